@@ -1,0 +1,96 @@
+//! Changing one field of a body while every other byte stays.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::{FieldPath, form, json, splice};
+use crate::t;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NewValue {
+    Text(String),
+    Json(String),
+}
+
+/// `PATH=TEXT` or `PATH:=JSON`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FieldEdit {
+    pub path: FieldPath,
+    pub value: NewValue,
+}
+
+impl FieldEdit {
+    /// The field must exist: a mistyped path would otherwise send the old value unnoticed.
+    pub fn apply(&self, body: &[u8], is_form: bool) -> Result<Vec<u8>> {
+        let path = self.path.to_string();
+        if let Some(span) = json::locate(body, &self.path) {
+            return Ok(match &self.value {
+                NewValue::Text(text) => splice(body, span, json::quote(text).as_bytes()),
+                NewValue::Json(value) => splice(body, span, value.as_bytes()),
+            });
+        }
+        if is_form && form::field(body, &path).is_some() {
+            let (NewValue::Text(value) | NewValue::Json(value)) = &self.value;
+            return Ok(form::set(body, &path, value.as_bytes()));
+        }
+        if is_form || json::validate(body).is_ok() {
+            bail!(t!("edit-no-field", path = path));
+        }
+        bail!(t!("edit-not-fields", path = path))
+    }
+}
+
+impl FromStr for FieldEdit {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (path, value) =
+            text.split_once('=').ok_or_else(|| anyhow!(t!("edit-unreadable", edit = text)))?;
+        let Some(path) = path.strip_suffix(':') else {
+            return Ok(Self { path: path.parse()?, value: NewValue::Text(value.to_owned()) });
+        };
+        json::validate(value.as_bytes()).map_err(|cause| {
+            anyhow!(t!("edit-bad-json", path = path, cause = cause.to_string()))
+        })?;
+        Ok(Self { path: path.parse()?, value: NewValue::Json(value.to_owned()) })
+    }
+}
+
+impl fmt::Display for FieldEdit {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match &self.value {
+            NewValue::Text(text) => write!(out, "{}={text}", self.path),
+            NewValue::Json(value) => write!(out, "{}:={value}", self.path),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn edited(body: &str, edit: &str) -> Result<String> {
+        let edit: FieldEdit = edit.parse()?;
+        Ok(String::from_utf8(edit.apply(body.as_bytes(), !body.starts_with('{'))?)?)
+    }
+
+    #[test]
+    fn only_the_field_changes() {
+        let body = r#"{ "a":1.10,"data": {"sum" : "1\/2"} }"#;
+        assert_eq!(
+            edited(body, "data.sum=счёт \"7\"").unwrap(),
+            r#"{ "a":1.10,"data": {"sum" : "счёт \"7\""} }"#
+        );
+        assert_eq!(edited(body, "data:=[1.0]").unwrap(), r#"{ "a":1.10,"data": [1.0] }"#);
+        assert_eq!(edited("a=%41&b=2", "b=x=y").unwrap(), "a=%41&b=x%3Dy");
+    }
+
+    #[test]
+    fn a_mistake_is_named() {
+        let message = |edit| edited("{}", edit).unwrap_err().to_string();
+        assert_eq!(message("data.sum=1"), "The body has no field data.sum.");
+        assert!(message("a:=oops").starts_with("The value for a is not JSON"));
+    }
+}

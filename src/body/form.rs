@@ -1,0 +1,74 @@
+//! URL-encoded forms and query strings, as spans of the original bytes.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field<'a> {
+    pub name: Cow<'a, [u8]>,
+    pub value: Cow<'a, [u8]>,
+    /// Where the encoded value lies.
+    pub span: Range<usize>,
+}
+
+/// Each field, decoded to bytes: a signed value need not be UTF-8.
+pub fn fields(bytes: &[u8]) -> impl Iterator<Item = Field<'_>> {
+    let mut start = 0;
+    bytes.split(|&byte| byte == b'&').filter_map(move |pair| {
+        let end = start + pair.len();
+        start = end + 1;
+        let equals = memchr::memchr(b'=', pair);
+        let (name, value) = equals.map_or((pair, &[][..]), |at| (&pair[..at], &pair[at + 1..]));
+        (!pair.is_empty()).then(|| Field {
+            name: decode(name),
+            value: decode(value),
+            span: end - value.len()..end,
+        })
+    })
+}
+
+/// The first field with this name.
+pub fn field<'a>(bytes: &'a [u8], name: &str) -> Option<Field<'a>> {
+    fields(bytes).find(|field| *field.name == *name.as_bytes())
+}
+
+/// The form with this field changed, or added at the end.
+pub fn set(bytes: &[u8], name: &str, value: &[u8]) -> Vec<u8> {
+    let value = encode(value);
+    match field(bytes, name) {
+        Some(Field { span, .. }) if bytes[..span.start].ends_with(b"=") => {
+            super::splice(bytes, span, value.as_bytes())
+        }
+        Some(Field { span, .. }) => super::splice(bytes, span, format!("={value}").as_bytes()),
+        None => {
+            let separator = if bytes.is_empty() { "" } else { "&" };
+            [bytes, format!("{separator}{}={value}", encode(name.as_bytes())).as_bytes()].concat()
+        }
+    }
+}
+
+pub fn encode(text: &[u8]) -> String {
+    form_urlencoded::byte_serialize(text).collect()
+}
+
+fn decode(text: &[u8]) -> Cow<'_, [u8]> {
+    if text.contains(&b'+') {
+        let spaced = bstr::ByteSlice::replace(text, "+", " ");
+        return percent_encoding::percent_decode(&spaced).collect();
+    }
+    percent_encoding::percent_decode(text).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn setting_a_field_leaves_the_encoding_of_the_others() {
+        let form = b"a=x%20y&flag&b=1+%2B%FF";
+        assert_eq!(*field(form, "b").unwrap().value, *b"1 +\xff");
+        assert_eq!(set(form, "b", b"2 3"), b"a=x%20y&flag&b=2+3");
+        assert_eq!(set(form, "flag", b"1"), b"a=x%20y&flag=1&b=1+%2B%FF");
+        assert_eq!(set(b"", "c", b"&"), b"c=%26");
+    }
+}

@@ -1,0 +1,31 @@
+//! Hookloupe's engine and its two front ends. A module imports only from those above it here;
+//! `docs/architecture.md` describes each.
+
+pub mod text;
+
+pub mod body;
+
+pub mod model;
+
+pub mod provider;
+
+pub mod signing;
+
+pub mod diagnosis;
+
+pub mod audit;
+
+pub mod formats;
+
+pub mod store;
+
+pub mod net;
+
+pub mod config;
+
+pub mod engine;
+
+#[cfg(feature = "gui")]
+pub mod ui;
+
+pub mod cli;

@@ -1,0 +1,37 @@
+use bytes::Bytes;
+
+/// An HTTP response: ours to a sender, or a handler's to us.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reply {
+    pub status: u16,
+    pub headers: Vec<(String, Vec<u8>)>,
+    pub body: Bytes,
+}
+
+impl Reply {
+    /// A status alone.
+    pub fn empty(status: u16) -> Self {
+        Self { status, headers: Vec::new(), body: Bytes::new() }
+    }
+
+    pub fn with_body(status: u16, content_type: &str, body: impl Into<Bytes>) -> Self {
+        let headers = vec![("Content-Type".to_owned(), content_type.into())];
+        Self { status, headers, body: body.into() }
+    }
+
+    pub fn text(status: u16, body: impl Into<Bytes>) -> Self {
+        Self::with_body(status, "text/plain; charset=utf-8", body)
+    }
+
+    pub fn header(&self, name: &str) -> Option<&[u8]> {
+        let found = self.headers.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value.as_slice())
+    }
+
+    /// The status with its standard reason: `200 OK`.
+    pub fn status_text(&self) -> String {
+        let reason =
+            http::StatusCode::from_u16(self.status).ok().and_then(|code| code.canonical_reason());
+        format!("{} {}", self.status, reason.unwrap_or_default()).trim_end().to_owned()
+    }
+}
