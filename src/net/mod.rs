@@ -1,1 +1,3 @@
-//! net
+//! The only sockets.
+
+pub mod tunnel;
