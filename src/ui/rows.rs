@@ -1,0 +1,1 @@
+//! A virtual list of equal rows.

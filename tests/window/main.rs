@@ -1,0 +1,9 @@
+//! The window, driven through its accessibility tree. No display or graphics driver is needed.
+#![cfg(feature = "gui")]
+
+mod audit;
+mod providers;
+mod signature;
+mod transfer;
+mod tunnel;
+mod viewer;
