@@ -1,0 +1,159 @@
+//! Work off the frame: SQL, the keychain, sockets, files and large parses all go through here.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, TryRecvError};
+use egui::{Context, Id};
+use tokio_util::sync::CancellationToken;
+
+/// How often progress is redrawn at most.
+const PROGRESS_PERIOD: Duration = Duration::from_millis(80);
+
+/// What running work is given, to report progress and to learn that it should stop.
+#[derive(Clone)]
+pub struct Control {
+    pub cancel: CancellationToken,
+    counts: Arc<[AtomicU64; 2]>,
+    ctx: Context,
+}
+
+impl Control {
+    /// Also asks for a frame soon. A `total` of 0 means that it is not known.
+    pub fn report(&self, done: u64, total: u64) {
+        self.counts[0].store(done, Ordering::Relaxed);
+        self.counts[1].store(total, Ordering::Relaxed);
+        self.ctx.request_repaint_after(PROGRESS_PERIOD);
+    }
+}
+
+/// One piece of work at a time. Dropping the job, or starting another, cancels it.
+pub struct Job<T> {
+    running: Option<(Control, Receiver<T>)>,
+}
+
+impl<T> Default for Job<T> {
+    fn default() -> Self {
+        Self { running: None }
+    }
+}
+
+impl<T> Job<T> {
+    /// Runs `work` on a thread, and asks for a frame when it ends.
+    pub fn start(&mut self, ctx: &Context, work: impl FnOnce(&Control) -> T + Send + 'static)
+    where
+        T: Send + 'static,
+    {
+        self.cancel();
+        let (sender, receiver) = crossbeam_channel::bounded(1);
+        let control =
+            Control { cancel: CancellationToken::new(), counts: Arc::default(), ctx: ctx.clone() };
+        self.running = Some((control.clone(), receiver));
+        let busy = Busy::new(ctx);
+        std::thread::spawn(move || {
+            // Nobody waits for the result of a job that was dropped.
+            sender.send(work(&control)).ok();
+            control.ctx.request_repaint();
+            drop(busy);
+        });
+    }
+
+    /// The result, once. Call it every frame.
+    pub fn take(&mut self) -> Option<T> {
+        let result = self.running.as_ref()?.1.try_recv();
+        if !matches!(result, Err(TryRecvError::Empty)) {
+            self.running = None;
+        }
+        result.ok()
+    }
+
+    /// True from [`Self::start`] until [`Self::take`] has given the result.
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    /// Asks the work to stop. What it then returns still arrives.
+    pub fn cancel(&self) {
+        if let Some((control, _)) = &self.running {
+            control.cancel.cancel();
+        }
+    }
+
+    /// What was last given to [`Control::report`].
+    pub fn progress(&self) -> (u64, u64) {
+        let counts = self.running.as_ref().map(|(control, _)| &control.counts);
+        counts.map_or((0, 0), |c| (c[0].load(Ordering::Relaxed), c[1].load(Ordering::Relaxed)))
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.cancel();
+    }
+}
+
+/// A value that follows from a key, worked out again off the frame whenever the key changes.
+/// One computation runs at a time, so a key that changes on every frame costs no more threads.
+pub struct Derived<K, T> {
+    job: Job<T>,
+    started: Option<K>,
+    ready: Option<(K, T)>,
+}
+
+impl<K, T> Default for Derived<K, T> {
+    fn default() -> Self {
+        Self { job: Job::default(), started: None, ready: None }
+    }
+}
+
+impl<K: PartialEq + Clone, T: Send + 'static> Derived<K, T> {
+    /// The value for exactly this key, once it is ready. `prepare` is called only when work must
+    /// start; it clones what the work needs and returns the work.
+    pub fn get<W>(&mut self, ctx: &Context, key: K, prepare: impl FnOnce() -> W) -> Option<&T>
+    where
+        W: FnOnce() -> T + Send + 'static,
+    {
+        if let Some(value) = self.job.take() {
+            self.ready = self.started.clone().map(|key| (key, value));
+        }
+        if !self.job.is_running() && self.started.as_ref() != Some(&key) {
+            self.started = Some(key.clone());
+            let work = prepare();
+            self.job.start(ctx, |_| work());
+        }
+        self.ready.as_ref().filter(|(own, _)| *own == key).map(|(_, value)| value)
+    }
+
+    /// The newest value with its key, which may be an earlier one: showing it avoids a flicker.
+    pub fn latest(&self) -> Option<(&K, &T)> {
+        self.ready.as_ref().map(|(key, value)| (key, value))
+    }
+}
+
+/// How many jobs of this window are still at work.
+pub fn running(ctx: &Context) -> usize {
+    counter(ctx).load(Ordering::SeqCst)
+}
+
+fn counter(ctx: &Context) -> Arc<AtomicUsize> {
+    ctx.data_mut(|data| {
+        data.get_temp_mut_or_default::<Arc<AtomicUsize>>(Id::unique("jobs")).clone()
+    })
+}
+
+struct Busy(Arc<AtomicUsize>);
+
+impl Busy {
+    fn new(ctx: &Context) -> Self {
+        let count = counter(ctx);
+        count.fetch_add(1, Ordering::SeqCst);
+        Self(count)
+    }
+}
+
+impl Drop for Busy {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::SeqCst);
+    }
+}

@@ -1,0 +1,60 @@
+//! The bundled fonts, and the few sizes in which they are used.
+
+use std::sync::{Arc, LazyLock};
+
+use egui::{FontData, FontDefinitions, FontFamily, FontId};
+
+static SEMIBOLD: LazyLock<FontFamily> = LazyLock::new(|| FontFamily::Name("semibold".into()));
+
+pub fn body() -> FontId {
+    FontId::proportional(13.0)
+}
+
+pub fn small() -> FontId {
+    FontId::proportional(11.5)
+}
+
+pub fn strong() -> FontId {
+    FontId::new(13.0, SEMIBOLD.clone())
+}
+
+/// Badges and the captions of sections.
+pub fn caption() -> FontId {
+    FontId::new(11.0, SEMIBOLD.clone())
+}
+
+pub fn title() -> FontId {
+    FontId::new(16.0, SEMIBOLD.clone())
+}
+
+pub fn display() -> FontId {
+    FontId::new(24.0, SEMIBOLD.clone())
+}
+
+pub fn mono() -> FontId {
+    FontId::monospace(12.0)
+}
+
+/// Ours first, then egui's own; the system's fonts supply Chinese and emoji.
+pub(super) fn definitions() -> FontDefinitions {
+    let mut fonts = FontDefinitions::default();
+    let bundled: [(&str, &'static [u8]); 4] = [
+        ("regular", include_bytes!("../../../assets/fonts/Inter-Regular.otf")),
+        ("semibold", include_bytes!("../../../assets/fonts/Inter-SemiBold.otf")),
+        ("mono", include_bytes!("../../../assets/fonts/JetBrainsMono-Regular.ttf")),
+        ("icons", include_bytes!("../../../assets/fonts/Phosphor-Bold.ttf")),
+    ];
+    for (name, bytes) in bundled {
+        fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(bytes)));
+    }
+    let fallbacks = fonts.families.remove(&FontFamily::Monospace).unwrap_or_default();
+    for (family, first) in [
+        (FontFamily::Proportional, "regular"),
+        (SEMIBOLD.clone(), "semibold"),
+        (FontFamily::Monospace, "mono"),
+    ] {
+        let own = [first, "icons"].map(str::to_owned);
+        fonts.families.insert(family, [&own[..], &fallbacks].concat());
+    }
+    fonts
+}

@@ -1,0 +1,126 @@
+//! Buttons.
+
+use egui::{Atoms, KeyboardShortcut, Response, RichText, Stroke, Ui, Vec2};
+
+use crate::t;
+use crate::ui::theme::{CONTROL_HEIGHT, Tone, font, icon, palette};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Look {
+    Plain,
+    Primary,
+    Danger,
+    Flat,
+}
+
+/// `Button::new(text).primary().icon(icon::SEND).show(ui).clicked()`
+#[must_use]
+pub struct Button {
+    text: String,
+    icon: Option<&'static str>,
+    look: Look,
+    shortcut: Option<KeyboardShortcut>,
+    blocked: Option<String>,
+}
+
+impl Button {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), icon: None, look: Look::Plain, shortcut: None, blocked: None }
+    }
+
+    /// The one main action of a pane or dialog.
+    pub fn primary(self) -> Self {
+        Self { look: Look::Primary, ..self }
+    }
+
+    pub fn danger(self) -> Self {
+        Self { look: Look::Danger, ..self }
+    }
+
+    /// With no frame until the pointer is over it.
+    pub fn flat(self) -> Self {
+        Self { look: Look::Flat, ..self }
+    }
+
+    pub fn icon(self, icon: &'static str) -> Self {
+        Self { icon: Some(icon), ..self }
+    }
+
+    /// Names the keys in a tooltip. The caller listens for them.
+    pub fn shortcut(self, shortcut: impl Into<Option<KeyboardShortcut>>) -> Self {
+        Self { shortcut: shortcut.into(), ..self }
+    }
+
+    /// With a reason, the button is disabled and says why.
+    pub fn blocked(self, reason: Option<String>) -> Self {
+        Self { blocked: reason, ..self }
+    }
+
+    pub fn show(self, ui: &mut Ui) -> Response {
+        let colors = palette(ui);
+        let (fill, color, font) = match self.look {
+            Look::Plain => (None, colors.text, font::body()),
+            Look::Flat => (None, colors.quiet, font::body()),
+            Look::Primary => (Some(colors.primary), colors.on_fill, font::strong()),
+            Look::Danger => (Some(colors.danger), colors.on_fill, font::strong()),
+        };
+        let mut atoms = Atoms::default();
+        for part in self.icon.into_iter().chain([self.text.as_str()]) {
+            atoms.push_right(RichText::new(part).font(font.clone()).color(color));
+        }
+        let mut button = egui::Button::new(atoms)
+            .wrap_mode(egui::TextWrapMode::Extend)
+            .frame_when_inactive(self.look != Look::Flat);
+        if let Some(fill) = fill {
+            let state = ui.ctx().read_response(ui.next_auto_id());
+            let hovered = state.as_ref().is_some_and(Response::hovered);
+            let focused = state.as_ref().is_some_and(Response::has_focus);
+            let fill = if hovered { fill.lerp_to_gamma(colors.well, 0.12) } else { fill };
+            let outline = if focused { colors.text } else { fill };
+            button = button.fill(fill).stroke(Stroke::new(1.0, outline));
+        }
+        let response = ui.add_enabled(self.blocked.is_none(), button).accessible_name(self.text);
+        match (self.blocked, self.shortcut) {
+            (Some(reason), _) => response.on_disabled_hover_text(reason),
+            (None, Some(keys)) => response.on_hover_text(ui.ctx().format_shortcut(&keys)),
+            (None, None) => response,
+        }
+    }
+}
+
+/// An icon alone. `name` is its tooltip and its accessible name.
+pub fn icon_button(ui: &mut Ui, icon: &str, name: impl Into<String>) -> Response {
+    toned_icon_button(ui, Tone::Quiet, icon, name.into())
+}
+
+fn toned_icon_button(ui: &mut Ui, tone: Tone, icon: &str, name: String) -> Response {
+    let glyph = RichText::new(icon).size(14.0).color(tone.color(ui));
+    let padding = std::mem::replace(&mut ui.spacing_mut().button_padding, Vec2::new(7.0, 0.0));
+    let button = egui::Button::new(glyph).frame_when_inactive(false);
+    let response = ui.add(button.min_size(Vec2::new(CONTROL_HEIGHT, 0.0)));
+    ui.spacing_mut().button_padding = padding;
+    response.accessible_name(name.clone()).on_hover_text(name)
+}
+
+/// An icon that copies `text()`, and shows a tick until the pointer leaves it.
+pub fn copy_button(ui: &mut Ui, name: impl Into<String>, text: impl FnOnce() -> String) {
+    let id = ui.next_auto_id().with("copied");
+    let copied = ui.data(|data| data.get_temp(id).unwrap_or(false));
+    let response = match copied {
+        true => toned_icon_button(ui, Tone::Good, icon::CHECK, t!("widget-copied")),
+        false => icon_button(ui, icon::COPY, name),
+    };
+    if response.clicked() {
+        ui.ctx().copy_text(text());
+    }
+    let copied = response.clicked() || (copied && (response.hovered() || response.has_focus()));
+    ui.data_mut(|data| data.insert_temp(id, copied));
+}
+
+/// An action that reads as part of the text.
+pub fn link(ui: &mut Ui, text: impl Into<String>) -> Response {
+    let selectable = std::mem::replace(&mut ui.style_mut().interaction.selectable_labels, false);
+    let response = ui.link(text.into());
+    ui.style_mut().interaction.selectable_labels = selectable;
+    response
+}

@@ -1,0 +1,19 @@
+//! The controls that every screen is made of. Each has an accessible name.
+
+mod button;
+mod choice;
+mod dialog;
+mod field;
+mod file;
+mod label;
+mod surface;
+
+pub use button::{Button, copy_button, icon_button, link};
+pub use choice::{dropdown, menu_item, segments, tabs};
+pub use dialog::{Modal, form_row};
+pub use field::{Field, SecretField};
+pub use file::FileChooser;
+pub use label::{
+    badge, caption, facts, line, mono, paint_badge, quiet, status, strong, title, toned,
+};
+pub use surface::{card, empty_state, error, notice, progress, split, well};

@@ -1,0 +1,120 @@
+//! The one way in which the tests build a window and drive it.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+use std::time::{Duration, Instant};
+
+use egui::{Key, Modifiers, Role, Ui};
+use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, HarnessBuilder, Node};
+use hookloupe::ui::{job, theme};
+
+/// Long enough for a busy machine; a test that passes never waits for it.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub fn builder<S>() -> HarnessBuilder<S> {
+    let builder = Harness::builder().with_size([1440.0, 860.0]).with_step_dt(1.0 / 60.0);
+    builder.allow_missing_glyphs().with_context_setup(theme::install)
+}
+
+/// One panel or dialog alone, in the theme.
+pub fn panel<S>(state: S, show: impl FnMut(&mut Ui, &mut S) + 'static) -> Harness<'static, S> {
+    builder().build_ui_state(show, state)
+}
+
+/// What a user does. Each step first waits for what it needs to appear.
+pub trait Drive: Sized {
+    /// Draws frames until `done` holds.
+    fn wait_until(&mut self, what: &str, done: impl FnMut(&mut Self) -> bool);
+    /// Whether any label on the screen holds this text.
+    fn sees(&self, text: &str) -> bool;
+    /// The last enabled node with exactly this name; a control wins over plain text.
+    fn find(&mut self, name: &str) -> Node<'_>;
+    fn click(&mut self, name: &str);
+    /// Replaces the text of the field with this name.
+    fn fill(&mut self, name: &str, text: &str);
+    fn press(&mut self, modifiers: Modifiers, key: Key);
+    /// Draws frames until no job is at work.
+    fn settle(&mut self);
+
+    fn wait_for(&mut self, text: &str) {
+        self.wait_until(text, |window| window.sees(text));
+    }
+
+    fn wait_gone(&mut self, text: &str) {
+        self.wait_until(&format!("the end of {text}"), |window| !window.sees(text));
+    }
+
+    /// Opens the dropdown with this name and picks an option.
+    fn choose(&mut self, name: &str, option: &str) {
+        self.click(name);
+        self.click(option);
+    }
+}
+
+fn named<'a, S>(window: &'a Harness<S>, name: &str) -> Option<Node<'a>> {
+    let all = window.root().children_recursive();
+    let usable = all.filter(|node| label(node) == name && !node.accesskit_node().is_disabled());
+    usable.max_by_key(|node| !matches!(node.accesskit_node().role(), Role::Label | Role::TextRun))
+}
+
+fn label(node: &Node) -> String {
+    let node = node.accesskit_node();
+    if node.role() == Role::Label { node.value() } else { node.label() }.unwrap_or_default()
+}
+
+impl<S> Drive for Harness<'_, S> {
+    fn wait_until(&mut self, what: &str, mut done: impl FnMut(&mut Self) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
+        self.step();
+        while !done(self) {
+            if Instant::now() > deadline {
+                let labels = self.root().children_recursive().map(|node| label(&node));
+                let shown: Vec<_> = labels.filter(|text| !text.is_empty()).collect();
+                panic!("waited in vain for {what:?}; the window shows {shown:?}");
+            }
+            std::thread::sleep(Duration::from_millis(10));
+            self.step();
+        }
+    }
+
+    fn sees(&self, text: &str) -> bool {
+        self.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn find(&mut self, name: &str) -> Node<'_> {
+        // A dialog takes a few frames to find its size, and moves meanwhile.
+        let mut last = None;
+        self.wait_until(name, |window| {
+            let place = named(window, name).map(|node| node.rect());
+            std::mem::replace(&mut last, place) == place && place.is_some()
+        });
+        named(self, name).unwrap()
+    }
+
+    fn click(&mut self, name: &str) {
+        self.find(name).click();
+        self.run_steps(2);
+    }
+
+    fn fill(&mut self, name: &str, text: &str) {
+        self.find(name).focus();
+        self.step();
+        self.press(Modifiers::COMMAND, Key::A);
+        self.press(Modifiers::NONE, Key::Backspace);
+        self.event(egui::Event::Paste(text.to_owned()));
+        self.run_steps(2);
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.key_press_modifiers(modifiers, key);
+        self.run_steps(2);
+    }
+
+    fn settle(&mut self) {
+        let mut quiet_frames = 0;
+        self.wait_until("the end of all work", |window| {
+            quiet_frames = if job::running(&window.ctx) == 0 { quiet_frames + 1 } else { 0 };
+            quiet_frames > 3
+        });
+    }
+}
