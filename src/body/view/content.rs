@@ -1,0 +1,134 @@
+//! What a body turns out to be, and so how each mode shows it.
+
+use std::fmt;
+use std::io::Read;
+
+use bstr::ByteSlice;
+use bytes::Bytes;
+
+use super::walk::{Shape, Source};
+use crate::body::{form, json};
+use crate::{t, text};
+
+/// A gzip body is unpacked no further than this.
+pub const UNPACKED_LIMIT_BYTES: usize = 32 << 20;
+/// A longer name pushes its own value aside instead of widening the table.
+const NAME_COLUMNS_LIMIT: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mode {
+    Pretty,
+    Raw,
+    Hex,
+}
+
+/// Something that the reader of the pretty form should know.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    Unpacked { bytes: usize },
+    UnpackedInPart,
+    BadGzip(String),
+    BadJson(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Content {
+    raw: Source,
+    pretty: Option<Source>,
+    note: Option<Note>,
+}
+
+impl Content {
+    /// Reads the whole body once, and unpacks it if it is gzip.
+    pub fn new(bytes: Bytes, is_form: bool) -> Self {
+        if !Self::is_packed(&bytes) {
+            let (shape, note) = recognise(&bytes, is_form);
+            let is_json = shape == Shape::Json || note.is_some();
+            let is_plain = matches!(shape, Shape::Text { .. });
+            let pretty = (!is_plain).then(|| Source::new(bytes.clone(), shape));
+            return Self { raw: Source::new(bytes, Shape::Text { is_json }), pretty, note };
+        }
+        let (unpacked, note) = unpack(&bytes);
+        let pretty = (!unpacked.is_empty()).then(|| {
+            let (shape, _) = recognise(&unpacked, is_form);
+            Source::new(unpacked, shape)
+        });
+        Self { raw: Source::new(bytes, Shape::Text { is_json: false }), pretty, note: Some(note) }
+    }
+
+    pub fn is_packed(bytes: &[u8]) -> bool {
+        bytes.starts_with(b"\x1f\x8b")
+    }
+
+    /// Whether there is a pretty form that differs from the raw one.
+    pub fn has_pretty(&self) -> bool {
+        self.pretty.is_some()
+    }
+
+    pub fn note(&self) -> Option<&Note> {
+        self.note.as_ref()
+    }
+
+    /// The mode that reads best.
+    pub fn best_mode(&self) -> Mode {
+        let start = &self.raw.bytes()[..self.raw.bytes().len().min(1024)];
+        let controls =
+            start.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+        match self.pretty {
+            Some(_) => Mode::Pretty,
+            None if controls.count() * 16 > start.len() => Mode::Hex,
+            None => Mode::Raw,
+        }
+    }
+
+    /// Pretty falls back to raw.
+    pub fn source(&self, mode: Mode) -> Source {
+        match (mode, &self.pretty) {
+            (Mode::Pretty, Some(pretty)) => pretty.clone(),
+            (Mode::Hex, _) => Source::new(self.raw.bytes().clone(), Shape::Hex),
+            _ => self.raw.clone(),
+        }
+    }
+}
+
+fn recognise(bytes: &[u8], is_form: bool) -> (Shape, Option<Note>) {
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    // JSON comes first, because curl labels any body as a form unless told otherwise.
+    if matches!(text.trim_ascii_start().first(), Some(b'{' | b'[')) {
+        return match json::validate(text) {
+            Ok(()) => (Shape::Json, None),
+            Err(cause) => (Shape::Text { is_json: true }, Some(Note::BadJson(cause.to_string()))),
+        };
+    }
+    let widest = is_form.then(|| form::fields(bytes).map(|field| field.name.chars().count()).max());
+    match widest.flatten() {
+        Some(widest) => (Shape::Form { name_columns: widest.min(NAME_COLUMNS_LIMIT) + 2 }, None),
+        None => (Shape::Text { is_json: false }, None),
+    }
+}
+
+/// As much as could be unpacked.
+fn unpack(bytes: &[u8]) -> (Bytes, Note) {
+    let mut unpacked = Vec::new();
+    let mut reader = flate2::read::MultiGzDecoder::new(bytes);
+    let read = (&mut reader).take(UNPACKED_LIMIT_BYTES as u64).read_to_end(&mut unpacked);
+    let note = match read.and_then(|_| reader.read(&mut [0])) {
+        Ok(0) => Note::Unpacked { bytes: unpacked.len() },
+        Ok(_) => Note::UnpackedInPart,
+        Err(cause) => Note::BadGzip(cause.to_string()),
+    };
+    (unpacked.into(), note)
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&match self {
+            Self::Unpacked { bytes } => t!("view-unpacked", size = text::size(*bytes as u64)),
+            Self::UnpackedInPart => {
+                t!("view-unpacked-in-part", size = text::size(UNPACKED_LIMIT_BYTES as u64))
+            }
+            Self::BadGzip(cause) => t!("view-bad-gzip", cause = cause),
+            Self::BadJson(cause) => t!("view-bad-json", cause = cause),
+        })
+    }
+}

@@ -1,0 +1,376 @@
+//! Cutting bytes into rows. A row is read from a small cursor alone and takes a bounded number of
+//! bytes, so any row of any body is cheap to reach from a nearby checkpoint.
+
+use std::ops::Range;
+
+use bytes::Bytes;
+
+use super::{Cell, Shows, Style};
+use crate::body::json::{Kind, Tokens};
+
+/// How far a row looks past white space, or for the colon that makes a string a key.
+const LOOKAHEAD_BYTES: usize = 512;
+/// Deeper levels are indented no further, or a nested body would grow with the square of its size.
+const INDENT_LIMIT_COLUMNS: usize = 40;
+/// The width at which text is read when nothing wraps it.
+const UNWRAPPED_COLUMNS: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Shape {
+    /// As written; JSON is coloured.
+    Text {
+        is_json: bool,
+    },
+    /// Valid JSON, indented.
+    Json,
+    Form {
+        name_columns: usize,
+    },
+    Hex,
+}
+
+/// Bytes and the way to show them.
+#[derive(Clone, Debug)]
+pub struct Source {
+    bytes: Bytes,
+    shape: Shape,
+}
+
+/// Where a row starts.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cursor {
+    pub at: usize,
+    depth: u32,
+    /// The style of the string, or the form's value, that is being read.
+    inside: Option<Style>,
+    escaped: bool,
+    wrapped: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Row {
+    pub cells: Vec<Cell>,
+    /// The bytes that the row covers. Rows leave no gaps between them.
+    pub span: Range<usize>,
+    pub indent: usize,
+    pub depth: u32,
+    /// It ends by opening an object or an array, which can be folded.
+    pub opens: bool,
+    /// Its line goes on in the next row.
+    pub wraps: bool,
+}
+
+impl Source {
+    pub(super) fn new(bytes: Bytes, shape: Shape) -> Self {
+        Self { bytes, shape }
+    }
+
+    pub fn bytes(&self) -> &Bytes {
+        &self.bytes
+    }
+
+    pub fn is_hex(&self) -> bool {
+        self.shape == Shape::Hex
+    }
+
+    /// Every row, one at a time. A row that `wraps` is to be joined to the next without its indent.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        let mut cursor = Cursor::default();
+        std::iter::from_fn(move || {
+            (cursor.at < self.bytes.len()).then(|| self.row(&mut cursor, UNWRAPPED_COLUMNS))
+        })
+    }
+
+    /// The text of `span` for the clipboard or an editor: laid out as shown, but with invisible
+    /// characters as themselves. `None` if the layout makes it longer than `limit` bytes.
+    pub fn text(&self, span: Range<usize>, limit: usize) -> Option<String> {
+        match self.shape {
+            Shape::Text { .. } => return Some(String::from_utf8_lossy(&self.bytes[span]).into()),
+            Shape::Hex => return Some(hex::encode(&self.bytes[span])),
+            Shape::Json | Shape::Form { .. } => {}
+        }
+        let mut text = String::new();
+        let mut joined = true;
+        let rows = self.rows().skip_while(|row| row.span.end <= span.start);
+        for row in rows.take_while(|row| row.span.start < span.end) {
+            let mut cells =
+                row.cells.iter().filter(|cell| span.contains(&cell.source.start)).peekable();
+            if !joined && cells.peek().is_some() {
+                text.push('\n');
+                text.extend(std::iter::repeat_n(' ', row.indent));
+            }
+            text.extend(cells.map(|cell| cell.shows.copied()));
+            joined = row.wraps || text.is_empty();
+            if text.len() > limit {
+                return None;
+            }
+        }
+        Some(text)
+    }
+
+    pub(super) fn row(&self, cursor: &mut Cursor, columns: usize) -> Row {
+        let mut cells = Vec::new();
+        let row = self.walk(cursor, columns, |cell| cells.push(cell));
+        Row { cells, ..row }
+    }
+
+    /// Passes one row, giving its cells to `sink`.
+    #[inline]
+    pub(super) fn walk(&self, cursor: &mut Cursor, columns: usize, sink: impl FnMut(Cell)) -> Row {
+        let start = cursor.at;
+        let mut walk = Walk {
+            bytes: &self.bytes,
+            cursor,
+            columns,
+            used: 0,
+            previous: None,
+            row: Row::default(),
+            sink,
+        };
+        match self.shape {
+            Shape::Text { is_json } => walk.text(is_json),
+            Shape::Json => walk.json(),
+            Shape::Form { name_columns } => walk.form(name_columns.min(columns / 2)),
+            Shape::Hex => walk.hex(),
+        }
+        let row = walk.row;
+        cursor.wrapped = row.wraps;
+        Row { span: start..cursor.at, ..row }
+    }
+}
+
+struct Walk<'a, Sink> {
+    bytes: &'a [u8],
+    cursor: &'a mut Cursor,
+    columns: usize,
+    used: usize,
+    previous: Option<Shows>,
+    row: Row,
+    sink: Sink,
+}
+
+impl<Sink: FnMut(Cell)> Walk<'_, Sink> {
+    fn text(&mut self, is_json: bool) {
+        while let Some(byte) = self.peek() {
+            let fits =
+                if is_json { self.json_character(byte) } else { self.character(Style::Plain) };
+            if !fits || byte == b'\n' {
+                // No JSON string holds a line break, so a lost quote miscolours one line only.
+                self.cursor.inside.take_if(|_| fits);
+                return;
+            }
+        }
+    }
+
+    fn json(&mut self) {
+        let start = self.cursor.at;
+        self.skip_space();
+        let closes = self.cursor.inside.is_none() && matches!(self.peek(), Some(b'}' | b']'));
+        self.cursor.depth -= u32::from(closes);
+        self.row.depth = self.cursor.depth;
+        self.indent((self.row.depth as usize * 2).min(INDENT_LIMIT_COLUMNS).min(self.columns / 2));
+        if closes {
+            self.punctuation();
+        }
+        while let Some(byte) = self.peek() {
+            match byte {
+                _ if self.cursor.inside.is_some() => {}
+                b' ' | b'\t' | b'\r' | b'\n'
+                    if self.cursor.at - start > self.columns * 4 + LOOKAHEAD_BYTES =>
+                {
+                    return;
+                }
+                b' ' | b'\t' | b'\r' | b'\n' => {
+                    self.cursor.at += 1;
+                    continue;
+                }
+                b'}' | b']' => return,
+                b',' => return self.punctuation(),
+                b':' => {
+                    self.punctuation();
+                    self.pad(1);
+                    continue;
+                }
+                b'{' | b'[' => {
+                    self.punctuation();
+                    self.skip_space();
+                    if !matches!(self.peek(), Some(b'}' | b']')) {
+                        self.cursor.depth += 1;
+                        self.row.opens = true;
+                        return;
+                    }
+                    self.punctuation();
+                    continue;
+                }
+                _ => {}
+            }
+            if !self.json_character(byte) {
+                return;
+            }
+        }
+    }
+
+    fn form(&mut self, name_columns: usize) {
+        if self.cursor.inside.is_some() {
+            self.indent(name_columns);
+        }
+        while let Some(byte) = self.peek() {
+            if byte == b'&' {
+                self.cursor.at += 1;
+                self.cursor.inside = None;
+                return;
+            }
+            if byte == b'=' && self.cursor.inside.is_none() {
+                self.pad(name_columns.saturating_sub(self.used).max(1));
+                self.cursor.at += 1;
+                self.cursor.inside = Some(Style::Text);
+                continue;
+            }
+            let (shows, length) = self.form_character();
+            if !self.put(shows, length, self.cursor.inside.unwrap_or(Style::Key)) {
+                return;
+            }
+        }
+    }
+
+    fn hex(&mut self) {
+        const DIGITS: &[u8; 16] = b"0123456789abcdef";
+        let start = self.cursor.at;
+        let width = if self.columns >= 76 { 16 } else { 8 };
+        let bytes = &self.bytes[start..self.bytes.len().min(start + width)];
+        let digit = |value: usize| Shows::Char(DIGITS[value & 15].into());
+        let mut cell = |shows, style, source| (self.sink)(Cell { shows, style, source });
+        for shift in (0..8).rev() {
+            cell(digit(start >> (shift * 4)), Style::Quiet, start..start);
+        }
+        for at in start..start + width {
+            let gap = at.min(start + bytes.len());
+            let spaces = if (at - start).is_multiple_of(8) { 2 } else { 1 };
+            let byte = bytes.get(at - start).map(|&byte| usize::from(byte));
+            for _ in 0..spaces + if byte.is_some() { 0 } else { 2 } {
+                cell(Shows::Char(' '), Style::Plain, gap..gap);
+            }
+            for value in byte.iter().flat_map(|byte| [byte >> 4, *byte]) {
+                cell(digit(value), Style::Plain, at..at + 1);
+            }
+        }
+        self.cursor.at += bytes.len();
+        for _ in 0..2 {
+            cell(Shows::Char(' '), Style::Plain, self.cursor.at..self.cursor.at);
+        }
+        for (at, &byte) in (start..).zip(bytes) {
+            let (shown, style) = if matches!(byte, b' '..=b'~') {
+                (byte, Style::Text)
+            } else {
+                (b'.', Style::Quiet)
+            };
+            cell(Shows::Char(shown.into()), style, at..at + 1);
+        }
+    }
+
+    /// The next character of JSON in its colour, if it fits.
+    #[inline]
+    fn json_character(&mut self, byte: u8) -> bool {
+        let Cursor { inside, escaped, .. } = *self.cursor;
+        let style = inside.unwrap_or_else(|| match byte {
+            b'"' if self.starts_key() => Style::Key,
+            b'"' => Style::Text,
+            b'{' | b'}' | b'[' | b']' | b':' | b',' => Style::Plain,
+            _ => Style::Literal,
+        });
+        let fits = self.character(style);
+        if fits {
+            self.cursor.escaped = inside.is_some() && byte == b'\\' && !escaped;
+            if byte == b'"' && !escaped {
+                self.cursor.inside = inside.xor(Some(style));
+            }
+        }
+        fits
+    }
+
+    fn starts_key(&self) -> bool {
+        let mut tokens = Tokens::starting_at(self.ahead(), 0);
+        tokens.nth(1).is_some_and(|token| token.kind == Kind::Colon)
+    }
+
+    /// The next character of a form, and the length of its encoding.
+    fn form_character(&self) -> (Shows, usize) {
+        let (mut decoded, mut ends, mut count) = ([0; 4], [0; 4], 0);
+        let mut rest = self.ahead();
+        while count < 4 && (count == 0 || !decoded[0..1].is_ascii()) {
+            let Some(&first) = rest.first() else { break };
+            let escape = rest.get(1..3).filter(|_| first == b'%');
+            let escaped = escape.is_some_and(|digits| {
+                hex::decode_to_slice(digits, &mut decoded[count..=count]).is_ok()
+            });
+            if !escaped {
+                decoded[count] = if first == b'+' { b' ' } else { first };
+            }
+            rest = &rest[if escaped { 3 } else { 1 }..];
+            ends[count] = self.ahead().len() - rest.len();
+            count += 1;
+        }
+        let (shows, length) = Shows::decode(&decoded[..count], self.previous);
+        (shows, ends[length - 1])
+    }
+
+    #[inline]
+    fn character(&mut self, style: Style) -> bool {
+        let (shows, length) = Shows::decode(&self.bytes[self.cursor.at..], self.previous);
+        self.put(shows, length, style)
+    }
+
+    /// Adds a cell, or says that the row is full. An empty row takes anything, and so moves on.
+    #[inline]
+    fn put(&mut self, shows: Shows, length: usize, style: Style) -> bool {
+        let columns = shows.columns();
+        self.row.wraps = self.used + columns > self.columns
+            && self.previous.is_some()
+            && shows != Shows::Hidden('\n');
+        if !self.row.wraps {
+            self.emit(shows, length, shows.style(style));
+            self.used += columns;
+            self.previous = Some(shows);
+        }
+        !self.row.wraps
+    }
+
+    /// May hang past the last column, which reads better than a row of one comma.
+    fn punctuation(&mut self) {
+        self.emit(Shows::Char(self.bytes[self.cursor.at].into()), 1, Style::Plain);
+        self.used += 1;
+    }
+
+    fn pad(&mut self, columns: usize) {
+        (0..columns).for_each(|_| self.emit(Shows::Char(' '), 0, Style::Plain));
+        self.used += columns;
+    }
+
+    #[inline]
+    fn emit(&mut self, shows: Shows, length: usize, style: Style) {
+        let start = self.cursor.at;
+        self.cursor.at += length;
+        (self.sink)(Cell { shows, style, source: start..start + length });
+    }
+
+    fn indent(&mut self, columns: usize) {
+        self.row.indent = columns + if self.cursor.wrapped && self.row.depth > 0 { 2 } else { 0 };
+        self.used = self.row.indent;
+    }
+
+    fn skip_space(&mut self) {
+        if self.cursor.inside.is_none() {
+            self.cursor.at +=
+                self.ahead().iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+        }
+    }
+
+    #[inline]
+    fn peek(&self) -> Option<u8> {
+        self.bytes.get(self.cursor.at).copied()
+    }
+
+    fn ahead(&self) -> &[u8] {
+        &self.bytes[self.cursor.at..self.bytes.len().min(self.cursor.at + LOOKAHEAD_BYTES)]
+    }
+}
