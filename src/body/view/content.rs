@@ -6,7 +6,7 @@ use std::io::Read;
 use bstr::ByteSlice;
 use bytes::Bytes;
 
-use super::walk::{Shape, Source};
+use super::source::{Shape, Source};
 use crate::body::{form, json};
 use crate::{t, text};
 

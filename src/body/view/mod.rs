@@ -6,6 +6,7 @@ mod content;
 mod document;
 mod find;
 mod folds;
+mod source;
 mod walk;
 
 pub use cell::{Cell, Shows, Style, one_line};
@@ -13,7 +14,7 @@ pub use content::{Content, Mode, Note, UNPACKED_LIMIT_BYTES};
 pub use document::Document;
 pub use find::{MATCH_LIMIT, find};
 pub use folds::Folds;
-pub use walk::{Row, Source};
+pub use source::{Row, Source};
 
 #[cfg(test)]
 mod tests;

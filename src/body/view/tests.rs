@@ -187,3 +187,10 @@ proptest! {
         prop_assert_eq!(tokens(&text), tokens(&body));
     }
 }
+
+#[test]
+fn a_row_can_spell_out_its_escapes() {
+    let spelled = |body| source(body, Mode::Raw).rows().next().unwrap().unescaped();
+    assert_eq!(spelled(r#""\u5e74\ud83d\ude00 \\u0041\/""#).unwrap(), r#""年😀 \\u0041\/""#);
+    assert_eq!(spelled(r#""\\u0041\n""#), None);
+}

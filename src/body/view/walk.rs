@@ -1,40 +1,14 @@
 //! Cutting bytes into rows. A row is read from a small cursor alone and takes a bounded number of
 //! bytes, so any row of any body is cheap to reach from a nearby checkpoint.
 
-use std::ops::Range;
-
-use bytes::Bytes;
-
-use super::{Cell, Shows, Style};
+use super::source::Shape;
+use super::{Cell, Row, Shows, Source, Style};
 use crate::body::json::{Kind, Tokens};
 
 /// How far a row looks past white space, or for the colon that makes a string a key.
 const LOOKAHEAD_BYTES: usize = 512;
 /// Deeper levels are indented no further, or a nested body would grow with the square of its size.
 const INDENT_LIMIT_COLUMNS: usize = 40;
-/// The width at which text is read when nothing wraps it.
-const UNWRAPPED_COLUMNS: usize = 4096;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
-    /// As written; JSON is coloured.
-    Text {
-        is_json: bool,
-    },
-    /// Valid JSON, indented.
-    Json,
-    Form {
-        name_columns: usize,
-    },
-    Hex,
-}
-
-/// Bytes and the way to show them.
-#[derive(Clone, Debug)]
-pub struct Source {
-    bytes: Bytes,
-    shape: Shape,
-}
 
 /// Where a row starts.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,79 +21,13 @@ pub(super) struct Cursor {
     wrapped: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Row {
-    pub cells: Vec<Cell>,
-    /// The bytes that the row covers. Rows leave no gaps between them.
-    pub span: Range<usize>,
-    pub indent: usize,
-    pub depth: u32,
-    /// It ends by opening an object or an array, which can be folded.
-    pub opens: bool,
-    /// Its line goes on in the next row.
-    pub wraps: bool,
-}
-
 impl Source {
-    pub(super) fn new(bytes: Bytes, shape: Shape) -> Self {
-        Self { bytes, shape }
-    }
-
-    pub fn bytes(&self) -> &Bytes {
-        &self.bytes
-    }
-
-    pub fn is_hex(&self) -> bool {
-        self.shape == Shape::Hex
-    }
-
-    /// Every row, one at a time. A row that `wraps` is to be joined to the next without its indent.
-    pub fn rows(&self) -> impl Iterator<Item = Row> {
-        let mut cursor = Cursor::default();
-        std::iter::from_fn(move || {
-            (cursor.at < self.bytes.len()).then(|| self.row(&mut cursor, UNWRAPPED_COLUMNS))
-        })
-    }
-
-    /// The text of `span` for the clipboard or an editor: laid out as shown, but with invisible
-    /// characters as themselves. `None` if the layout makes it longer than `limit` bytes.
-    pub fn text(&self, span: Range<usize>, limit: usize) -> Option<String> {
-        match self.shape {
-            Shape::Text { .. } => return Some(String::from_utf8_lossy(&self.bytes[span]).into()),
-            Shape::Hex => return Some(hex::encode(&self.bytes[span])),
-            Shape::Json | Shape::Form { .. } => {}
-        }
-        let mut text = String::new();
-        let mut joined = true;
-        let rows = self.rows().skip_while(|row| row.span.end <= span.start);
-        for row in rows.take_while(|row| row.span.start < span.end) {
-            let mut cells =
-                row.cells.iter().filter(|cell| span.contains(&cell.source.start)).peekable();
-            if !joined && cells.peek().is_some() {
-                text.push('\n');
-                text.extend(std::iter::repeat_n(' ', row.indent));
-            }
-            text.extend(cells.map(|cell| cell.shows.copied()));
-            joined = row.wraps || text.is_empty();
-            if text.len() > limit {
-                return None;
-            }
-        }
-        Some(text)
-    }
-
-    pub(super) fn row(&self, cursor: &mut Cursor, columns: usize) -> Row {
-        let mut cells = Vec::new();
-        let row = self.walk(cursor, columns, |cell| cells.push(cell));
-        Row { cells, ..row }
-    }
-
     /// Passes one row, giving its cells to `sink`.
     #[inline]
     pub(super) fn walk(&self, cursor: &mut Cursor, columns: usize, sink: impl FnMut(Cell)) -> Row {
         let start = cursor.at;
         let mut walk = Walk {
-            bytes: &self.bytes,
+            bytes: self.bytes(),
             cursor,
             columns,
             used: 0,

@@ -1,1 +1,243 @@
-//! The body view.
+//! A body to read: pretty, raw or hex, with find, copy and save. Also used for replies and signed text.
+
+mod pane;
+mod save;
+mod search;
+mod text;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use egui::{Rect, Sense, StrokeKind, Ui, UiBuilder, vec2};
+
+use self::pane::Pane;
+use self::save::SaveBar;
+use self::search::Search;
+pub use self::text::tone_of;
+use crate::body::view::{Content, Document, Mode, Note};
+use crate::t;
+use crate::ui::job::Job;
+use crate::ui::theme::{CARD_RADIUS, LINE_HEIGHT, Tone, icon, palette};
+use crate::ui::widgets;
+
+/// Up to this size a body is prepared within the frame, which takes less time than a flicker.
+const IN_FRAME_LIMIT_BYTES: usize = 16 << 10;
+const PADDING: f32 = 8.0;
+const LEAST_ROWS: usize = 4;
+
+/// Bytes to highlight where they stand.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mark {
+    pub span: Range<usize>,
+    pub tone: Tone,
+}
+
+type Prepared = (Arc<Content>, Mode, Document);
+
+/// Keep one for as long as its bytes are shown: it holds the position, the folds and the selection.
+pub struct BodyView {
+    bytes: Bytes,
+    is_form: bool,
+    name: Option<String>,
+    /// In the order of their starts.
+    marks: Vec<Mark>,
+    has_bar: bool,
+    /// Without one, the view fills the available height.
+    row_limit: Option<usize>,
+    /// `None` until the content or the user has chosen.
+    mode: Option<Mode>,
+    content: Option<Arc<Content>>,
+    preparing: Job<Prepared>,
+    pane: Option<(Mode, Pane)>,
+    /// A byte to bring into sight.
+    wanted: Option<usize>,
+    search: Option<Search>,
+    saving: Option<SaveBar>,
+}
+
+impl BodyView {
+    pub fn new(bytes: impl Into<Bytes>, is_form: bool) -> Self {
+        Self {
+            bytes: bytes.into(),
+            is_form,
+            name: None,
+            marks: Vec::new(),
+            has_bar: true,
+            row_limit: None,
+            mode: None,
+            content: None,
+            preparing: Job::default(),
+            pane: None,
+            wanted: None,
+            search: None,
+            saving: None,
+        }
+    }
+
+    pub fn with_marks(mut self, marks: Vec<Mark>) -> Self {
+        self.set_marks(marks);
+        self
+    }
+
+    /// The mode to start in. Pretty falls back to raw.
+    pub fn with_mode(self, mode: Option<Mode>) -> Self {
+        Self { mode, ..self }
+    }
+
+    /// The accessible name, for what is not a request's body.
+    pub fn named(self, name: String) -> Self {
+        Self { name: Some(name), ..self }
+    }
+
+    /// As high as its text, up to this many rows.
+    pub fn fitted(self, row_limit: usize) -> Self {
+        Self { row_limit: Some(row_limit), ..self }
+    }
+
+    /// The raw text alone, with no bar, as high as it is up to this many rows.
+    pub fn bare(self, row_limit: usize) -> Self {
+        Self { has_bar: false, mode: Some(Mode::Raw), ..self.fitted(row_limit) }
+    }
+
+    /// Marks must not overlap.
+    pub fn set_marks(&mut self, mut marks: Vec<Mark>) {
+        marks.sort_by_key(|mark| (mark.span.start, mark.span.end));
+        self.marks = marks;
+    }
+
+    /// Scrolls to this byte.
+    pub fn reveal(&mut self, offset: usize) {
+        self.wanted = Some(offset);
+    }
+
+    pub fn open_find(&mut self) {
+        self.search.get_or_insert_default().focus();
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        // Scoped by place, so that two views side by side keep apart.
+        ui.push_id(ui.next_auto_id(), |ui| {
+            self.prepare(ui, Pane::columns_in(ui, ui.available_width()));
+            if self.has_bar && !self.bytes.is_empty() {
+                self.bar(ui);
+            }
+            self.well(ui);
+        });
+    }
+
+    fn prepare(&mut self, ui: &Ui, columns: usize) {
+        if let Some(prepared) = self.preparing.take() {
+            self.adopt(prepared);
+        }
+        let is_current = |(mode, pane): &(Mode, Pane)| {
+            Some(*mode) == self.mode && pane.document().columns() == columns
+        };
+        if self.preparing.is_running() || self.pane.as_ref().is_some_and(is_current) {
+            return;
+        }
+        let (bytes, is_form, content, mode) =
+            (self.bytes.clone(), self.is_form, self.content.clone(), self.mode);
+        let work = move || {
+            let content = content.unwrap_or_else(|| Arc::new(Content::new(bytes, is_form)));
+            let mode = mode.filter(|mode| *mode != Mode::Pretty || content.has_pretty());
+            let mode = mode.unwrap_or_else(|| content.best_mode());
+            let document = Document::new(content.source(mode), columns);
+            (content, mode, document)
+        };
+        if self.bytes.len() <= IN_FRAME_LIMIT_BYTES && !Content::is_packed(&self.bytes) {
+            self.adopt(work());
+        } else {
+            self.preparing.start(ui.ctx(), |_| work());
+        }
+    }
+
+    fn adopt(&mut self, (content, mode, document): Prepared) {
+        if self.content.replace(content).is_none() {
+            self.mode = Some(mode);
+        }
+        let pane = match self.pane.take() {
+            Some((before, pane)) => pane.continued_in(document, before == mode),
+            None => Pane::new(document),
+        };
+        self.pane = Some((mode, pane));
+    }
+
+    fn bar(&mut self, ui: &mut Ui) {
+        let has_pretty = self.content.as_ref().is_none_or(|content| content.has_pretty());
+        let modes = [
+            (Mode::Pretty, t!("body-pretty")),
+            (Mode::Raw, t!("body-raw")),
+            (Mode::Hex, t!("body-hex")),
+        ];
+        let modes = modes.into_iter().filter(|(mode, _)| has_pretty || *mode != Mode::Pretty);
+        let mut mode = self.mode.unwrap_or(Mode::Pretty);
+        let (chosen, ()) =
+            widgets::split(ui, |ui| widgets::segments(ui, &mut mode, modes), |ui| self.tools(ui));
+        if chosen && self.content.is_some() {
+            self.mode = Some(mode);
+        }
+        if let (Some(search), Some((mode, pane))) = (&mut self.search, &self.pane) {
+            let is_open = search.show(ui, *mode, pane.document().source());
+            self.wanted = search.take_jump().or(self.wanted);
+            self.search.take_if(|_| !is_open);
+        }
+        self.saving.take_if(|saving| !saving.show(ui, &self.bytes));
+        if let Some(note) = self.content.as_ref().and_then(|content| content.note()) {
+            let tone =
+                if matches!(note, Note::Unpacked { .. }) { Tone::Quiet } else { Tone::Warning };
+            widgets::toned(ui, tone, note.to_string());
+        }
+    }
+
+    fn tools(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        if widgets::icon_button(ui, icon::SAVE, t!("body-save")).clicked() {
+            self.saving = Some(SaveBar::new(&self.bytes));
+        }
+        if let Some((_, pane)) = &self.pane {
+            let source = pane.document().source();
+            let name = if source.is_hex() { t!("body-copy-hex") } else { t!("body-copy") };
+            widgets::copy_button(ui, name, || source.exact_text(0..source.bytes().len()));
+        }
+        if widgets::icon_button(ui, icon::SEARCH, t!("body-find")).clicked() {
+            self.open_find();
+        }
+        if self.preparing.is_running() {
+            ui.add(egui::Spinner::new().size(14.0).color(palette(ui).quiet));
+        }
+    }
+
+    fn well(&mut self, ui: &mut Ui) {
+        let height_of = |rows: usize| rows as f32 * LINE_HEIGHT + 2.0 * PADDING;
+        let lines = self.pane.as_ref().map_or(1, |(_, pane)| pane.line_count());
+        let height = match self.row_limit {
+            Some(limit) => height_of(lines.min(limit).max(1)),
+            None => ui.available_height().max(height_of(LEAST_ROWS)),
+        };
+        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+        ui.painter().rect(
+            rect,
+            CARD_RADIUS,
+            palette(ui).well,
+            (1.0, palette(ui).line),
+            StrokeKind::Inside,
+        );
+        let child =
+            |ui: &mut Ui, rect: Rect| ui.new_child(UiBuilder::new().id_salt("text").max_rect(rect));
+        let Some((mode, pane)) = self.pane.as_mut().filter(|_| !self.bytes.is_empty()) else {
+            let text = if self.bytes.is_empty() { t!("body-empty") } else { t!("body-preparing") };
+            widgets::quiet(&mut child(ui, rect.shrink2(vec2(12.0, PADDING + 1.0))), text);
+            return;
+        };
+        if let Some(offset) = self.wanted.take() {
+            pane.reveal(offset);
+        }
+        // Marks are spans of the bytes that came, which an unpacked body is not.
+        let is_unpacked = *mode == Mode::Pretty && Content::is_packed(&self.bytes);
+        let marks = if is_unpacked { &[][..] } else { &self.marks };
+        let found = self.search.as_ref().map(|search| search.found(*mode)).unwrap_or_default();
+        let name = self.name.clone().unwrap_or_else(|| t!("body-name"));
+        pane.show(&mut child(ui, rect.shrink2(vec2(1.0, PADDING))), name, marks, found);
+    }
+}

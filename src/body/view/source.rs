@@ -1,0 +1,120 @@
+//! Bytes with a way to show them, and the rows that they make.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use bytes::Bytes;
+use regex::{Captures, Regex};
+
+use super::walk::Cursor;
+use super::{Cell, one_line};
+
+/// The width at which text is read when nothing wraps it.
+const UNWRAPPED_COLUMNS: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Shape {
+    /// As written; JSON is coloured.
+    Text {
+        is_json: bool,
+    },
+    /// Valid JSON, indented.
+    Json,
+    Form {
+        name_columns: usize,
+    },
+    Hex,
+}
+
+/// Bytes and the way to show them.
+#[derive(Clone, Debug)]
+pub struct Source {
+    bytes: Bytes,
+    pub(super) shape: Shape,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Row {
+    pub cells: Vec<Cell>,
+    /// The bytes that the row covers. Rows leave no gaps between them.
+    pub span: Range<usize>,
+    pub indent: usize,
+    pub depth: u32,
+    /// It ends by opening an object or an array, which can be folded.
+    pub opens: bool,
+    /// Its line goes on in the next row.
+    pub wraps: bool,
+}
+
+impl Row {
+    /// The row with its `\u` escapes spelled out, if it has any.
+    pub fn unescaped(&self) -> Option<String> {
+        static ESCAPES: LazyLock<Option<Regex>> =
+            LazyLock::new(|| Regex::new(r"(?:\\u[0-9a-fA-F]{4})+|\\.").ok());
+        let text: String = self.cells.iter().map(|cell| cell.shows.copied()).collect();
+        let spelled = ESCAPES.as_ref()?.replace_all(&text, |found: &Captures| {
+            let decoded = serde_json::from_str(&format!("\"{}\"", &found[0])).ok();
+            decoded.filter(|_| found[0].len() > 2).unwrap_or_else(|| found[0].to_owned())
+        });
+        (spelled != text).then(|| one_line(spelled.trim_end().as_bytes(), usize::MAX))
+    }
+}
+
+impl Source {
+    pub(super) fn new(bytes: Bytes, shape: Shape) -> Self {
+        Self { bytes, shape }
+    }
+
+    pub fn bytes(&self) -> &Bytes {
+        &self.bytes
+    }
+
+    pub fn is_hex(&self) -> bool {
+        self.shape == Shape::Hex
+    }
+
+    /// Every row, one at a time. A row that `wraps` is to be joined to the next without its indent.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        let mut cursor = Cursor::default();
+        std::iter::from_fn(move || {
+            (cursor.at < self.bytes.len()).then(|| self.row(&mut cursor, UNWRAPPED_COLUMNS))
+        })
+    }
+
+    /// The bytes of `span` as they came, or in the hex mode their digits.
+    pub fn exact_text(&self, span: Range<usize>) -> String {
+        let bytes = &self.bytes[span];
+        if self.is_hex() { hex::encode(bytes) } else { String::from_utf8_lossy(bytes).into() }
+    }
+
+    /// The text of `span` for the clipboard or an editor: laid out as shown, but with invisible
+    /// characters as themselves. `None` if the layout makes it longer than `limit` bytes.
+    pub fn text(&self, span: Range<usize>, limit: usize) -> Option<String> {
+        if matches!(self.shape, Shape::Text { .. } | Shape::Hex) {
+            return Some(self.exact_text(span));
+        }
+        let mut text = String::new();
+        let mut joined = true;
+        let rows = self.rows().skip_while(|row| row.span.end <= span.start);
+        for row in rows.take_while(|row| row.span.start < span.end) {
+            let mut cells =
+                row.cells.iter().filter(|cell| span.contains(&cell.source.start)).peekable();
+            if !joined && cells.peek().is_some() {
+                text.push('\n');
+                text.extend(std::iter::repeat_n(' ', row.indent));
+            }
+            text.extend(cells.map(|cell| cell.shows.copied()));
+            joined = row.wraps || text.is_empty();
+            if text.len() > limit {
+                return None;
+            }
+        }
+        Some(text)
+    }
+
+    pub(super) fn row(&self, cursor: &mut Cursor, columns: usize) -> Row {
+        let mut cells = Vec::new();
+        let row = self.walk(cursor, columns, |cell| cells.push(cell));
+        Row { cells, ..row }
+    }
+}

@@ -1,0 +1,78 @@
+//! Saving a body's exact bytes to a file.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
+
+use bytes::Bytes;
+use egui::Ui;
+
+use crate::body::view::Content;
+use crate::ui::job::Job;
+use crate::ui::theme::{Tone, icon};
+use crate::ui::widgets::{self, Button, FileChooser};
+use crate::{t, text};
+
+pub struct SaveBar {
+    file: FileChooser,
+    writing: Job<io::Result<()>>,
+    outcome: Option<io::Result<()>>,
+}
+
+impl SaveBar {
+    pub fn new(bytes: &[u8]) -> Self {
+        let name = match bytes.first() {
+            Some(b'{' | b'[') => "body.json",
+            _ if Content::is_packed(bytes) => "body.gz",
+            _ => "body.txt",
+        };
+        Self { file: FileChooser::saving(name), writing: Job::default(), outcome: None }
+    }
+
+    /// False once it should close.
+    pub fn show(&mut self, ui: &mut Ui, bytes: &Bytes) -> bool {
+        self.outcome = self.writing.take().or(self.outcome.take());
+        let exists =
+            matches!(&self.outcome, Some(Err(cause)) if cause.kind() == ErrorKind::AlreadyExists);
+        let path = self.file.path();
+        let (changed, (closed, saves)) = widgets::split(
+            ui,
+            |ui| self.file.show(ui, t!("body-save-path")),
+            |ui| {
+                let closed = widgets::icon_button(ui, icon::CROSS, t!("body-save-close")).clicked();
+                let button = if exists {
+                    Button::new(t!("body-save-replace")).danger()
+                } else {
+                    Button::new(t!("body-save-now"))
+                };
+                (
+                    closed,
+                    button
+                        .blocked(path.is_none().then(|| t!("body-save-no-path")))
+                        .show(ui)
+                        .clicked(),
+                )
+            },
+        );
+        self.outcome.take_if(|_| changed);
+        if let Some(path) = path.filter(|_| saves && !changed) {
+            let bytes = bytes.clone();
+            self.writing.start(ui.ctx(), move |_| {
+                if exists { File::create(path) } else { File::create_new(path) }?.write_all(&bytes)
+            });
+        }
+        match &self.outcome {
+            Some(Ok(())) => drop(widgets::status(
+                ui,
+                Tone::Good,
+                icon::CHECK,
+                t!("body-saved", size = text::size(bytes.len() as u64)),
+            )),
+            Some(Err(_)) if exists => widgets::error(ui, t!("body-save-exists")),
+            Some(Err(cause)) => {
+                widgets::error(ui, t!("body-save-failed", cause = cause.to_string()))
+            }
+            None => {}
+        }
+        !closed
+    }
+}

@@ -1,0 +1,90 @@
+use egui::{Event, Key, Modifiers, OutputCommand, vec2};
+use egui_kittest::Harness;
+use hookloupe::ui::body::BodyView;
+
+use crate::harness::{Drive, panel};
+
+const BODY: &str = "{\"id\":\"evt_1\",\"data\":{\"sum\":1.10,\"note\":\"Заказ 年度\u{200b}\"}}\r\n";
+
+fn view(body: impl Into<bytes::Bytes>) -> Harness<'static, BodyView> {
+    panel(BodyView::new(body, false), |ui, view| view.show(ui))
+}
+
+fn copied(window: &mut Harness<BodyView>) -> String {
+    let mut copied = None;
+    window.wait_until("a copy", |window| {
+        copied =
+            window.output().platform_output.commands.iter().find_map(|command| match command {
+                OutputCommand::CopyText(text) => Some(text.clone()),
+                _ => None,
+            });
+        copied.is_some()
+    });
+    copied.unwrap_or_default()
+}
+
+#[test]
+fn each_mode_shows_the_same_bytes() {
+    let mut window = view(BODY);
+    window.wait_for("\"sum\": 1.10,");
+    window.click("Raw");
+    window.wait_for("\"note\":\"Заказ 年度‹ZWSP›\"}}‹CR›¶");
+    window.click("Hex");
+    window.wait_for("00000000  7b 22 69 64");
+}
+
+#[test]
+fn a_fold_hides_its_rows_until_a_match_is_found_in_it() {
+    let mut window = view(BODY);
+    window.click("Fold");
+    window.wait_for("\"data\": {…}");
+    assert!(!window.sees("sum"));
+    window.click("Find in the body");
+    window.fill("Text to find", "зАКАЗ");
+    window.wait_for("1 of 1");
+    window.wait_for("\"sum\": 1.10,");
+}
+
+#[test]
+fn find_reaches_the_end_of_a_large_one_line_body() {
+    let mut window = view(format!("[\"needle one\",{}\"needle two\"]", "1234567,".repeat(100_000)));
+    window.wait_for("needle one");
+    window.click("Find in the body");
+    window.fill("Text to find", "needle");
+    window.wait_for("1 of 2");
+    assert!(!window.sees("needle two"));
+    window.press(Modifiers::NONE, Key::Enter);
+    window.wait_for("\"needle two\"");
+}
+
+#[test]
+fn a_drag_selects_what_is_shown_and_the_button_copies_what_came() {
+    let mut window = view(BODY);
+    let start = window.find("\"sum\": 1.10,").rect().left_center();
+    window.hover_at(start);
+    window.drag_at(start);
+    window.run_steps(2);
+    window.hover_at(start + vec2(600.0, 19.0));
+    window.run_steps(2);
+    window.drop_at(start + vec2(600.0, 19.0));
+    window.run_steps(2);
+    window.event(Event::Copy);
+    assert_eq!(copied(&mut window), "\"sum\": 1.10,\n    \"note\": \"Заказ 年度\u{200b}\"");
+
+    window.find("Copy the exact body").click();
+    assert_eq!(copied(&mut window), BODY);
+}
+
+#[test]
+fn saving_writes_the_exact_bytes_and_asks_before_replacing() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut window = view(&b"\xff\x00a\r\n"[..]);
+    window.click("Save the body to a file");
+    window.fill("File to save the body in", file.path().to_str().unwrap());
+    window.click("Save");
+    window.wait_for("That file exists");
+    assert_eq!(std::fs::read(file.path()).unwrap(), b"");
+    window.click("Replace");
+    window.wait_for("Saved 5 B");
+    assert_eq!(std::fs::read(file.path()).unwrap(), b"\xff\x00a\r\n");
+}
