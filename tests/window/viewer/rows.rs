@@ -37,6 +37,7 @@ fn the_wheel_moves_by_single_pixels_at_the_far_end() {
         window.event(Event::MouseWheel {
             unit,
             phase,
+            source: egui::MouseWheelSource::Trackpad,
             delta: vec2(0.0, -1.0),
             modifiers: Modifiers::NONE,
         });
