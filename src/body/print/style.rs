@@ -1,0 +1,119 @@
+/// Every choice that a JSON printer makes. The constants are the runtimes' defaults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Style {
+    pub spacing: Spacing,
+    pub keys: KeyOrder,
+    /// `None` leaves each string as it was written.
+    pub escapes: Option<Escapes>,
+    pub numbers: Numbers,
+    /// As after `json_decode($text, true)`: `{}` and objects keyed 0, 1, 2… become arrays.
+    pub php_arrays: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Spacing {
+    Compact,
+    /// A space after each comma and colon.
+    Spaced,
+    /// A line for each entry, with this much for each level.
+    Indent(&'static str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum KeyOrder {
+    Written,
+    /// Integer-like keys first, in numeric order; the rest as written.
+    JavaScript,
+    /// Integer-like keys first; the rest by UTF-16 code unit.
+    JavaScriptSorted,
+    /// By code point.
+    Sorted,
+    /// By code point in the outermost object alone.
+    TopSorted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Numbers {
+    Written,
+    JavaScript,
+    Python,
+    Php,
+    /// With `JSON_PRESERVE_ZERO_FRACTION`.
+    PhpZeroFraction,
+    Go,
+}
+
+bitflags::bitflags! {
+    /// What is escaped beyond the quote, the backslash and control characters.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Escapes: u8 {
+        const SLASH = 1;
+        const NON_ASCII = 1 << 1;
+        /// U+007F.
+        const DELETE = 1 << 2;
+        /// `<`, `>` and `&`.
+        const HTML = 1 << 3;
+        /// U+2028 and U+2029.
+        const LINE_SEPARATORS = 1 << 4;
+        /// Half of a surrogate pair becomes U+FFFD, not an escape.
+        const REPLACE_LONE = 1 << 5;
+        /// The hex digits of an escape are capitals.
+        const CAPITALS = 1 << 6;
+    }
+}
+
+impl Style {
+    /// Only the white space goes.
+    pub const AS_WRITTEN: Self = Self {
+        spacing: Spacing::Compact,
+        keys: KeyOrder::Written,
+        escapes: None,
+        numbers: Numbers::Written,
+        php_arrays: false,
+    };
+    /// `JSON.stringify(JSON.parse(text))`.
+    pub const JAVASCRIPT: Self = Self {
+        keys: KeyOrder::JavaScript,
+        escapes: Some(Escapes::empty()),
+        numbers: Numbers::JavaScript,
+        ..Self::AS_WRITTEN
+    };
+    /// The same, with each object rebuilt from `Object.keys(object).sort()`.
+    pub const JAVASCRIPT_SORTED: Self =
+        Self { keys: KeyOrder::JavaScriptSorted, ..Self::JAVASCRIPT };
+    /// `json.dumps(json.loads(text))`.
+    pub const PYTHON: Self = Self {
+        spacing: Spacing::Spaced,
+        escapes: Some(Escapes::NON_ASCII.union(Escapes::DELETE)),
+        numbers: Numbers::Python,
+        ..Self::AS_WRITTEN
+    };
+    /// `json_encode(json_decode($text, true))`.
+    pub const PHP: Self = Self {
+        escapes: Some(Escapes::NON_ASCII.union(Escapes::SLASH)),
+        numbers: Numbers::Php,
+        php_arrays: true,
+        ..Self::AS_WRITTEN
+    };
+    /// The same, with `JSON_UNESCAPED_UNICODE`.
+    pub const PHP_UNICODE: Self =
+        Self { escapes: Some(Escapes::SLASH.union(Escapes::LINE_SEPARATORS)), ..Self::PHP };
+    /// `json.Marshal` of what `json.Unmarshal` put in an `any`.
+    pub const GO: Self = Self {
+        keys: KeyOrder::Sorted,
+        escapes: Some(Escapes::HTML.union(Escapes::LINE_SEPARATORS).union(Escapes::REPLACE_LONE)),
+        numbers: Numbers::Go,
+        ..Self::AS_WRITTEN
+    };
+}
+
+impl Spacing {
+    /// The comma and the colon.
+    pub(super) fn separators(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Compact => (",", ":"),
+            Self::Spaced => (", ", ": "),
+            Self::Indent(_) => (",", ": "),
+        }
+    }
+}
