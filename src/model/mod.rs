@@ -1,10 +1,22 @@
 //! The plain values that every other module passes around. No I/O.
 
+mod address;
+mod attempt;
+mod capture;
+mod draft;
+mod endpoint;
+pub mod filter;
 mod reply;
 mod request;
 mod secret;
 mod verdict;
 
+pub use address::Address;
+pub use attempt::{Attempt, AttemptKind, Failure};
+pub use capture::{Capture, CaptureId, Marks, Refusal, State, Summary};
+pub use draft::{Draft, IdChoice, KeyChoice, SendOptions, TimeChoice};
+pub use endpoint::{DEFAULT_ENDPOINT, Endpoint, Forward, ReplyRules, Target, path_is_under};
+pub use filter::Filter;
 pub use reply::Reply;
 pub use request::{HeadError, Header, Request};
 pub use secret::{Keys, Secret};

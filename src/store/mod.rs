@@ -1,1 +1,74 @@
-//! store
+//! The history: one SQLite file that several processes may share. The only SQL.
+//!
+//! Reads run on the caller's thread. Writes queue for one thread, which commits all that are
+//! waiting together, so that one flush to disk serves many requests.
+
+mod attempts;
+mod error;
+mod file;
+mod index;
+mod links;
+mod queue;
+mod read;
+mod row;
+mod search;
+mod write;
+mod writer;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use parking_lot::Mutex;
+use rusqlite::Connection;
+
+pub use error::StoreError;
+pub use queue::Pending;
+pub use read::{Arrivals, Counts, Revision, Stored};
+pub use search::Order;
+pub use write::{NewCapture, Reading};
+
+pub type Result<T> = std::result::Result<T, StoreError>;
+
+pub struct Store {
+    path: PathBuf,
+    idle_readers: Mutex<Vec<Connection>>,
+    max_bytes: Arc<AtomicU64>,
+    queue: queue::Queue,
+}
+
+impl Store {
+    /// Creates the file or brings it up to this version. A newer or damaged one is left untouched.
+    pub fn open(path: &Path) -> Result<Self> {
+        let first = file::open_and_migrate(path).map_err(|error| error.at(path))?;
+        let max_bytes = Arc::new(AtomicU64::new(u64::MAX));
+        Ok(Self {
+            path: path.to_owned(),
+            idle_readers: Mutex::new(vec![first]),
+            queue: queue::Queue::start(path.to_owned(), max_bytes.clone()),
+            max_bytes,
+        })
+    }
+
+    /// Renames a history that cannot be opened, so that a new one can start. Returns its new path.
+    pub fn set_aside(path: &Path) -> std::io::Result<PathBuf> {
+        file::set_aside(path)
+    }
+
+    /// New captures are refused while the history is larger than this.
+    pub fn set_size_limit(&self, bytes: u64) {
+        self.max_bytes.store(bytes, Ordering::Relaxed);
+    }
+
+    /// Runs `query` on one snapshot of the history.
+    fn read<T>(&self, query: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let run = || {
+            let idle = self.idle_readers.lock().pop();
+            let db = idle.map_or_else(|| file::connect(&self.path), Ok)?;
+            let found = query(&*db.unchecked_transaction()?)?;
+            self.idle_readers.lock().push(db);
+            Ok(found)
+        };
+        run().map_err(|error: StoreError| error.at(&self.path))
+    }
+}

@@ -1,0 +1,73 @@
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString};
+
+use super::{CaptureId, Reply, Request};
+use crate::{t, text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum AttemptKind {
+    /// A resent capture, or a new event.
+    Send,
+    Forward,
+}
+
+/// One request that we sent, and what came of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attempt {
+    /// 0 until it is stored.
+    pub id: i64,
+    /// `None` for a new event.
+    pub capture: Option<CaptureId>,
+    pub kind: AttemptKind,
+    pub sent_at: Timestamp,
+    /// The saved target's name, if it went to one.
+    pub target: Option<String>,
+    pub url: String,
+    /// As it went out, except that headers which hold a secret are masked.
+    pub request: Request,
+    pub outcome: Result<Reply, Failure>,
+    pub elapsed: Duration,
+    /// Whether the provider would count the reply as a delivery.
+    pub delivered: bool,
+}
+
+/// Why there is no reply.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Failure {
+    #[error("{}", t!("failure-name", host = .host))]
+    UnknownHost { host: String },
+    #[error("{}", t!("failure-refused", server = .server))]
+    Refused { server: String },
+    #[error("{}", t!("failure-connect", server = .server, cause = .cause))]
+    Unreachable { server: String, cause: String },
+    #[error("{}", t!("failure-connect-timeout", server = .server, limit = text::duration(*.limit)))]
+    ConnectTimeout { server: String, limit: Duration },
+    #[error("{}", t!("failure-proxy", proxy = .proxy, cause = .cause))]
+    Proxy { proxy: String, cause: String },
+    #[error("{}", t!("failure-untrusted", server = .server))]
+    UntrustedCertificate { server: String },
+    #[error("{}", t!("failure-certificate", server = .server, cause = .cause))]
+    BadCertificate { server: String, cause: String },
+    #[error("{}", t!("failure-tls", server = .server, cause = .cause))]
+    Tls { server: String, cause: String },
+    #[error("{}", t!("failure-timeout", limit = text::duration(*.limit)))]
+    Timeout { limit: Duration },
+    #[error("{}", t!("failure-closed"))]
+    Closed,
+    #[error("{}", t!("failure-not-http", cause = .cause))]
+    NotHttp { cause: String },
+    #[error("{}", t!("failure-endless", status = .status, limit = text::size(*.limit)))]
+    ReplyTooLarge { status: u16, limit: u64 },
+    #[error("{}", t!("failure-loop"))]
+    Loop,
+    /// The request could not be made, so nothing went out.
+    #[error("{cause}")]
+    NotSent { cause: String },
+    #[error("{}", t!("failure-cancelled"))]
+    Cancelled,
+}

@@ -1,0 +1,166 @@
+//! A stored request, and what is known about it.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{DuplicateKind, Judgement, Reply, Request, SignatureVerdict, TimestampVerdict};
+use crate::{t, text};
+
+/// From 1, in the order of storing, and never reused.
+pub type CaptureId = i64;
+
+bitflags::bitflags! {
+    /// Yes-or-no facts about a capture. The bits are stored.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Marks: u32 {
+        const LIVE = 1;
+        const ID_MISMATCH = 1 << 1;
+        /// It arrived after a newer event about the same object.
+        const OUT_OF_ORDER = 1 << 2;
+        const PINNED = 1 << 3;
+        /// It has at least one attempt.
+        const SENT = 1 << 4;
+        /// It was to be forwarded, and the app gave no reply.
+        const UNFORWARDED = 1 << 5;
+        /// We told the sender that it was delivered, and passed it to no app.
+        const ACKNOWLEDGED = 1 << 6;
+        /// An app has since accepted the event, or the user dismissed it.
+        const SETTLED = 1 << 7;
+        /// See [`Summary::refusal`].
+        const REFUSED = 1 << 8;
+        const IMPORTED = 1 << 9;
+        /// An import with no time of arrival: `received_at` is the time of the import.
+        const UNTIMED = 1 << 10;
+        /// An import whose source cannot hold the exact bytes.
+        const INEXACT = 1 << 11;
+    }
+}
+
+/// A capture's verdicts and marks: all that the views and `is:` filters look at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct State {
+    pub signature: SignatureVerdict,
+    pub timestamp: TimestampVerdict,
+    pub duplicate: Option<DuplicateKind>,
+    pub marks: Marks,
+}
+
+impl State {
+    /// Whether it was valid and fresh on arrival, so that we may vouch for it with a signature.
+    pub fn is_trusted(self) -> bool {
+        self.signature == SignatureVerdict::Valid && !self.timestamp.is_bad()
+    }
+
+    /// Whether it still waits for the app that it could not be forwarded to.
+    pub fn is_missed(self) -> bool {
+        self.marks.contains(Marks::UNFORWARDED) && !self.marks.contains(Marks::SETTLED)
+    }
+
+    /// Whether it is a live event that its sender believes delivered and that no app has seen.
+    pub fn is_held(self) -> bool {
+        self.marks.contains(Marks::LIVE | Marks::ACKNOWLEDGED) && !self.marks.contains(Marks::SETTLED)
+    }
+}
+
+/// Why a request was turned away. Its row holds whatever did arrive.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Refusal {
+    #[error("{}", t!("refusal-body-size", limit = text::size(*.limit)))]
+    BodyTooLarge { limit: u64 },
+    #[error("{}", t!("refusal-head-size"))]
+    HeadTooLarge,
+    #[error("{}", t!("refusal-malformed", cause = .cause))]
+    Malformed { cause: String },
+    #[error("{}", t!("refusal-tls"))]
+    TlsOnPlainPort,
+    #[error("{}", t!("refusal-stalled"))]
+    Stalled,
+    #[error("{}", t!("refusal-cut-short"))]
+    CutShort,
+    #[error("{}", t!("refusal-busy"))]
+    Busy,
+}
+
+impl Refusal {
+    pub fn status(&self) -> u16 {
+        match self {
+            Self::BodyTooLarge { .. } => 413,
+            Self::HeadTooLarge => 431,
+            Self::Stalled => 408,
+            Self::Busy => 503,
+            Self::Malformed { .. } | Self::TlsOnPlainPort | Self::CutShort => 400,
+        }
+    }
+}
+
+/// A row of the list: everything about a capture but its bytes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    pub id: CaptureId,
+    pub received_at: Timestamp,
+    pub endpoint: String,
+    pub method: String,
+    /// With its query.
+    pub path: String,
+    pub provider: Option<String>,
+    pub state: State,
+    /// Arrival less the signed time; negative for a time in the future.
+    pub age_ms: Option<i64>,
+    pub event_id: Option<String>,
+    pub event_type: Option<String>,
+    pub object_id: Option<String>,
+    pub event_time_ms: Option<i64>,
+    /// The first delivery of this event, when this is not it.
+    pub duplicate_of: Option<CaptureId>,
+    /// Which delivery of its event this is, from 1.
+    pub delivery: u32,
+    /// How many later captures are duplicates of this one.
+    pub repeats: u32,
+    pub body_bytes: u64,
+    /// `None` for an import, and while a forwarded request awaits its reply.
+    pub reply_status: Option<u16>,
+    pub refusal: Option<Refusal>,
+    pub note: Option<String>,
+}
+
+impl Summary {
+    /// A request that is not yet judged or stored.
+    pub fn of(request: &Request, received_at: Timestamp) -> Self {
+        Self {
+            received_at,
+            method: request.method().to_owned(),
+            path: request.target().to_owned(),
+            body_bytes: request.body().len() as u64,
+            delivery: 1,
+            ..Self::default()
+        }
+    }
+
+    pub fn take_judgement(&mut self, judgement: Judgement) {
+        self.state.signature = judgement.signature;
+        self.state.timestamp = judgement.timestamp;
+        self.state.marks.set(Marks::LIVE, judgement.live);
+        self.state.marks.set(Marks::ID_MISMATCH, judgement.id_mismatch);
+        self.age_ms = judgement.age_ms;
+        self.event_id = judgement.event_id;
+        self.event_type = judgement.event_type;
+        self.object_id = judgement.object_id;
+        self.event_time_ms = judgement.event_time_ms;
+    }
+
+    /// The time that freshness is judged at, if it is known.
+    pub fn arrived(&self) -> Option<Timestamp> {
+        (!self.state.marks.contains(Marks::UNTIMED)).then_some(self.received_at)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Capture {
+    pub summary: Summary,
+    pub request: Request,
+    /// The full URL that it came to, where a tunnel or an import told us.
+    pub url: Option<String>,
+    /// What the sender was told.
+    pub reply: Option<Reply>,
+}

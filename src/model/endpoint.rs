@@ -1,0 +1,95 @@
+//! What the user sets up: where requests come in, and where they are sent.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Keys, Secret};
+
+/// The endpoint that takes every request which no other's path matches.
+pub const DEFAULT_ENDPOINT: &str = "default";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Endpoint {
+    pub name: String,
+    /// It takes this path and those below it. Empty for the default endpoint.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub path: String,
+    /// `None` detects the provider of each request.
+    pub provider: Option<String>,
+    /// The URL registered with the provider, for schemes that sign it.
+    pub public_url: Option<String>,
+    pub forward: Option<Forward>,
+    #[serde(default, skip_serializing_if = "ReplyRules::is_default")]
+    pub reply: ReplyRules,
+    #[serde(skip)]
+    pub keys: Keys,
+}
+
+impl Endpoint {
+    pub fn is_default(&self) -> bool {
+        self.name == DEFAULT_ENDPOINT
+    }
+
+    /// Whether both take the same requests and give them the same verdicts.
+    pub fn judges_like(&self, other: &Self) -> bool {
+        (&self.path, &self.provider, &self.public_url, &self.keys) == (&other.path, &other.provider, &other.public_url, &other.keys)
+    }
+}
+
+/// Whether `path` is `base` or lies below it. A query and a final slash make no difference.
+pub fn path_is_under(path: &str, base: &str) -> bool {
+    let rest = path.strip_prefix(base.trim_end_matches('/'));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?']))
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Forward {
+    /// A URL, or a saved target's name.
+    pub to: String,
+    /// Sign valid, fresh requests again with the target's secret.
+    #[serde(default)]
+    pub resign: bool,
+    /// For one run: the secret to do that with.
+    #[serde(skip)]
+    pub secret: Option<Secret>,
+}
+
+/// How an endpoint answers. With none set: what the provider counts as success.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ReplyRules {
+    /// Refuse what is not valid and fresh, as a real handler would.
+    pub strict: bool,
+    /// Answer 500 to this many deliveries of each event.
+    pub fail_first: u32,
+    pub status: Option<u16>,
+    pub headers: Vec<(String, String)>,
+    pub body: Option<String>,
+    #[serde(with = "humantime_serde")]
+    pub delay: Option<Duration>,
+}
+
+impl ReplyRules {
+    pub fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// A saved place to send to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Target {
+    pub name: String,
+    pub url: String,
+    /// A PEM file with a certificate authority to trust beside the system's.
+    pub ca_file: Option<PathBuf>,
+    #[serde(skip)]
+    pub keys: Keys,
+    /// Added to every request. The values are kept as secrets.
+    #[serde(skip)]
+    pub headers: Vec<(String, Secret)>,
+}

@@ -1,0 +1,126 @@
+//! The filter language of the list and the command line.
+
+mod parse;
+mod phrase;
+
+use jiff::Timestamp;
+use strum::{Display, EnumString, VariantArray};
+use wildmatch::WildMatch;
+
+pub use parse::{FilterError, KEYS, quote};
+pub use phrase::Phrase;
+
+use super::{DuplicateKind, Marks, SignatureVerdict, State, TimestampVerdict};
+use crate::body::FieldPath;
+
+/// Terms that must all hold. The default one matches everything.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub terms: Vec<Term>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Term {
+    pub negated: bool,
+    pub test: Test,
+}
+
+#[derive(Clone, Debug)]
+pub enum Test {
+    Is(Is),
+    Provider(String),
+    Endpoint(String),
+    /// `*` stands for any text.
+    Type(String),
+    /// An event id, or a capture's number.
+    Id(String),
+    Object(String),
+    Path(String),
+    Status(std::ops::RangeInclusive<u16>),
+    Since(Timestamp),
+    Until(Timestamp),
+    Field(FieldPath, WildMatch),
+    Text(Phrase),
+}
+
+/// What may follow `is:`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum Is {
+    Valid,
+    Invalid,
+    Missing,
+    Unchecked,
+    BadSignature,
+    Fresh,
+    Stale,
+    Future,
+    Malformed,
+    BadTimestamp,
+    Duplicate,
+    Retry,
+    Identical,
+    Conflict,
+    Live,
+    IdMismatch,
+    OutOfOrder,
+    Pinned,
+    Sent,
+    Missed,
+    Held,
+    Refused,
+    Imported,
+}
+
+impl Is {
+    pub fn holds(self, state: State) -> bool {
+        let State { signature, timestamp, duplicate, marks } = state;
+        match self {
+            Self::Valid => signature == SignatureVerdict::Valid,
+            Self::Invalid => signature == SignatureVerdict::Invalid,
+            Self::Missing => signature == SignatureVerdict::Missing,
+            Self::Unchecked => signature == SignatureVerdict::Unchecked,
+            Self::BadSignature => Self::Invalid.holds(state) || Self::Missing.holds(state),
+            Self::Fresh => timestamp == TimestampVerdict::Fresh,
+            Self::Stale => timestamp == TimestampVerdict::Stale,
+            Self::Future => timestamp == TimestampVerdict::Future,
+            Self::Malformed => timestamp == TimestampVerdict::Malformed,
+            Self::BadTimestamp => timestamp.is_bad(),
+            Self::Duplicate => duplicate.is_some(),
+            Self::Retry => duplicate == Some(DuplicateKind::Retry),
+            Self::Identical => duplicate == Some(DuplicateKind::Identical),
+            Self::Conflict => duplicate == Some(DuplicateKind::Conflict),
+            Self::Live => marks.contains(Marks::LIVE),
+            Self::IdMismatch => marks.contains(Marks::ID_MISMATCH),
+            Self::OutOfOrder => marks.contains(Marks::OUT_OF_ORDER),
+            Self::Pinned => marks.contains(Marks::PINNED),
+            Self::Sent => marks.contains(Marks::SENT),
+            Self::Missed => state.is_missed(),
+            Self::Held => state.is_held(),
+            Self::Refused => marks.contains(Marks::REFUSED),
+            Self::Imported => marks.contains(Marks::IMPORTED),
+        }
+    }
+}
+
+impl Filter {
+    /// This filter with one more term.
+    pub fn and(mut self, test: Test) -> Self {
+        self.terms.push(Term { negated: false, test });
+        self
+    }
+
+    /// Whether the `is:` terms allow a capture in this state.
+    pub fn allows(&self, state: State) -> bool {
+        self.terms.iter().all(|term| match term.test {
+            Test::Is(is) => is.holds(state) != term.negated,
+            _ => true,
+        })
+    }
+}
+
+impl From<Is> for Filter {
+    fn from(is: Is) -> Self {
+        Self::default().and(Test::Is(is))
+    }
+}

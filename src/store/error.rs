@@ -1,0 +1,56 @@
+use std::path::Path;
+
+use rusqlite::ErrorCode;
+
+use crate::{t, text};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StoreError {
+    #[error("{}", t!("store-newer", path = .path))]
+    Newer { path: String },
+    #[error("{}", t!("store-damaged", path = .path, cause = .cause))]
+    Damaged { path: String, cause: String },
+    #[error("{}", t!("store-disk-full", path = .path))]
+    DiskFull { path: String },
+    #[error("{}", t!("store-at-limit", limit = text::size(*.limit)))]
+    AtLimit { limit: u64 },
+    #[error("{}", t!("store-unusable", path = .path, cause = .cause))]
+    Unusable { path: String, cause: String },
+    #[error("{}", t!("store-no-capture", id = .0.to_string()))]
+    NoCapture(i64),
+    #[error("{}", t!("store-no-attempt", id = .0.to_string()))]
+    NoAttempt(i64),
+}
+
+impl StoreError {
+    pub(super) fn damaged(cause: impl ToString) -> Self {
+        Self::Damaged { path: String::new(), cause: cause.to_string() }
+    }
+
+    pub(super) fn unusable(cause: impl ToString) -> Self {
+        Self::Unusable { path: String::new(), cause: cause.to_string() }
+    }
+
+    /// Whether a job that failed so has written nothing, so that those committed with it can stand.
+    pub(super) fn is_refusal(&self) -> bool {
+        matches!(self, Self::AtLimit { .. } | Self::NoCapture(_))
+    }
+
+    /// Names the file, which the code that meets an error does not know.
+    pub(super) fn at(mut self, file: &Path) -> Self {
+        if let Self::Newer { path } | Self::Damaged { path, .. } | Self::DiskFull { path } | Self::Unusable { path, .. } = &mut self {
+            *path = file.display().to_string();
+        }
+        self
+    }
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DiskFull) => Self::DiskFull { path: String::new() },
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::damaged(error),
+            _ => Self::unusable(error),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Opening the file, and its numbered migrations.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OpenFlags};
+
+use super::{Result, StoreError};
+use crate::t;
+
+/// Entry N takes a file from version N to N + 1. A released entry never changes.
+const MIGRATIONS: &[&str] = &[include_str!("schema-1.sql")];
+
+/// Longer than any one transaction of another process.
+const LOCK_WAIT: Duration = Duration::from_secs(10);
+
+pub(super) fn connect(path: &Path) -> Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let db = Connection::open_with_flags(path, flags)?;
+    // SQLite's own handler sleeps up to 100 ms, and so never finds the gaps in a busy writer.
+    db.busy_handler(Some(|tries| {
+        const PAUSE: Duration = Duration::from_micros(250);
+        std::thread::sleep(PAUSE);
+        PAUSE * tries.unsigned_abs() < LOCK_WAIT
+    }))?;
+    db.set_prepared_statement_cache_capacity(48);
+    Ok(db)
+}
+
+pub(super) fn connect_to_write(path: &Path) -> Result<Connection> {
+    let db = connect(path)?;
+    db.execute_batch(
+        "PRAGMA synchronous = FULL;
+         PRAGMA fullfsync = ON;
+         PRAGMA secure_delete = FAST;
+         PRAGMA cache_size = -24000;
+         PRAGMA wal_autocheckpoint = 2000;
+         PRAGMA journal_size_limit = 134217728;",
+    )?;
+    Ok(db)
+}
+
+pub(super) fn open_and_migrate(path: &Path) -> Result<Connection> {
+    // Two processes that both find no file would otherwise race to set it up.
+    let _alone = lock(&path.with_extension("lock")).map_err(StoreError::unusable)?;
+    if !path.exists() {
+        // SQLite gives its side files the permissions of this one.
+        owner_only().create(true).append(true).open(path).map_err(StoreError::unusable)?;
+    }
+    let mut db = connect(path)?;
+    // Closing would otherwise fold the log into a file that we may be about to refuse.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    let due = MIGRATIONS.get(version as usize..).ok_or(StoreError::Newer { path: String::new() })?;
+    if version == 0 {
+        if db.prepare("SELECT 1 FROM sqlite_schema")?.exists([])? {
+            return Err(StoreError::damaged(t!("store-foreign")));
+        }
+        db.execute_batch("PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;")?;
+    }
+    for (reached, migration) in (version + 1..).zip(due) {
+        let step = db.transaction()?;
+        step.execute_batch(migration)?;
+        step.pragma_update(None, "user_version", reached)?;
+        step.commit()?;
+    }
+    db.query_row("SELECT last_id FROM history", [], |_| Ok(()))?;
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+    Ok(db)
+}
+
+pub(super) fn set_aside(path: &Path) -> std::io::Result<PathBuf> {
+    let stamp = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S");
+    let kept = path.with_file_name(format!("history-{stamp}.sqlite"));
+    std::fs::rename(path, &kept)?;
+    for side in ["sqlite-wal", "sqlite-shm"] {
+        if path.with_extension(side).exists() {
+            std::fs::rename(path.with_extension(side), kept.with_extension(side))?;
+        }
+    }
+    Ok(kept)
+}
+
+fn lock(path: &Path) -> std::io::Result<std::fs::File> {
+    let file = owner_only().create(true).append(true).read(true).open(path)?;
+    file.lock()?;
+    Ok(file)
+}
+
+fn owner_only() -> std::fs::OpenOptions {
+    let mut options = std::fs::OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}

@@ -1,0 +1,48 @@
+//! Duplicates and order. Each row carries running totals for its event and its object, so a
+//! capture is placed by looking at one earlier row, however often the event has been repeated.
+
+use rusqlite::Connection;
+
+use super::Result;
+use super::index::{Index, delivery_key};
+use super::row::{Row, Running, peers};
+use crate::model::{CaptureId, DuplicateKind, Marks};
+
+/// Works out how `row` relates to the captures before it, which must already be linked.
+pub(super) fn link(db: &Connection, index: &Index, row: &mut Row) -> Result<()> {
+    let id = row.summary.id;
+    let totals = |of: Option<CaptureId>| -> Result<Running> {
+        Ok(of.map(|id| Row::load(db, id)).transpose()?.flatten().map(|row| row.running).unwrap_or_default())
+    };
+    let previous = index.previous(db, row.identity.event, id)?;
+    let newest = totals(index.previous(db, row.identity.object, id)?)?.newest;
+    let mut running = Running { previous, newest, ..totals(previous)? };
+
+    let peers = peers(row.summary.state);
+    let first = running.first[peers].map(|first| Row::load(db, first)).transpose()?.flatten();
+    row.summary.duplicate_of = first.as_ref().map(|first| first.summary.id);
+    row.summary.state.duplicate = first.map(|first| kind(db, index, row, &first)).transpose()?;
+
+    let happened = row.summary.event_time_ms.filter(|_| row.identity.object.is_some());
+    row.summary.state.marks.set(Marks::OUT_OF_ORDER, happened.is_some() && happened < running.newest[peers]);
+
+    for counted_in in 0..=peers {
+        running.newest[counted_in] = running.newest[counted_in].max(happened);
+        if row.identity.event.is_some() {
+            running.first[counted_in].get_or_insert(id);
+            running.count[counted_in] = running.count[counted_in].saturating_add(1);
+        }
+    }
+    row.summary.delivery = running.count[peers].max(1);
+    row.running = running;
+    Ok(())
+}
+
+fn kind(db: &Connection, index: &Index, row: &Row, first: &Row) -> Result<DuplicateKind> {
+    if row.identity.content != first.identity.content {
+        return Ok(DuplicateKind::Conflict);
+    }
+    let copies_one = row.identity.delivery == first.identity.delivery
+        || index.previous(db, delivery_key(row.identity), row.summary.id)? > Some(first.summary.id);
+    Ok(if copies_one { DuplicateKind::Identical } else { DuplicateKind::Retry })
+}

@@ -1,0 +1,131 @@
+//! The writing thread, and group commit.
+
+use std::path::{Path, PathBuf};
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::task::{Context, Poll};
+use std::thread::JoinHandle;
+
+use crossbeam_channel::{Receiver, Sender};
+use tokio::sync::oneshot;
+
+use super::writer::Writer;
+use super::{Result, StoreError};
+use crate::t;
+
+/// Keeps one commit, and so one wait, short.
+const MAX_BATCH: usize = 512;
+
+/// A write that is queued. It resolves once it is on disk, and happens even if this is dropped.
+#[must_use = "only this tells whether the write succeeded"]
+pub struct Pending<T>(oneshot::Receiver<Result<T>>);
+
+impl<T> Pending<T> {
+    /// Blocks; not for async code.
+    pub fn wait(self) -> Result<T> {
+        self.0.blocking_recv().unwrap_or_else(stopped)
+    }
+}
+
+impl<T> Future for Pending<T> {
+    type Output = Result<T>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Result<T>> {
+        Pin::new(&mut self.0).poll(context).map(|sent| sent.unwrap_or_else(stopped))
+    }
+}
+
+fn stopped<T>(_: oneshot::error::RecvError) -> Result<T> {
+    Err(StoreError::unusable(t!("store-stopped")))
+}
+
+/// What a job works with.
+pub(super) struct Batch<'a> {
+    pub writer: &'a mut Writer,
+    pub max_bytes: u64,
+}
+
+trait Job: Send {
+    /// An error undoes the whole batch.
+    fn run(&mut self, batch: Batch) -> Result<()>;
+    fn finish(self: Box<Self>, committed: &Result<()>);
+}
+
+struct Write<F, T> {
+    work: Option<F>,
+    outcome: Option<Result<T>>,
+    done: oneshot::Sender<Result<T>>,
+}
+
+impl<T: Send, F: FnOnce(Batch) -> Result<T> + Send> Job for Write<F, T> {
+    fn run(&mut self, batch: Batch) -> Result<()> {
+        self.outcome = self.work.take().map(|work| work(batch));
+        match &self.outcome {
+            Some(Err(error)) if !error.is_refusal() => Err(error.clone()),
+            _ => Ok(()),
+        }
+    }
+
+    fn finish(self: Box<Self>, committed: &Result<()>) {
+        if let Some(outcome) = committed.clone().err().map(Err).or(self.outcome) {
+            // The caller may have stopped waiting.
+            _ = self.done.send(outcome);
+        }
+    }
+}
+
+pub(super) struct Queue(Option<(Sender<Box<dyn Job>>, JoinHandle<()>)>);
+
+impl Queue {
+    pub fn start(path: PathBuf, max_bytes: Arc<AtomicU64>) -> Self {
+        let (jobs, queued) = crossbeam_channel::unbounded();
+        Self(Some((jobs, std::thread::spawn(move || serve(&path, &queued, &max_bytes)))))
+    }
+
+    pub fn push<T: Send + 'static>(&self, work: impl FnOnce(Batch) -> Result<T> + Send + 'static) -> Pending<T> {
+        let (done, pending) = oneshot::channel();
+        if let Some((jobs, _)) = &self.0 {
+            // If the thread is gone, dropping `done` reports it.
+            _ = jobs.send(Box::new(Write { work: Some(work), outcome: None, done }));
+        }
+        Pending(pending)
+    }
+}
+
+impl Drop for Queue {
+    /// Finishes what is queued.
+    fn drop(&mut self) {
+        if let Some((jobs, thread)) = self.0.take() {
+            drop(jobs);
+            _ = thread.join();
+        }
+    }
+}
+
+fn serve(path: &Path, queued: &Receiver<Box<dyn Job>>, max_bytes: &AtomicU64) {
+    let mut writer = None;
+    for first in queued {
+        let mut jobs = vec![first];
+        let mut commit = || {
+            // Writes to a deleted file succeed, and are lost.
+            std::fs::metadata(path).map_err(StoreError::unusable)?;
+            // Dropped on any failure, which rolls back; the next batch then starts afresh.
+            let mut open = writer.take().map_or_else(|| Writer::open(path), Ok)?;
+            open.begin()?;
+            let max_bytes = max_bytes.load(Ordering::Relaxed);
+            for at in 0..MAX_BATCH {
+                if at > 0 {
+                    let Ok(next) = queued.try_recv() else { break };
+                    jobs.push(next);
+                }
+                jobs[at].run(Batch { writer: &mut open, max_bytes })?;
+            }
+            open.commit()?;
+            writer = Some(open);
+            Ok(())
+        };
+        let committed = commit().map_err(|error: StoreError| error.at(path));
+        jobs.into_iter().for_each(|job| job.finish(&committed));
+    }
+}

@@ -1,0 +1,198 @@
+//! Looking captures up.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use rusqlite::{Connection, OptionalExtension};
+
+use super::row::{COLUMNS, Row, read_reply};
+use super::{Result, Store, StoreError};
+use crate::model::{Capture, CaptureId, Filter, Request, SignatureVerdict, State, Summary};
+
+const WITH_BYTES: &str = "SELECT captures.*, url, reply_head, reply_body, head, body FROM captures JOIN payloads USING (id)";
+
+/// Differs whenever any process has changed the history.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Revision {
+    /// Captures above an earlier revision's `last_id` are new.
+    pub last_id: CaptureId,
+    /// Grows when a stored capture is changed or deleted.
+    pub edits: i64,
+    pub last_attempt: i64,
+}
+
+impl Revision {
+    /// Also gives the last capture whose keys are written.
+    pub(super) fn read(db: &Connection) -> Result<(Self, CaptureId)> {
+        let mut query = db.prepare_cached("SELECT last_id, edits, last_attempt, indexed_through FROM history")?;
+        Ok(query.query_row([], |row| Ok((Self { last_id: row.get(0)?, edits: row.get(1)?, last_attempt: row.get(2)? }, row.get(3)?)))?)
+    }
+}
+
+/// How many captures each endpoint has in each state. Reading it costs the same at any size.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Counts(pub Vec<(String, State, u64)>);
+
+impl Counts {
+    pub fn total(&self) -> u64 {
+        self.count(|_, _| true)
+    }
+
+    /// How many the `is:` terms of `filter` allow.
+    pub fn allowed_by(&self, filter: &Filter) -> u64 {
+        self.count(|_, state| filter.allows(state))
+    }
+
+    pub fn count(&self, wanted: impl Fn(&str, State) -> bool) -> u64 {
+        self.0.iter().filter(|(endpoint, state, _)| wanted(endpoint, *state)).map(|(_, _, count)| count).sum()
+    }
+
+    pub(super) fn read(db: &Connection) -> Result<Self> {
+        let mut query = db.prepare_cached("SELECT endpoint, state, count FROM tallies WHERE count > 0")?;
+        let rows = query.query_map([], |row| Ok((row.get(0)?, row.get(1)?, row.get::<_, i64>(2)?.unsigned_abs())))?;
+        Ok(Self(rows.collect::<rusqlite::Result<_>>()?))
+    }
+}
+
+/// The captures of one second, by verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Arrivals {
+    /// Valid and fresh.
+    pub good: u32,
+    /// A bad signature or timestamp.
+    pub bad: u32,
+    pub unchecked: u32,
+}
+
+/// What a recheck needs of a capture.
+pub struct Stored<'a> {
+    pub id: CaptureId,
+    pub endpoint: &'a str,
+    pub state: State,
+    pub received_at: jiff::Timestamp,
+    pub url: Option<&'a str>,
+    pub head: &'a [u8],
+    pub body: &'a [u8],
+}
+
+pub(super) fn size(db: &Connection) -> Result<u64> {
+    let pages: u32 = db.prepare_cached("PRAGMA page_count")?.query_row([], |row| row.get(0))?;
+    let page_bytes: u32 = db.prepare_cached("PRAGMA page_size")?.query_row([], |row| row.get(0))?;
+    Ok(u64::from(pages) * u64::from(page_bytes))
+}
+
+impl Store {
+    pub fn revision(&self) -> Result<Revision> {
+        self.read(|db| Ok(Revision::read(db)?.0))
+    }
+
+    pub fn counts(&self) -> Result<Counts> {
+        self.read(Counts::read)
+    }
+
+    pub fn size_bytes(&self) -> Result<u64> {
+        self.read(size)
+    }
+
+    /// The rows of those captures that still exist, in the order asked for.
+    pub fn summaries(&self, ids: &[CaptureId]) -> Result<Vec<Summary>> {
+        self.read(|db| ids.iter().filter_map(|&id| Row::load(db, id).transpose()).map(|row| Ok(row?.summary)).collect())
+    }
+
+    pub fn capture(&self, id: CaptureId) -> Result<Capture> {
+        let found = self.read(|db| Ok(db.prepare_cached(&format!("{WITH_BYTES} WHERE id = ?"))?.query_row([id], read_capture).optional()?))?;
+        found.ok_or(StoreError::NoCapture(id))
+    }
+
+    /// The newest `limit` captures of the same event as this one, oldest first.
+    pub fn deliveries(&self, id: CaptureId, limit: u32) -> Result<Vec<Summary>> {
+        self.sharing("event_key", id, limit)
+    }
+
+    /// The newest `limit` captures about the same object as this one, oldest first.
+    pub fn object_events(&self, id: CaptureId, limit: u32) -> Result<Vec<Summary>> {
+        self.sharing("object_key", id, limit)
+    }
+
+    /// The captures with these ids, by the Unix second of their arrival.
+    pub fn arrivals(&self, ids: RangeInclusive<CaptureId>) -> Result<BTreeMap<i64, Arrivals>> {
+        self.read(|db| {
+            let mut seconds = BTreeMap::<_, Arrivals>::new();
+            let mut query = db.prepare_cached("SELECT state, received_ms / 1000 FROM captures WHERE id BETWEEN ? AND ?")?;
+            let mut rows = query.query([ids.start(), ids.end()])?;
+            while let Some(row) = rows.next()? {
+                let state: State = row.get(0)?;
+                let second = seconds.entry(row.get(1)?).or_default();
+                match state.signature {
+                    _ if state.is_trusted() => second.good += 1,
+                    SignatureVerdict::Unchecked if !state.timestamp.is_bad() => second.unchecked += 1,
+                    _ => second.bad += 1,
+                }
+            }
+            Ok(seconds)
+        })
+    }
+
+    /// The event types among the newest captures, for completing a filter.
+    pub fn recent_event_types(&self) -> Result<Vec<String>> {
+        self.read(|db| {
+            let sql = "SELECT DISTINCT event_type FROM (SELECT event_type FROM captures ORDER BY id DESC LIMIT 5000)
+                       WHERE event_type IS NOT NULL ORDER BY 1";
+            Ok(db.prepare_cached(sql)?.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+        })
+    }
+
+    pub fn rechecks_due(&self) -> Result<Vec<String>> {
+        self.read(|db| Ok(db.prepare("SELECT endpoint FROM rechecks")?.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?))
+    }
+
+    /// Passes each capture with one of these ids to `visit`, oldest first, without copying its bytes.
+    pub fn scan(&self, ids: RangeInclusive<CaptureId>, mut visit: impl FnMut(Stored)) -> Result<()> {
+        self.read(|db| {
+            let sql = "SELECT id, endpoint, state, received_ms, url, head, body
+                       FROM captures JOIN payloads USING (id) WHERE id BETWEEN ? AND ? ORDER BY id";
+            let mut query = db.prepare_cached(sql)?;
+            let each = query.query_map([ids.start(), ids.end()], |row| {
+                visit(Stored {
+                    id: row.get(0)?,
+                    endpoint: row.get_ref(1)?.as_str()?,
+                    state: row.get(2)?,
+                    received_at: row.get::<_, super::row::Millis>(3)?.0,
+                    url: row.get_ref(4)?.as_str_or_null()?,
+                    head: row.get_ref(5)?.as_blob()?,
+                    body: row.get_ref(6)?.as_blob()?,
+                });
+                Ok(())
+            });
+            Ok(each?.collect::<rusqlite::Result<()>>()?)
+        })
+    }
+
+    fn sharing(&self, column: &str, id: CaptureId, limit: u32) -> Result<Vec<Summary>> {
+        let sql = format!(
+            "WITH own(key) AS (SELECT {column} FROM captures WHERE id = ?1)
+             SELECT * FROM captures WHERE id IN (
+                 SELECT capture FROM keys WHERE key = (SELECT key FROM own)
+                 UNION ALL
+                 SELECT id FROM captures WHERE id > (SELECT indexed_through FROM history) AND {column} = (SELECT key FROM own)
+             ) ORDER BY id DESC LIMIT ?2"
+        );
+        self.read(|db| {
+            let mut query = db.prepare_cached(&sql)?;
+            let rows = query.query_map([id, limit.into()], |row| Ok(Row::read(row)?.summary))?;
+            let mut found = rows.collect::<rusqlite::Result<Vec<_>>>()?;
+            found.reverse();
+            Ok(found)
+        })
+    }
+}
+
+fn read_capture(row: &rusqlite::Row) -> rusqlite::Result<Capture> {
+    let summary = Row::read(row)?.summary;
+    Ok(Capture {
+        url: row.get(COLUMNS)?,
+        reply: summary.reply_status.map(|status| read_reply(status, row, COLUMNS + 1)).transpose()?,
+        request: Request::from_bytes(row.get::<_, Vec<u8>>(COLUMNS + 3)?, row.get::<_, Vec<u8>>(COLUMNS + 4)?),
+        summary,
+    })
+}

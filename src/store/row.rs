@@ -1,0 +1,183 @@
+//! How values lie in the columns of `captures`.
+
+use jiff::Timestamp;
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef};
+use rusqlite::{Connection, OptionalExtension, Statement, ToSql, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Result;
+use crate::model::{CaptureId, DuplicateKind, Marks, Reply, SignatureVerdict, State, Summary, TimestampVerdict};
+
+/// Columns of `captures`, which [`Row::read`] expects first in a result.
+pub(super) const COLUMNS: usize = 30;
+
+/// A whole row.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Row {
+    pub summary: Summary,
+    pub identity: Identity,
+    pub running: Running,
+}
+
+/// Hashes that say which event, object and delivery a capture is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Identity {
+    pub event: Option<i64>,
+    pub object: Option<i64>,
+    pub import: Option<i64>,
+    pub content: i64,
+    pub delivery: i64,
+}
+
+/// Totals over the captures of the same event or object up to this one: over all, then over the valid ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Running {
+    /// The event's last capture before this one.
+    pub previous: Option<CaptureId>,
+    pub first: [Option<CaptureId>; 2],
+    pub count: [u32; 2],
+    pub newest: [Option<i64>; 2],
+}
+
+impl Row {
+    pub fn load(db: &Connection, id: CaptureId) -> Result<Option<Self>> {
+        Ok(db.prepare_cached("SELECT * FROM captures WHERE id = ?")?.query_row([id], Self::read).optional()?)
+    }
+
+    pub fn read(row: &rusqlite::Row) -> rusqlite::Result<Self> {
+        let identity = Identity { event: row.get(5)?, object: row.get(6)?, import: row.get(7)?, content: row.get(8)?, delivery: row.get(9)? };
+        let running = Running { previous: row.get(29)?, first: [row.get(10)?, row.get(11)?], count: [row.get(12)?, row.get(13)?], newest: [row.get(14)?, row.get(15)?] };
+        let state: State = row.get(1)?;
+        let summary = Summary {
+            id: row.get(0)?,
+            state,
+            received_at: row.get::<_, Millis>(2)?.0,
+            endpoint: row.get(3)?,
+            provider: row.get(4)?,
+            duplicate_of: row.get(16)?,
+            delivery: running.count[peers(state)].max(1),
+            repeats: row.get(17)?,
+            age_ms: row.get(18)?,
+            event_id: row.get(19)?,
+            event_type: row.get(20)?,
+            object_id: row.get(21)?,
+            event_time_ms: row.get(22)?,
+            method: row.get(23)?,
+            path: row.get(24)?,
+            body_bytes: row.get::<_, i64>(25)?.unsigned_abs(),
+            reply_status: row.get(26)?,
+            refusal: row.get::<_, Option<Json<_>>>(27)?.map(|json| json.0),
+            note: row.get(28)?,
+        };
+        Ok(Self { summary, identity, running })
+    }
+
+    /// Runs a statement that takes the columns in their order.
+    pub fn write(&self, statement: &mut Statement) -> rusqlite::Result<usize> {
+        let Self { summary, identity, running } = self;
+        statement.execute(params![
+            summary.id,
+            summary.state,
+            summary.received_at.as_millisecond(),
+            summary.endpoint,
+            summary.provider,
+            identity.event,
+            identity.object,
+            identity.import,
+            identity.content,
+            identity.delivery,
+            running.first[0],
+            running.first[1],
+            running.count[0],
+            running.count[1],
+            running.newest[0],
+            running.newest[1],
+            summary.duplicate_of,
+            summary.repeats,
+            summary.age_ms,
+            summary.event_id,
+            summary.event_type,
+            summary.object_id,
+            summary.event_time_ms,
+            summary.method,
+            summary.path,
+            summary.body_bytes as i64,
+            summary.reply_status,
+            summary.refusal.as_ref().map(Json),
+            summary.note,
+            running.previous,
+        ])
+    }
+}
+
+/// Which of the [`Running`] totals a capture is compared with. A valid one has only valid peers,
+/// so that a forgery cannot make the real event look like a repeat.
+pub(super) fn peers(state: State) -> usize {
+    usize::from(state.signature == SignatureVerdict::Valid)
+}
+
+pub(super) fn pack(state: State) -> i64 {
+    let duplicate = state.duplicate.map_or(0, |kind| kind as i64);
+    state.signature as i64 | (state.timestamp as i64) << 2 | duplicate << 5 | i64::from(state.marks.bits()) << 7
+}
+
+impl ToSql for State {
+    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+        Ok(pack(*self).into())
+    }
+}
+
+impl FromSql for State {
+    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
+        let bits = value.as_i64()?;
+        let unknown = || FromSqlError::OutOfRange(bits);
+        Ok(Self {
+            signature: SignatureVerdict::from_repr(bits as u8 & 3).ok_or_else(unknown)?,
+            timestamp: TimestampVerdict::from_repr(bits as u8 >> 2 & 7).ok_or_else(unknown)?,
+            duplicate: DuplicateKind::from_repr(bits as u8 >> 5 & 3),
+            marks: Marks::from_bits_retain((bits >> 7) as u32),
+        })
+    }
+}
+
+pub(super) struct Millis(pub Timestamp);
+
+impl FromSql for Millis {
+    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
+        Timestamp::from_millisecond(value.as_i64()?).map(Self).map_err(FromSqlError::other)
+    }
+}
+
+pub(super) struct Json<T>(pub T);
+
+impl<T: Serialize> ToSql for Json<T> {
+    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+        let text = serde_json::to_string(&self.0);
+        Ok(text.map_err(|cause| rusqlite::Error::ToSqlConversionFailure(cause.into()))?.into())
+    }
+}
+
+impl<T: DeserializeOwned> FromSql for Json<T> {
+    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
+        serde_json::from_slice(value.as_bytes()?).map(Self).map_err(FromSqlError::other)
+    }
+}
+
+/// A reply's headers, as `name:value` lines.
+pub(super) fn reply_head(reply: &Reply) -> Vec<u8> {
+    let lines = reply.headers.iter().flat_map(|(name, value)| [name.as_bytes(), b":", value, b"\n"]);
+    lines.flatten().copied().collect()
+}
+
+/// The reply whose head and body are in the columns from `first` on.
+pub(super) fn read_reply(status: u16, row: &rusqlite::Row, first: usize) -> rusqlite::Result<Reply> {
+    use bstr::ByteSlice;
+    let head = row.get_ref(first)?.as_blob_or_null()?.unwrap_or_default();
+    let headers = head.lines().filter_map(|line| line.split_once_str(":"));
+    Ok(Reply {
+        status,
+        headers: headers.map(|(name, value)| (name.to_str_lossy().into_owned(), value.to_vec())).collect(),
+        body: row.get::<_, Option<Vec<u8>>>(first + 1)?.unwrap_or_default().into(),
+    })
+}
