@@ -71,7 +71,9 @@ impl FromStr for Address {
         ensure!(is_web, t!("url-not-web", url = text));
         let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
         ensure!(!authority.contains('@'), t!("url-credentials"));
-        let url = Url::parse(text).map_err(|cause| anyhow!(t!("url-unreadable", url = text, cause = cause.to_string())))?;
+        let url = Url::parse(text).map_err(|cause| {
+            anyhow!(t!("url-unreadable", url = text, cause = cause.to_string()))
+        })?;
         Ok(Self { url, has_path: rest[authority.len()..].starts_with('/') })
     }
 }

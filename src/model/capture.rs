@@ -58,7 +58,8 @@ impl State {
 
     /// Whether it is a live event that its sender believes delivered and that no app has seen.
     pub fn is_held(self) -> bool {
-        self.marks.contains(Marks::LIVE | Marks::ACKNOWLEDGED) && !self.marks.contains(Marks::SETTLED)
+        self.marks.contains(Marks::LIVE | Marks::ACKNOWLEDGED)
+            && !self.marks.contains(Marks::SETTLED)
     }
 }
 

@@ -35,7 +35,8 @@ impl Endpoint {
 
     /// Whether both take the same requests and give them the same verdicts.
     pub fn judges_like(&self, other: &Self) -> bool {
-        (&self.path, &self.provider, &self.public_url, &self.keys) == (&other.path, &other.provider, &other.public_url, &other.keys)
+        (&self.path, &self.provider, &self.public_url, &self.keys)
+            == (&other.path, &other.provider, &other.public_url, &other.keys)
     }
 }
 

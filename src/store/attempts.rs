@@ -13,7 +13,12 @@ use crate::model::{Attempt, CaptureId, Marks, Reply, Request};
 impl Store {
     /// Stores an attempt and marks its capture. `relayed` is what the sender of a forwarded request
     /// is told; `settles` says that an app has now accepted the event as it came.
-    pub fn add_attempt(&self, mut attempt: Attempt, relayed: Option<Reply>, settles: bool) -> Pending<Attempt> {
+    pub fn add_attempt(
+        &self,
+        mut attempt: Attempt,
+        relayed: Option<Reply>,
+        settles: bool,
+    ) -> Pending<Attempt> {
         self.queue.push(move |batch| {
             let writer = batch.writer;
             if let Some(id) = attempt.capture {
@@ -31,7 +36,11 @@ impl Store {
                 };
                 if let Some(reply) = &relayed {
                     let sql = "UPDATE payloads SET reply_head = ?, reply_body = ? WHERE id = ?";
-                    writer.db.prepare_cached(sql)?.execute(params![reply_head(reply), &reply.body[..], id])?;
+                    writer.db.prepare_cached(sql)?.execute(params![
+                        reply_head(reply),
+                        &reply.body[..],
+                        id
+                    ])?;
                 }
                 if settles {
                     writer.settle(&row)?;
@@ -45,13 +54,17 @@ impl Store {
     /// The newest `limit` attempts of a capture, or with `None` of new events; newest first.
     pub fn attempts(&self, capture: Option<CaptureId>, limit: u32) -> Result<Vec<Attempt>> {
         self.read(|db| {
-            let mut query = db.prepare_cached("SELECT * FROM attempts WHERE capture IS ? ORDER BY id DESC LIMIT ?")?;
+            let mut query = db.prepare_cached(
+                "SELECT * FROM attempts WHERE capture IS ? ORDER BY id DESC LIMIT ?",
+            )?;
             Ok(query.query_map(params![capture, limit], read)?.collect::<rusqlite::Result<_>>()?)
         })
     }
 
     pub fn attempt(&self, id: i64) -> Result<Attempt> {
-        let found = self.read(|db| Ok(db.query_row("SELECT * FROM attempts WHERE id = ?", [id], read).optional()?))?;
+        let found = self.read(|db| {
+            Ok(db.query_row("SELECT * FROM attempts WHERE id = ?", [id], read).optional()?)
+        })?;
         found.ok_or(StoreError::NoAttempt(id))
     }
 }
@@ -60,22 +73,25 @@ fn insert(writer: &mut Writer, attempt: &mut Attempt) -> Result<()> {
     writer.revision.last_attempt += 1;
     attempt.id = writer.revision.last_attempt;
     let reply = attempt.outcome.as_ref().ok();
-    writer.db.prepare_cached("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.execute(params![
-        attempt.id,
-        attempt.capture,
-        attempt.kind.to_string(),
-        attempt.sent_at.as_millisecond(),
-        attempt.elapsed.as_micros() as i64,
-        attempt.delivered,
-        attempt.target,
-        attempt.url,
-        attempt.outcome.as_ref().err().map(Json),
-        reply.map(|reply| reply.status),
-        reply.map(reply_head),
-        reply.map(|reply| &reply.body[..]),
-        &attempt.request.head()[..],
-        &attempt.request.body()[..],
-    ])?;
+    writer
+        .db
+        .prepare_cached("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+        .execute(params![
+            attempt.id,
+            attempt.capture,
+            attempt.kind.to_string(),
+            attempt.sent_at.as_millisecond(),
+            attempt.elapsed.as_micros() as i64,
+            attempt.delivered,
+            attempt.target,
+            attempt.url,
+            attempt.outcome.as_ref().err().map(Json),
+            reply.map(|reply| reply.status),
+            reply.map(reply_head),
+            reply.map(|reply| &reply.body[..]),
+            &attempt.request.head()[..],
+            &attempt.request.body()[..],
+        ])?;
     Ok(())
 }
 

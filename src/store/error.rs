@@ -38,7 +38,11 @@ impl StoreError {
 
     /// Names the file, which the code that meets an error does not know.
     pub(super) fn at(mut self, file: &Path) -> Self {
-        if let Self::Newer { path } | Self::Damaged { path, .. } | Self::DiskFull { path } | Self::Unusable { path, .. } = &mut self {
+        if let Self::Newer { path }
+        | Self::Damaged { path, .. }
+        | Self::DiskFull { path }
+        | Self::Unusable { path, .. } = &mut self
+        {
             *path = file.display().to_string();
         }
         self

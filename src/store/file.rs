@@ -19,7 +19,7 @@ pub(super) fn connect(path: &Path) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let db = Connection::open_with_flags(path, flags)?;
     // SQLite's own handler sleeps up to 100 ms, and so never finds the gaps in a busy writer.
-    db.busy_handler(Some(|tries| {
+    db.busy_handler(Some(|tries: i32| {
         const PAUSE: Duration = Duration::from_micros(250);
         std::thread::sleep(PAUSE);
         PAUSE * tries.unsigned_abs() < LOCK_WAIT
@@ -52,7 +52,8 @@ pub(super) fn open_and_migrate(path: &Path) -> Result<Connection> {
     // Closing would otherwise fold the log into a file that we may be about to refuse.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    let due = MIGRATIONS.get(version as usize..).ok_or(StoreError::Newer { path: String::new() })?;
+    let due =
+        MIGRATIONS.get(version as usize..).ok_or(StoreError::Newer { path: String::new() })?;
     if version == 0 {
         if db.prepare("SELECT 1 FROM sqlite_schema")?.exists([])? {
             return Err(StoreError::damaged(t!("store-foreign")));

@@ -19,8 +19,17 @@ pub(super) fn delivery_key(identity: Identity) -> Option<i64> {
 
 /// The keys under which a capture is listed. The first of an event is compared with directly,
 /// so only the later ones need their delivery key.
-pub(super) fn keys_of(identity: Identity, id: CaptureId, first: Option<CaptureId>) -> [Option<i64>; 4] {
-    [identity.event, identity.object, identity.import, delivery_key(identity).filter(|_| first != Some(id))]
+pub(super) fn keys_of(
+    identity: Identity,
+    id: CaptureId,
+    first: Option<CaptureId>,
+) -> [Option<i64>; 4] {
+    [
+        identity.event,
+        identity.object,
+        identity.import,
+        delivery_key(identity).filter(|_| first != Some(id)),
+    ]
 }
 
 #[derive(Default)]
@@ -35,7 +44,12 @@ pub(super) struct Index {
 
 impl Index {
     /// Takes in what other processes have stored. Any that changed older keys wrote all keys first.
-    pub fn catch_up(&mut self, db: &Connection, written_through: CaptureId, last_id: CaptureId) -> Result<()> {
+    pub fn catch_up(
+        &mut self,
+        db: &Connection,
+        written_through: CaptureId,
+        last_id: CaptureId,
+    ) -> Result<()> {
         if written_through != self.written_through {
             self.restart_at(written_through);
         }
@@ -45,7 +59,13 @@ impl Index {
             )?;
             let mut rows = query.query([self.known_through])?;
             while let Some(row) = rows.next()? {
-                let identity = Identity { event: row.get(2)?, object: row.get(3)?, import: row.get(4)?, delivery: row.get(5)?, content: 0 };
+                let identity = Identity {
+                    event: row.get(2)?,
+                    object: row.get(3)?,
+                    import: row.get(4)?,
+                    delivery: row.get(5)?,
+                    content: 0,
+                };
                 self.append(row.get(0)?, keys_of(identity, row.get(0)?, row.get(1)?));
             }
             self.known_through = last_id;
@@ -62,12 +82,19 @@ impl Index {
     }
 
     /// The last capture before `id` with this key. For any but a new capture, write the keys first.
-    pub fn previous(&self, db: &Connection, key: Option<i64>, id: CaptureId) -> Result<Option<CaptureId>> {
+    pub fn previous(
+        &self,
+        db: &Connection,
+        key: Option<i64>,
+        id: CaptureId,
+    ) -> Result<Option<CaptureId>> {
         let Some(key) = key else { return Ok(None) };
         if let Some(&latest) = self.latest.get(&key) {
             return Ok(Some(latest));
         }
-        let mut query = db.prepare_cached("SELECT capture FROM keys WHERE key = ? AND capture < ? ORDER BY capture DESC LIMIT 1")?;
+        let mut query = db.prepare_cached(
+            "SELECT capture FROM keys WHERE key = ? AND capture < ? ORDER BY capture DESC LIMIT 1",
+        )?;
         Ok(query.query_row([key, id], |row| row.get(0)).optional()?)
     }
 
@@ -85,10 +112,16 @@ impl Index {
     }
 
     /// Changes the written keys of a capture.
-    pub fn replace(db: &Connection, id: CaptureId, old: [Option<i64>; 4], new: [Option<i64>; 4]) -> Result<()> {
+    pub fn replace(
+        db: &Connection,
+        id: CaptureId,
+        old: [Option<i64>; 4],
+        new: [Option<i64>; 4],
+    ) -> Result<()> {
         for (old, new) in old.into_iter().zip(new).filter(|(old, new)| old != new) {
             if let Some(key) = old {
-                db.prepare_cached("DELETE FROM keys WHERE key = ? AND capture = ?")?.execute([key, id])?;
+                db.prepare_cached("DELETE FROM keys WHERE key = ? AND capture = ?")?
+                    .execute([key, id])?;
             }
             if let Some(key) = new {
                 Self::insert(db, key, id)?;

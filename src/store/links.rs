@@ -12,7 +12,12 @@ use crate::model::{CaptureId, DuplicateKind, Marks};
 pub(super) fn link(db: &Connection, index: &Index, row: &mut Row) -> Result<()> {
     let id = row.summary.id;
     let totals = |of: Option<CaptureId>| -> Result<Running> {
-        Ok(of.map(|id| Row::load(db, id)).transpose()?.flatten().map(|row| row.running).unwrap_or_default())
+        Ok(of
+            .map(|id| Row::load(db, id))
+            .transpose()?
+            .flatten()
+            .map(|row| row.running)
+            .unwrap_or_default())
     };
     let previous = index.previous(db, row.identity.event, id)?;
     let newest = totals(index.previous(db, row.identity.object, id)?)?.newest;
@@ -24,7 +29,10 @@ pub(super) fn link(db: &Connection, index: &Index, row: &mut Row) -> Result<()> 
     row.summary.state.duplicate = first.map(|first| kind(db, index, row, &first)).transpose()?;
 
     let happened = row.summary.event_time_ms.filter(|_| row.identity.object.is_some());
-    row.summary.state.marks.set(Marks::OUT_OF_ORDER, happened.is_some() && happened < running.newest[peers]);
+    row.summary
+        .state
+        .marks
+        .set(Marks::OUT_OF_ORDER, happened.is_some() && happened < running.newest[peers]);
 
     for counted_in in 0..=peers {
         running.newest[counted_in] = running.newest[counted_in].max(happened);

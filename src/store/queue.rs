@@ -83,7 +83,10 @@ impl Queue {
         Self(Some((jobs, std::thread::spawn(move || serve(&path, &queued, &max_bytes)))))
     }
 
-    pub fn push<T: Send + 'static>(&self, work: impl FnOnce(Batch) -> Result<T> + Send + 'static) -> Pending<T> {
+    pub fn push<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Batch) -> Result<T> + Send + 'static,
+    ) -> Pending<T> {
         let (done, pending) = oneshot::channel();
         if let Some((jobs, _)) = &self.0 {
             // If the thread is gone, dropping `done` reports it.

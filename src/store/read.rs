@@ -24,8 +24,14 @@ pub struct Revision {
 impl Revision {
     /// Also gives the last capture whose keys are written.
     pub(super) fn read(db: &Connection) -> Result<(Self, CaptureId)> {
-        let mut query = db.prepare_cached("SELECT last_id, edits, last_attempt, indexed_through FROM history")?;
-        Ok(query.query_row([], |row| Ok((Self { last_id: row.get(0)?, edits: row.get(1)?, last_attempt: row.get(2)? }, row.get(3)?)))?)
+        let mut query =
+            db.prepare_cached("SELECT last_id, edits, last_attempt, indexed_through FROM history")?;
+        Ok(query.query_row([], |row| {
+            Ok((
+                Self { last_id: row.get(0)?, edits: row.get(1)?, last_attempt: row.get(2)? },
+                row.get(3)?,
+            ))
+        })?)
     }
 }
 
@@ -44,12 +50,19 @@ impl Counts {
     }
 
     pub fn count(&self, wanted: impl Fn(&str, State) -> bool) -> u64 {
-        self.0.iter().filter(|(endpoint, state, _)| wanted(endpoint, *state)).map(|(_, _, count)| count).sum()
+        self.0
+            .iter()
+            .filter(|(endpoint, state, _)| wanted(endpoint, *state))
+            .map(|(_, _, count)| count)
+            .sum()
     }
 
     pub(super) fn read(db: &Connection) -> Result<Self> {
-        let mut query = db.prepare_cached("SELECT endpoint, state, count FROM tallies WHERE count > 0")?;
-        let rows = query.query_map([], |row| Ok((row.get(0)?, row.get(1)?, row.get::<_, i64>(2)?.unsigned_abs())))?;
+        let mut query =
+            db.prepare_cached("SELECT endpoint, state, count FROM tallies WHERE count > 0")?;
+        let rows = query.query_map([], |row| {
+            Ok((row.get(0)?, row.get(1)?, row.get::<_, i64>(2)?.unsigned_abs()))
+        })?;
         Ok(Self(rows.collect::<rusqlite::Result<_>>()?))
     }
 }
@@ -96,11 +109,21 @@ impl Store {
 
     /// The rows of those captures that still exist, in the order asked for.
     pub fn summaries(&self, ids: &[CaptureId]) -> Result<Vec<Summary>> {
-        self.read(|db| ids.iter().filter_map(|&id| Row::load(db, id).transpose()).map(|row| Ok(row?.summary)).collect())
+        self.read(|db| {
+            ids.iter()
+                .filter_map(|&id| Row::load(db, id).transpose())
+                .map(|row| Ok(row?.summary))
+                .collect()
+        })
     }
 
     pub fn capture(&self, id: CaptureId) -> Result<Capture> {
-        let found = self.read(|db| Ok(db.prepare_cached(&format!("{WITH_BYTES} WHERE id = ?"))?.query_row([id], read_capture).optional()?))?;
+        let found = self.read(|db| {
+            Ok(db
+                .prepare_cached(&format!("{WITH_BYTES} WHERE id = ?"))?
+                .query_row([id], read_capture)
+                .optional()?)
+        })?;
         found.ok_or(StoreError::NoCapture(id))
     }
 
@@ -118,14 +141,18 @@ impl Store {
     pub fn arrivals(&self, ids: RangeInclusive<CaptureId>) -> Result<BTreeMap<i64, Arrivals>> {
         self.read(|db| {
             let mut seconds = BTreeMap::<_, Arrivals>::new();
-            let mut query = db.prepare_cached("SELECT state, received_ms / 1000 FROM captures WHERE id BETWEEN ? AND ?")?;
+            let mut query = db.prepare_cached(
+                "SELECT state, received_ms / 1000 FROM captures WHERE id BETWEEN ? AND ?",
+            )?;
             let mut rows = query.query([ids.start(), ids.end()])?;
             while let Some(row) = rows.next()? {
                 let state: State = row.get(0)?;
                 let second = seconds.entry(row.get(1)?).or_default();
                 match state.signature {
                     _ if state.is_trusted() => second.good += 1,
-                    SignatureVerdict::Unchecked if !state.timestamp.is_bad() => second.unchecked += 1,
+                    SignatureVerdict::Unchecked if !state.timestamp.is_bad() => {
+                        second.unchecked += 1
+                    }
                     _ => second.bad += 1,
                 }
             }
@@ -143,11 +170,20 @@ impl Store {
     }
 
     pub fn rechecks_due(&self) -> Result<Vec<String>> {
-        self.read(|db| Ok(db.prepare("SELECT endpoint FROM rechecks")?.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?))
+        self.read(|db| {
+            Ok(db
+                .prepare("SELECT endpoint FROM rechecks")?
+                .query_map([], |row| row.get(0))?
+                .collect::<rusqlite::Result<_>>()?)
+        })
     }
 
     /// Passes each capture with one of these ids to `visit`, oldest first, without copying its bytes.
-    pub fn scan(&self, ids: RangeInclusive<CaptureId>, mut visit: impl FnMut(Stored)) -> Result<()> {
+    pub fn scan(
+        &self,
+        ids: RangeInclusive<CaptureId>,
+        mut visit: impl FnMut(Stored),
+    ) -> Result<()> {
         self.read(|db| {
             let sql = "SELECT id, endpoint, state, received_ms, url, head, body
                        FROM captures JOIN payloads USING (id) WHERE id BETWEEN ? AND ? ORDER BY id";
@@ -191,8 +227,14 @@ fn read_capture(row: &rusqlite::Row) -> rusqlite::Result<Capture> {
     let summary = Row::read(row)?.summary;
     Ok(Capture {
         url: row.get(COLUMNS)?,
-        reply: summary.reply_status.map(|status| read_reply(status, row, COLUMNS + 1)).transpose()?,
-        request: Request::from_bytes(row.get::<_, Vec<u8>>(COLUMNS + 3)?, row.get::<_, Vec<u8>>(COLUMNS + 4)?),
+        reply: summary
+            .reply_status
+            .map(|status| read_reply(status, row, COLUMNS + 1))
+            .transpose()?,
+        request: Request::from_bytes(
+            row.get::<_, Vec<u8>>(COLUMNS + 3)?,
+            row.get::<_, Vec<u8>>(COLUMNS + 4)?,
+        ),
         summary,
     })
 }

@@ -1,13 +1,15 @@
 //! How values lie in the columns of `captures`.
 
 use jiff::Timestamp;
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSqlOutput, ValueRef};
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Statement, ToSql, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Result;
-use crate::model::{CaptureId, DuplicateKind, Marks, Reply, SignatureVerdict, State, Summary, TimestampVerdict};
+use crate::model::{
+    CaptureId, DuplicateKind, Marks, Reply, SignatureVerdict, State, Summary, TimestampVerdict,
+};
 
 /// Columns of `captures`, which [`Row::read`] expects first in a result.
 pub(super) const COLUMNS: usize = 30;
@@ -42,12 +44,26 @@ pub(super) struct Running {
 
 impl Row {
     pub fn load(db: &Connection, id: CaptureId) -> Result<Option<Self>> {
-        Ok(db.prepare_cached("SELECT * FROM captures WHERE id = ?")?.query_row([id], Self::read).optional()?)
+        Ok(db
+            .prepare_cached("SELECT * FROM captures WHERE id = ?")?
+            .query_row([id], Self::read)
+            .optional()?)
     }
 
     pub fn read(row: &rusqlite::Row) -> rusqlite::Result<Self> {
-        let identity = Identity { event: row.get(5)?, object: row.get(6)?, import: row.get(7)?, content: row.get(8)?, delivery: row.get(9)? };
-        let running = Running { previous: row.get(29)?, first: [row.get(10)?, row.get(11)?], count: [row.get(12)?, row.get(13)?], newest: [row.get(14)?, row.get(15)?] };
+        let identity = Identity {
+            event: row.get(5)?,
+            object: row.get(6)?,
+            import: row.get(7)?,
+            content: row.get(8)?,
+            delivery: row.get(9)?,
+        };
+        let running = Running {
+            previous: row.get(29)?,
+            first: [row.get(10)?, row.get(11)?],
+            count: [row.get(12)?, row.get(13)?],
+            newest: [row.get(14)?, row.get(15)?],
+        };
         let state: State = row.get(1)?;
         let summary = Summary {
             id: row.get(0)?,
@@ -119,12 +135,15 @@ pub(super) fn peers(state: State) -> usize {
 
 pub(super) fn pack(state: State) -> i64 {
     let duplicate = state.duplicate.map_or(0, |kind| kind as i64);
-    state.signature as i64 | (state.timestamp as i64) << 2 | duplicate << 5 | i64::from(state.marks.bits()) << 7
+    state.signature as i64
+        | (state.timestamp as i64) << 2
+        | duplicate << 5
+        | i64::from(state.marks.bits()) << 7
 }
 
 impl ToSql for State {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
-        Ok(pack(*self).into())
+    fn to_sql(&self, slot: Assign) -> rusqlite::Result<()> {
+        pack(*self).to_sql(slot)
     }
 }
 
@@ -152,9 +171,9 @@ impl FromSql for Millis {
 pub(super) struct Json<T>(pub T);
 
 impl<T: Serialize> ToSql for Json<T> {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+    fn to_sql(&self, slot: Assign) -> rusqlite::Result<()> {
         let text = serde_json::to_string(&self.0);
-        Ok(text.map_err(|cause| rusqlite::Error::ToSqlConversionFailure(cause.into()))?.into())
+        text.map_err(|cause| rusqlite::Error::ToSqlConversionFailure(cause.into()))?.to_sql(slot)
     }
 }
 
@@ -166,18 +185,25 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
 
 /// A reply's headers, as `name:value` lines.
 pub(super) fn reply_head(reply: &Reply) -> Vec<u8> {
-    let lines = reply.headers.iter().flat_map(|(name, value)| [name.as_bytes(), b":", value, b"\n"]);
+    let lines =
+        reply.headers.iter().flat_map(|(name, value)| [name.as_bytes(), b":", value, b"\n"]);
     lines.flatten().copied().collect()
 }
 
 /// The reply whose head and body are in the columns from `first` on.
-pub(super) fn read_reply(status: u16, row: &rusqlite::Row, first: usize) -> rusqlite::Result<Reply> {
+pub(super) fn read_reply(
+    status: u16,
+    row: &rusqlite::Row,
+    first: usize,
+) -> rusqlite::Result<Reply> {
     use bstr::ByteSlice;
     let head = row.get_ref(first)?.as_blob_or_null()?.unwrap_or_default();
     let headers = head.lines().filter_map(|line| line.split_once_str(":"));
     Ok(Reply {
         status,
-        headers: headers.map(|(name, value)| (name.to_str_lossy().into_owned(), value.to_vec())).collect(),
+        headers: headers
+            .map(|(name, value)| (name.to_str_lossy().into_owned(), value.to_vec()))
+            .collect(),
         body: row.get::<_, Option<Vec<u8>>>(first + 1)?.unwrap_or_default().into(),
     })
 }

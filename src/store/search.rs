@@ -36,19 +36,30 @@ impl Store {
             let sql = "SELECT (SELECT min(id) FROM captures), (SELECT max(id) FROM captures)";
             Ok(db.prepare_cached(sql)?.query_row([], |row| row.try_into())?)
         })?;
-        let (lowest, highest) = (lowest.unwrap_or(1).max(*ids.start()), highest.unwrap_or(0).min(*ids.end()));
-        let mut windows = (lowest..=highest).step_by(WINDOW as usize).map(|start| (start, highest.min(start + WINDOW - 1))).collect_vec();
+        let (lowest, highest) =
+            (lowest.unwrap_or(1).max(*ids.start()), highest.unwrap_or(0).min(*ids.end()));
+        let mut windows = (lowest..=highest)
+            .step_by(WINDOW as usize)
+            .map(|start| (start, highest.min(start + WINDOW - 1)))
+            .collect_vec();
         if order == Order::NewestFirst {
             windows.reverse();
         }
         let query = Query::new(filter);
         // Reading bodies is the slow part, so each core takes a window.
-        let lanes = if query.by_content.is_empty() { 1 } else { std::thread::available_parallelism().map_or(1, usize::from).min(4) };
+        let lanes = if query.by_content.is_empty() {
+            1
+        } else {
+            std::thread::available_parallelism().map_or(1, usize::from).min(4)
+        };
         for group in windows.chunks(lanes) {
             let run = |&window: &(CaptureId, CaptureId)| self.read(|db| query.run(db, window));
             let results = std::thread::scope(|scope| {
-                let others = group[1..].iter().map(|window| scope.spawn(|| run(window))).collect_vec();
-                let joined = others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+                let others =
+                    group[1..].iter().map(|window| scope.spawn(|| run(window))).collect_vec();
+                let joined = others.into_iter().map(|other| {
+                    other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                });
                 std::iter::once(run(&group[0])).chain(joined).collect_vec()
             });
             for matches in results {
@@ -89,7 +100,8 @@ struct Query<'a> {
 
 impl<'a> Query<'a> {
     fn new(filter: &'a Filter) -> Self {
-        let mut query = Self { filter, conditions: String::new(), values: Vec::new(), by_content: Vec::new() };
+        let mut query =
+            Self { filter, conditions: String::new(), values: Vec::new(), by_content: Vec::new() };
         for term in &filter.terms {
             let text = |text: &str| Value::Text(text.to_owned());
             let (condition, values) = match &term.test {
@@ -100,9 +112,12 @@ impl<'a> Query<'a> {
                 }
                 Test::Provider(id) => ("provider = ? COLLATE NOCASE", vec![text(id)]),
                 Test::Endpoint(name) => ("endpoint = ? COLLATE NOCASE", vec![text(name)]),
-                Test::Type(pattern) => (r"event_type LIKE ? ESCAPE '\'", vec![text(&like(pattern))]),
+                Test::Type(pattern) => {
+                    (r"event_type LIKE ? ESCAPE '\'", vec![text(&like(pattern))])
+                }
                 Test::Id(id) => {
-                    let number = id.trim_start_matches('#').parse().map_or(Value::Null, Value::Integer);
+                    let number =
+                        id.trim_start_matches('#').parse().map_or(Value::Null, Value::Integer);
                     ("event_id = ? OR id = ?", vec![text(id), number])
                 }
                 Test::Object(id) => ("object_id = ?", vec![text(id)]),
@@ -111,13 +126,21 @@ impl<'a> Query<'a> {
                     let condition = r"path LIKE ? ESCAPE '\' OR path LIKE ? ESCAPE '\' OR path LIKE ? ESCAPE '\'";
                     (condition, ["", "/%", "?%"].map(|rest| text(&format!("{base}{rest}"))).into())
                 }
-                Test::Path(pattern) if pattern.contains('*') => (r"path LIKE ? ESCAPE '\'", vec![text(&like(pattern))]),
-                Test::Path(part) => (r"path LIKE ? ESCAPE '\'", vec![text(&format!("%{}%", like(part)))]),
-                Test::Status(range) => ("reply_status BETWEEN ? AND ?", vec![(*range.start()).into(), (*range.end()).into()]),
+                Test::Path(pattern) if pattern.contains('*') => {
+                    (r"path LIKE ? ESCAPE '\'", vec![text(&like(pattern))])
+                }
+                Test::Path(part) => {
+                    (r"path LIKE ? ESCAPE '\'", vec![text(&format!("%{}%", like(part)))])
+                }
+                Test::Status(range) => (
+                    "reply_status BETWEEN ? AND ?",
+                    vec![(*range.start()).into(), (*range.end()).into()],
+                ),
                 Test::Since(time) => ("received_ms >= ?", vec![time.as_millisecond().into()]),
                 Test::Until(time) => ("received_ms <= ?", vec![time.as_millisecond().into()]),
             };
-            query.conditions += &format!(" AND ({condition}) IS {}TRUE", if term.negated { "NOT " } else { "" });
+            query.conditions +=
+                &format!(" AND ({condition}) IS {}TRUE", if term.negated { "NOT " } else { "" });
             query.values.extend(values);
         }
         query
@@ -125,15 +148,28 @@ impl<'a> Query<'a> {
 
     fn run(&self, db: &Connection, (from, to): (CaptureId, CaptureId)) -> Result<Vec<CaptureId>> {
         let counts = Counts::read(db)?;
-        let states = counts.0.iter().map(|(_, state, _)| *state).filter(|state| self.filter.allows(*state)).map(pack).unique().join(",");
+        let states = counts
+            .0
+            .iter()
+            .map(|(_, state, _)| *state)
+            .filter(|state| self.filter.allows(*state))
+            .map(pack)
+            .unique()
+            .join(",");
         let source = match (self.by_content.is_empty(), self.conditions.is_empty()) {
             (true, true) => "id FROM captures INDEXED BY captures_by_state",
             (true, false) => "id FROM captures NOT INDEXED",
-            (false, _) => "id, head, body, note FROM captures NOT INDEXED CROSS JOIN payloads USING (id)",
+            (false, _) => {
+                "id, head, body, note FROM captures NOT INDEXED CROSS JOIN payloads USING (id)"
+            }
         };
-        let sql = format!("SELECT {source} WHERE id BETWEEN ? AND ? AND state IN ({states}){}", self.conditions);
+        let sql = format!(
+            "SELECT {source} WHERE id BETWEEN ? AND ? AND state IN ({states}){}",
+            self.conditions
+        );
         let mut query = db.prepare_cached(&sql)?;
-        let mut rows = query.query(params_from_iter([from.into(), to.into()].iter().chain(&self.values)))?;
+        let mut rows =
+            query.query(params_from_iter([from.into(), to.into()].iter().chain(&self.values)))?;
         let mut matches = Vec::new();
         while let Some(row) = rows.next()? {
             if self.by_content.is_empty() || self.content_matches(row)? {
@@ -147,10 +183,18 @@ impl<'a> Query<'a> {
         let (head, body) = (row.get_ref(1)?.as_blob()?, row.get_ref(2)?.as_blob()?);
         let note = row.get_ref(3)?.as_bytes_or_null()?;
         let holds = |test: &Test| match test {
-            Test::Text(phrase) => phrase.is_in(body) || phrase.is_in(head) || note.is_some_and(|note| phrase.is_in(note)),
+            Test::Text(phrase) => {
+                phrase.is_in(body)
+                    || phrase.is_in(head)
+                    || note.is_some_and(|note| phrase.is_in(note))
+            }
             Test::Field(path, wanted) => match json::locate(body, path) {
-                Some(span) => wanted.matches(&json::scalar(&body[span.clone()]).unwrap_or_else(|| String::from_utf8_lossy(&body[span]))),
-                None => form::field(body, &path.to_string()).is_some_and(|field| wanted.matches(&String::from_utf8_lossy(&field.value))),
+                Some(span) => wanted.matches(
+                    &json::scalar(&body[span.clone()])
+                        .unwrap_or_else(|| String::from_utf8_lossy(&body[span])),
+                ),
+                None => form::field(body, &path.to_string())
+                    .is_some_and(|field| wanted.matches(&String::from_utf8_lossy(&field.value))),
             },
             _ => true,
         };

@@ -25,7 +25,9 @@ impl Reading {
     fn apply(self, row: &mut Row) {
         let Self { endpoint, provider, judgement } = self;
         let key = |kind: &str, id: &Option<String>| {
-            Some(fingerprint(&[kind, &endpoint, provider.as_ref()?, id.as_ref()?].map(str::as_bytes)))
+            Some(fingerprint(
+                &[kind, &endpoint, provider.as_ref()?, id.as_ref()?].map(str::as_bytes),
+            ))
         };
         row.identity = Identity {
             event: key("event", &judgement.event_id),
@@ -86,14 +88,16 @@ impl NewCapture {
             }
             summary.reply_status = reply.as_ref().map(|reply| reply.status);
         })?;
-        batch.writer.db.prepare_cached("INSERT INTO payloads VALUES (?, ?, ?, ?, ?, ?)")?.execute(params![
-            row.summary.id,
-            url,
-            reply.as_ref().map(reply_head),
-            reply.as_ref().map(|reply| &reply.body[..]),
-            &request.head()[..],
-            &request.body()[..],
-        ])?;
+        batch.writer.db.prepare_cached("INSERT INTO payloads VALUES (?, ?, ?, ?, ?, ?)")?.execute(
+            params![
+                row.summary.id,
+                url,
+                reply.as_ref().map(reply_head),
+                reply.as_ref().map(|reply| &reply.body[..]),
+                &request.head()[..],
+                &request.body()[..],
+            ],
+        )?;
         Ok((row.summary, reply))
     }
 }
@@ -120,10 +124,11 @@ impl Store {
     pub fn import(&self, captures: Vec<NewCapture>) -> Pending<Vec<Option<Summary>>> {
         self.queue.push(|mut batch| {
             batch.check_room()?;
-            let store = |capture: NewCapture| match batch.writer.has_key(capture.row.identity.import)? {
-                true => Ok(None),
-                false => capture.store(&mut batch).map(|(summary, _)| Some(summary)),
-            };
+            let store =
+                |capture: NewCapture| match batch.writer.has_key(capture.row.identity.import)? {
+                    true => Ok(None),
+                    false => capture.store(&mut batch).map(|(summary, _)| Some(summary)),
+                };
             captures.into_iter().map(store).collect()
         })
     }
@@ -134,7 +139,9 @@ impl Store {
         self.queue.push(|batch| {
             batch.writer.write_keys()?;
             for (id, reading) in readings {
-                batch.writer.relink(id, |row| reading.into_iter().for_each(|reading| reading.apply(row)))?;
+                batch
+                    .writer
+                    .relink(id, |row| reading.into_iter().for_each(|reading| reading.apply(row)))?;
             }
             Ok(())
         })
@@ -142,7 +149,11 @@ impl Store {
 
     /// Notes that an endpoint's recheck is due or done, so that an interrupted one is not forgotten.
     pub fn set_recheck_due(&self, endpoint: &str, due: bool) -> Pending<()> {
-        let sql = if due { "INSERT OR IGNORE INTO rechecks VALUES (?)" } else { "DELETE FROM rechecks WHERE endpoint = ?" };
+        let sql = if due {
+            "INSERT OR IGNORE INTO rechecks VALUES (?)"
+        } else {
+            "DELETE FROM rechecks WHERE endpoint = ?"
+        };
         let endpoint = endpoint.to_owned();
         self.queue.push(move |batch| Ok(batch.writer.db.execute(sql, [endpoint]).map(drop)?))
     }
@@ -159,7 +170,9 @@ impl Store {
     /// An empty note removes it.
     pub fn set_note(&self, id: CaptureId, note: &str) -> Result<()> {
         let note = Some(note.trim().to_owned()).filter(|note| !note.is_empty());
-        self.queue.push(move |batch| batch.writer.update(id, |summary| summary.note = note).map(drop)).wait()
+        self.queue
+            .push(move |batch| batch.writer.update(id, |summary| summary.note = note).map(drop))
+            .wait()
     }
 
     /// Deletes captures with their attempts, gives the space back, and says how many there were.
@@ -187,7 +200,9 @@ impl Store {
     fn set_mark(&self, ids: &[CaptureId], mark: Marks, on: bool) -> Result<()> {
         for chunk in ids.chunks(DELETE_CHUNK).map(Vec::from) {
             let mark_each = move |batch: Batch| {
-                chunk.iter().try_for_each(|&id| batch.writer.update(id, |summary| summary.state.marks.set(mark, on)).map(drop))
+                chunk.iter().try_for_each(|&id| {
+                    batch.writer.update(id, |summary| summary.state.marks.set(mark, on)).map(drop)
+                })
             };
             self.queue.push(mark_each).wait()?;
         }
@@ -197,7 +212,12 @@ impl Store {
     fn shrink(&self) -> Result<()> {
         // In steps, so that the log needs little room on a disk that may be full.
         let step = |batch: Batch| {
-            let freed = batch.writer.db.prepare("PRAGMA incremental_vacuum(1000)")?.query_map([], |_| Ok(()))?.try_fold(0, |count, page| page.map(|()| count + 1));
+            let freed = batch
+                .writer
+                .db
+                .prepare("PRAGMA incremental_vacuum(1000)")?
+                .query_map([], |_| Ok(()))?
+                .try_fold(0, |count, page| page.map(|()| count + 1));
             Ok(freed?)
         };
         while self.queue.push(step).wait()? > 0_usize {}

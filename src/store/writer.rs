@@ -26,7 +26,13 @@ pub(super) struct Writer {
 impl Writer {
     pub fn open(path: &Path) -> Result<Self> {
         let db = file::connect_to_write(path)?;
-        Ok(Self { db, revision: Revision::default(), bytes: 0, index: Index::default(), tallies: HashMap::default() })
+        Ok(Self {
+            db,
+            revision: Revision::default(),
+            bytes: 0,
+            index: Index::default(),
+            tallies: HashMap::default(),
+        })
     }
 
     pub fn begin(&mut self) -> Result<()> {
@@ -48,8 +54,14 @@ impl Writer {
             }
         }
         let Revision { last_id, edits, last_attempt } = self.revision;
-        let sql = "UPDATE history SET last_id = ?, indexed_through = ?, edits = ?, last_attempt = ?";
-        self.db.prepare_cached(sql)?.execute([last_id, self.index.written_through, edits, last_attempt])?;
+        let sql =
+            "UPDATE history SET last_id = ?, indexed_through = ?, edits = ?, last_attempt = ?";
+        self.db.prepare_cached(sql)?.execute([
+            last_id,
+            self.index.written_through,
+            edits,
+            last_attempt,
+        ])?;
         self.db.prepare_cached("COMMIT")?.execute([])?;
         Ok(())
     }
@@ -65,7 +77,8 @@ impl Writer {
 
     /// Numbers and links a new row, lets `finish` act on its links, and stores it.
     pub fn insert(&mut self, row: &mut Row, finish: impl FnOnce(&mut Summary)) -> Result<()> {
-        static SQL: LazyLock<String> = LazyLock::new(|| format!("INSERT INTO captures VALUES ({})", ["?"; COLUMNS].join(",")));
+        static SQL: LazyLock<String> =
+            LazyLock::new(|| format!("INSERT INTO captures VALUES ({})", ["?"; COLUMNS].join(",")));
         self.revision.last_id += 1;
         row.summary.id = self.revision.last_id;
         links::link(&self.db, &self.index, row)?;
@@ -89,13 +102,17 @@ impl Writer {
     pub fn settle(&mut self, row: &Row) -> Result<()> {
         let mut next = Some(row.clone());
         // Whatever came before a settled delivery was settled with it.
-        while let Some(earlier) = next.filter(|earlier| !earlier.summary.state.marks.contains(Marks::SETTLED)) {
-            let same = earlier.identity.content == row.identity.content && peers(earlier.summary.state) <= peers(row.summary.state);
+        while let Some(earlier) =
+            next.filter(|earlier| !earlier.summary.state.marks.contains(Marks::SETTLED))
+        {
+            let same = earlier.identity.content == row.identity.content
+                && peers(earlier.summary.state) <= peers(row.summary.state);
             if !same {
                 break;
             }
             self.update(earlier.summary.id, |summary| summary.state.marks |= Marks::SETTLED)?;
-            next = earlier.running.previous.map(|id| Row::load(&self.db, id)).transpose()?.flatten();
+            next =
+                earlier.running.previous.map(|id| Row::load(&self.db, id)).transpose()?.flatten();
         }
         Ok(())
     }
@@ -116,18 +133,28 @@ impl Writer {
         let mut touched = Vec::new();
         for &id in ids {
             let Some(row) = Row::load(&self.db, id)? else { continue };
-            for sql in ["DELETE FROM captures WHERE id = ?", "DELETE FROM payloads WHERE id = ?", "DELETE FROM attempts WHERE capture = ?"] {
+            for sql in [
+                "DELETE FROM captures WHERE id = ?",
+                "DELETE FROM payloads WHERE id = ?",
+                "DELETE FROM attempts WHERE capture = ?",
+            ] {
                 self.db.prepare_cached(sql)?.execute([id])?;
             }
             Index::replace(&self.db, id, keys(&row), [None; 4])?;
             self.tally(&row.summary, -1);
             self.count_repeat(row.summary.duplicate_of, -1)?;
-            touched.extend([row.identity.event, row.identity.object].into_iter().flatten().map(|key| (key, id)));
+            touched.extend(
+                [row.identity.event, row.identity.object]
+                    .into_iter()
+                    .flatten()
+                    .map(|key| (key, id)),
+            );
             removed += 1;
         }
         let mut later = Vec::new();
         for (key, id) in touched.into_iter().sorted_unstable().dedup_by(|a, b| a.0 == b.0) {
-            let mut query = self.db.prepare_cached("SELECT capture FROM keys WHERE key = ? AND capture > ?")?;
+            let mut query =
+                self.db.prepare_cached("SELECT capture FROM keys WHERE key = ? AND capture > ?")?;
             for member in query.query_map([key, id], |row| row.get::<_, CaptureId>(0))? {
                 later.push(member?);
             }
@@ -148,7 +175,9 @@ impl Writer {
     }
 
     fn replace(&mut self, old: &Row, new: &Row) -> Result<()> {
-        static SQL: LazyLock<String> = LazyLock::new(|| format!("REPLACE INTO captures VALUES ({})", ["?"; COLUMNS].join(",")));
+        static SQL: LazyLock<String> = LazyLock::new(|| {
+            format!("REPLACE INTO captures VALUES ({})", ["?"; COLUMNS].join(","))
+        });
         if old == new {
             return Ok(());
         }
@@ -164,12 +193,19 @@ impl Writer {
     }
 
     fn tally(&mut self, summary: &Summary, change: i64) {
-        *self.tallies.entry(summary.endpoint.clone()).or_default().entry(summary.state).or_default() += change;
+        *self
+            .tallies
+            .entry(summary.endpoint.clone())
+            .or_default()
+            .entry(summary.state)
+            .or_default() += change;
     }
 
     fn count_repeat(&self, first: Option<CaptureId>, change: i64) -> Result<()> {
         if let Some(first) = first {
-            self.db.prepare_cached("UPDATE captures SET repeats = repeats + ? WHERE id = ?")?.execute([change, first])?;
+            self.db
+                .prepare_cached("UPDATE captures SET repeats = repeats + ? WHERE id = ?")?
+                .execute([change, first])?;
         }
         Ok(())
     }

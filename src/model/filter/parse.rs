@@ -9,7 +9,8 @@ use super::{Filter, Is, Phrase, Term, Test};
 use crate::t;
 
 /// The words that may stand before a colon.
-pub const KEYS: [&str; 10] = ["is", "provider", "endpoint", "type", "id", "object", "path", "status", "since", "until"];
+pub const KEYS: [&str; 10] =
+    ["is", "provider", "endpoint", "type", "id", "object", "path", "status", "since", "until"];
 
 const MAX_BYTES: usize = 2_000;
 
@@ -38,14 +39,23 @@ impl Filter {
         }
         let mut terms = Vec::new();
         let mut at = 0;
-        while let Some(start) = text[at..].find(|letter: char| !letter.is_whitespace()).map(|skip| at + skip) {
-            let negated = text[start..].strip_prefix('-').is_some_and(|rest| rest.starts_with(|next: char| !next.is_whitespace()));
+        while let Some(start) =
+            text[at..].find(|letter: char| !letter.is_whitespace()).map(|skip| at + skip)
+        {
+            let negated = text[start..]
+                .strip_prefix('-')
+                .is_some_and(|rest| rest.starts_with(|next: char| !next.is_whitespace()));
             let from = start + usize::from(negated);
-            let unclosed = || FilterError { message: t!("filter-open-quote"), span: start..text.len() };
+            let unclosed =
+                || FilterError { message: t!("filter-open-quote"), span: start..text.len() };
             let (word, length) = read_word(&text[from..]).ok_or_else(unclosed)?;
             at = from + length;
-            let test = if text[from..].starts_with('"') { phrase(&word) } else { read_test(&word, now) };
-            terms.push(Term { negated, test: test.map_err(|message| FilterError { message, span: start..at })? });
+            let test =
+                if text[from..].starts_with('"') { phrase(&word) } else { read_test(&word, now) };
+            terms.push(Term {
+                negated,
+                test: test.map_err(|message| FilterError { message, span: start..at })?,
+            });
         }
         Ok(Self { terms })
     }
@@ -79,9 +89,14 @@ fn read_test(word: &str, now: Timestamp) -> Result<Test, String> {
         }
     }
     // Base64 ends in `=`, and a URL has one in its query: neither names a field.
-    let names_field = |(path, value): &(&str, &str)| !path.contains(['/', ':', '?']) && !value.trim_matches('=').is_empty();
+    let names_field = |(path, value): &(&str, &str)| {
+        !path.contains(['/', ':', '?']) && !value.trim_matches('=').is_empty()
+    };
     match word.split_once('=').filter(names_field) {
-        Some((path, value)) => Ok(Test::Field(path.parse().map_err(|cause| format!("{cause}"))?, WildMatch::new(value))),
+        Some((path, value)) => Ok(Test::Field(
+            path.parse().map_err(|cause| format!("{cause}"))?,
+            WildMatch::new(value),
+        )),
         None => phrase(word),
     }
 }
@@ -96,14 +111,18 @@ fn keyed(key: &str, value: &str, now: Timestamp) -> Result<Test, String> {
     }
     let time = || moment(value, now).ok_or_else(|| t!("filter-bad-time", value = value));
     Ok(match key {
-        "is" => Test::Is(value.parse().map_err(|_| t!("filter-bad-is", value = value, known = Is::VARIANTS.iter().join(", ")))?),
+        "is" => Test::Is(value.parse().map_err(|_| {
+            t!("filter-bad-is", value = value, known = Is::VARIANTS.iter().join(", "))
+        })?),
         "provider" => Test::Provider(value.to_owned()),
         "endpoint" => Test::Endpoint(value.to_owned()),
         "type" => Test::Type(value.to_owned()),
         "id" => Test::Id(value.to_owned()),
         "object" => Test::Object(value.to_owned()),
         "path" => Test::Path(value.to_owned()),
-        "status" => Test::Status(statuses(value).ok_or_else(|| t!("filter-bad-status", value = value))?),
+        "status" => {
+            Test::Status(statuses(value).ok_or_else(|| t!("filter-bad-status", value = value))?)
+        }
         "since" => Test::Since(time()?),
         _ => Test::Until(time()?),
     })
@@ -111,7 +130,9 @@ fn keyed(key: &str, value: &str, now: Timestamp) -> Result<Test, String> {
 
 /// `500`, or `5xx`.
 fn statuses(text: &str) -> Option<RangeInclusive<u16>> {
-    let bound = |digit| text.replace(['x', 'X'], digit).parse().ok().filter(|status| (100..1_000).contains(status));
+    let bound = |digit| {
+        text.replace(['x', 'X'], digit).parse().ok().filter(|status| (100..1_000).contains(status))
+    };
     Some(bound("0")?..=bound("9")?)
 }
 
@@ -144,12 +165,15 @@ mod tests {
         assert!(matches!(&terms[2].test, Test::Status(range) if *range == (500..=599)));
         assert!(matches!(terms[3].test, Test::Since(time) if time.as_second() == 999_999_400));
         assert!(matches!(terms[4].test, Test::Field(..)));
-        assert!(terms.len() == 8 && terms[5..].iter().all(|term| matches!(term.test, Test::Text(_))));
+        assert!(
+            terms.len() == 8 && terms[5..].iter().all(|term| matches!(term.test, Test::Text(_)))
+        );
     }
 
     #[test]
     fn a_mistake_is_pointed_at() {
-        for wrong in ["is:vaild", "tpye:a", "status:abc", "since:10", "id:", "a..b=1", "\"open end"] {
+        for wrong in ["is:vaild", "tpye:a", "status:abc", "since:10", "id:", "a..b=1", "\"open end"]
+        {
             let text = format!("заказ {wrong}");
             assert_eq!(&text[parse(&text).unwrap_err().span], wrong);
         }
