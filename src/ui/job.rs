@@ -68,6 +68,11 @@ impl<T> Job<T> {
         result.ok()
     }
 
+    /// Blocks until the result is there. Only for a window that is closing.
+    pub fn wait(&mut self) -> Option<T> {
+        self.running.take()?.1.recv().ok()
+    }
+
     /// True from [`Self::start`] until [`Self::take`] has given the result.
     pub fn is_running(&self) -> bool {
         self.running.is_some()
@@ -128,6 +133,33 @@ impl<K: PartialEq + Clone, T: Send + 'static> Derived<K, T> {
     /// The newest value with its key, which may be an earlier one: showing it avoids a flicker.
     pub fn latest(&self) -> Option<(&K, &T)> {
         self.ready.as_ref().map(|(key, value)| (key, value))
+    }
+}
+
+/// Spaces out work that a busy history asks for without end, so that it leaves the processor to
+/// the receiver: after each run comes a rest several times as long.
+#[derive(Default)]
+pub struct Pace {
+    began: f64,
+    rests_until: f64,
+}
+
+impl Pace {
+    pub fn begin(&mut self, ctx: &Context) {
+        self.began = ctx.time();
+    }
+
+    pub fn end(&mut self, ctx: &Context) {
+        self.rests_until = ctx.time() + (4.0 * (ctx.time() - self.began)).min(3.0);
+    }
+
+    /// Whether the rest is over. If not, a frame is asked for when it is.
+    pub fn allows(&self, ctx: &Context) -> bool {
+        let left = self.rests_until - ctx.time();
+        if left > 0.0 {
+            ctx.request_repaint_after_secs(left as f32);
+        }
+        left <= 0.0
     }
 }
 

@@ -8,6 +8,8 @@ use egui::{Context, CornerRadius, Margin, Shadow, Stroke, Style, TextStyle, Them
 
 pub use palette::{Palette, Tone, palette};
 
+pub const APP_ICON: &[u8] = include_bytes!("../../../assets/icon.png");
+
 /// Between neighbouring controls.
 pub const GAP: f32 = 8.0;
 /// Around the contents of a pane.

@@ -2,6 +2,8 @@
 
 use egui::{Color32, Ui};
 
+use super::icon;
+
 pub struct Palette {
     /// Behind the list and the detail pane.
     pub background: Color32,
@@ -111,6 +113,16 @@ impl Tone {
         match self {
             Self::Plain | Self::Quiet => palette(ui).line,
             _ => self.color(ui).gamma_multiply(0.45),
+        }
+    }
+
+    /// What stands before a message in this tone.
+    pub fn icon(self) -> &'static str {
+        match self {
+            Self::Good => icon::CHECK,
+            Self::Bad => icon::ERROR,
+            Self::Warning => icon::WARNING,
+            _ => icon::INFO,
         }
     }
 

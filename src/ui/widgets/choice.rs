@@ -68,10 +68,7 @@ fn options_row<T: PartialEq>(
         let (rect, response) = ui.allocate_exact_size(size, Sense::click());
         response.widget_info(|| WidgetInfo::selected(Role::Tab, true, chosen, &text));
         decorate(ui, rect, chosen);
-        if response.has_focus() {
-            let ring = rect.expand2(vec2((4.0 - padding).max(0.0), 0.0));
-            ui.painter().rect_stroke(ring, CONTROL_RADIUS, (1.0, colors.link), StrokeKind::Inside);
-        }
+        super::focus_ring(ui, &response, rect.expand2(vec2((4.0 - padding).max(0.0), 0.0)));
         let color = if chosen || response.hovered() { colors.text } else { colors.quiet };
         ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, font::body(), color);
         if response.clicked() && !chosen {

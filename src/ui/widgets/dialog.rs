@@ -2,7 +2,7 @@
 
 use egui::{Align, Frame, Id, Layout, Margin, ScrollArea, Ui, vec2};
 
-use super::{icon_button, quiet, split, title};
+use super::{error, icon_button, quiet, split, title};
 use crate::t;
 use crate::ui::theme::{CONTROL_HEIGHT, icon, palette};
 
@@ -16,16 +16,22 @@ const LABEL_WIDTH: f32 = 132.0;
 pub struct Modal {
     title: String,
     width: f32,
+    error: Option<String>,
 }
 
 impl Modal {
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), width: 560.0 }
+        Self { title: title.into(), width: 560.0, error: None }
     }
 
     /// It narrows to fit the window.
     pub fn width(self, width: f32) -> Self {
         Self { width, ..self }
+    }
+
+    /// Shown above the buttons, where it is in sight however the body is scrolled.
+    pub fn error(self, error: Option<String>) -> Self {
+        Self { error, ..self }
     }
 
     /// The most that a body may be high before it scrolls.
@@ -53,7 +59,7 @@ impl Modal {
             if split(ui, |ui| title(ui, &self.title), close).1.clicked() {
                 ui.close();
             }
-            let height = Self::body_height(ui);
+            let height = Self::body_height(ui) - if self.error.is_some() { 44.0 } else { 0.0 };
             // The scroll bar floats in the dialog's margin, clear of the fields.
             let bleed = Margin { right: -MARGIN / 2 - 4, ..Margin::ZERO };
             Frame::new().outer_margin(bleed).show(ui, |ui| {
@@ -63,6 +69,9 @@ impl Modal {
                     body(ui, state);
                 });
             });
+            if let Some(message) = &self.error {
+                error(ui, message);
+            }
             ui.add_space(6.0);
             let size = vec2(width, CONTROL_HEIGHT);
             let from_right = Layout::right_to_left(Align::Center);

@@ -1,5 +1,6 @@
 //! Text by role, and badges.
 
+use egui::text::LayoutJob;
 use egui::{FontId, Label, Pos2, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 
 use crate::ui::theme::{LINE_HEIGHT, Tone, font};
@@ -35,6 +36,20 @@ pub fn toned(ui: &mut Ui, tone: Tone, text: impl Into<String>) -> Response {
 
 pub fn mono(ui: &mut Ui, tone: Tone, text: impl Into<String>) -> Response {
     label(ui, text, font::mono(), tone)
+}
+
+/// Monospaced text that wraps at any character, as a digest or a URL must.
+pub fn code(ui: &mut Ui, tone: Tone, text: impl Into<String>) -> Response {
+    let mut job =
+        LayoutJob::simple(text.into(), font::mono(), tone.color(ui), ui.available_width());
+    job.wrap.break_anywhere = true;
+    let galley = ui.painter().layout_job(job);
+    ui.label(galley)
+}
+
+/// A small, quiet explanation under a control.
+pub fn hint(ui: &mut Ui, text: impl Into<String>) -> Response {
+    label(ui, text, font::small(), Tone::Quiet)
 }
 
 /// An icon and a word, as every verdict is shown. Its accessible name is the word.

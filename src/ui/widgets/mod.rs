@@ -14,6 +14,6 @@ pub use dialog::{Modal, form_row};
 pub use field::{Field, SecretField};
 pub use file::FileChooser;
 pub use label::{
-    badge, caption, facts, line, mono, paint_badge, quiet, status, strong, title, toned,
+    badge, caption, code, facts, hint, line, mono, paint_badge, quiet, status, strong, title, toned,
 };
-pub use surface::{card, empty_state, error, notice, progress, split, well};
+pub use surface::{card, empty_state, error, focus_ring, logo, notice, progress, split, well};

@@ -1,10 +1,13 @@
 //! Cards, wells, notices and progress.
 
-use egui::{Frame, InnerResponse, Margin, ProgressBar, RichText, Sides, Ui};
+use egui::{
+    Frame, InnerResponse, Margin, ProgressBar, Rect, Response, RichText, Sides, StrokeKind,
+    TextureHandle, TextureOptions, Ui,
+};
 
 use super::{Button, quiet, status, strong, toned};
 use crate::t;
-use crate::ui::theme::{CARD_RADIUS, Tone, icon, palette};
+use crate::ui::theme::{APP_ICON, CARD_RADIUS, CONTROL_RADIUS, Tone, icon, palette};
 
 fn filled<R>(ui: &mut Ui, frame: Frame, contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
     frame.corner_radius(CARD_RADIUS).inner_margin(Margin::symmetric(12, 10)).show(ui, |ui| {
@@ -34,14 +37,8 @@ pub fn notice<R>(
     heading: impl Into<String>,
     rest: impl FnOnce(&mut Ui) -> R,
 ) -> R {
-    let icon = match tone {
-        Tone::Good => icon::CHECK,
-        Tone::Bad => icon::ERROR,
-        Tone::Warning => icon::WARNING,
-        _ => icon::INFO,
-    };
     let shown = card(ui, tone, |ui| {
-        status(ui, tone, icon, heading);
+        status(ui, tone, tone.icon(), heading);
         rest(ui)
     });
     shown.inner
@@ -67,6 +64,32 @@ pub fn empty_state(ui: &mut Ui, icon: &str, heading: impl Into<String>, hint: im
         strong(ui, heading);
         quiet(ui, hint);
     });
+}
+
+/// The outline of a painted control while it has the keyboard.
+pub fn focus_ring(ui: &Ui, control: &Response, around: Rect) {
+    if control.has_focus() {
+        ui.painter().rect_stroke(
+            around,
+            CONTROL_RADIUS,
+            (1.0, palette(ui).link),
+            StrokeKind::Inside,
+        );
+    }
+}
+
+/// The program's icon.
+pub fn logo(ui: &mut Ui, size: f32) {
+    let id = egui::Id::unique("logo");
+    let texture = ui.data(|data| data.get_temp::<TextureHandle>(id)).or_else(|| {
+        let image = egui::ColorImage::from(eframe::icon_data::from_png_bytes(APP_ICON).ok()?);
+        let options = TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
+        Some(ui.ctx().load_texture("logo", image, options))
+    });
+    if let Some(texture) = texture {
+        ui.add(egui::Image::new((texture.id(), egui::Vec2::splat(size))).alt_text("Hookloupe"));
+        ui.data_mut(|data| data.insert_temp(id, texture));
+    }
 }
 
 /// A row whose right side is laid out first, from the right, and whose left side takes the rest.
