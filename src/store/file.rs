@@ -17,7 +17,7 @@ const LOCK_WAIT: Duration = Duration::from_secs(10);
 
 pub(super) fn connect(path: &Path) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let db = Connection::open_with_flags(path, flags)?;
+    let mut db = Connection::open_with_flags(path, flags)?;
     // SQLite's own handler sleeps up to 100 ms, and so never finds the gaps in a busy writer.
     db.busy_handler(Some(|tries: i32| {
         const PAUSE: Duration = Duration::from_micros(250);

@@ -4,6 +4,7 @@ pub mod audit;
 pub mod batch;
 pub mod body;
 pub mod compare;
+pub mod detail;
 pub mod editor;
 pub mod job;
 pub mod plug;

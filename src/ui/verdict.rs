@@ -101,7 +101,7 @@ pub fn event_name(row: &Summary) -> String {
 
 /// A local time in a `strftime` pattern.
 pub fn local(time: Timestamp, pattern: &str) -> String {
-    time.to_zoned(TimeZone::system()).strftime(pattern).to_string()
+    time.to_zoned_datetime(TimeZone::system()).strftime(pattern).to_string()
 }
 
 /// `14:32:41` today, and `12-30 14:32` on any other day.
