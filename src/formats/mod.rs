@@ -1,1 +1,131 @@
-//! formats
+//! Requests as other tools write them, one file a format. No I/O of its own.
+
+mod curl;
+mod document;
+mod entry;
+mod fields;
+mod har;
+mod http;
+mod jsonl;
+mod lambda;
+mod ngrok;
+mod sniff;
+mod svix;
+mod webhook_site;
+mod write;
+
+use std::io::{self, BufRead, Read};
+use std::ops::ControlFlow;
+
+use anyhow::{Result, bail, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+pub use entry::{Entry, EntryError, Position};
+pub use write::{ExportFormat, Writer};
+
+use crate::{t, text};
+use sniff::Syntax;
+
+/// The most that is held at once: one entry of a JSON file, or the whole of any other file.
+pub const MAX_HELD_BYTES: usize = 256 << 20;
+
+/// How far into a file its first request must start.
+const SNIFFED_BYTES: u64 = 64 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Http,
+    Pasted,
+    Curl,
+    Har,
+    Ngrok,
+    WebhookSite,
+    Svix,
+    Lambda,
+    JsonLines,
+}
+
+impl Format {
+    pub fn name(self) -> String {
+        match self {
+            Self::Http => t!("format-http"),
+            Self::Pasted => t!("format-pasted"),
+            Self::Curl => "cURL".into(),
+            Self::Har => "HAR".into(),
+            Self::Ngrok => "ngrok".into(),
+            Self::WebhookSite => "webhook.site".into(),
+            Self::Svix => "Svix Play".into(),
+            Self::Lambda => "AWS Lambda".into(),
+            Self::JsonLines => "JSON Lines".into(),
+        }
+    }
+}
+
+/// Gives the content of a file by the name that the input uses, or `None` without the user's leave.
+pub type FileReader = Box<dyn Fn(&str) -> Option<io::Result<Vec<u8>>> + Send + Sync>;
+
+#[derive(Default)]
+pub struct ReadOptions {
+    /// For the files that a cURL command or a `.http` file names. By default none is read.
+    pub files: Option<FileReader>,
+}
+
+impl ReadOptions {
+    fn file(&self, name: &str) -> Result<Vec<u8>> {
+        match self.files.as_ref().and_then(|read| read(name)) {
+            Some(Ok(content)) => Ok(content),
+            Some(Err(cause)) => {
+                bail!(t!("format-file-unreadable", name = name, cause = cause.to_string()))
+            }
+            None => bail!(entry::NamedFile(name.to_owned())),
+        }
+    }
+}
+
+/// Where a reader hands each entry.
+type Sink<'a> = &'a mut dyn FnMut(Result<Entry, EntryError>) -> ControlFlow<()>;
+
+/// Recognises the format and passes on each request, or why it cannot be read, in the file's order.
+/// An input with nothing to pass on is an error.
+pub fn read(
+    input: impl BufRead,
+    options: &ReadOptions,
+    mut each: impl FnMut(Result<Entry, EntryError>) -> ControlFlow<()>,
+) -> Result<Format> {
+    let mut input =
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    let mut text = Vec::new();
+    input.by_ref().take(SNIFFED_BYTES).read_to_end(&mut text)?;
+    ensure!(!text.trim_ascii().is_empty(), t!("format-empty"));
+    let Some((syntax, start)) = sniff::first_request(&text) else { bail!(t!("format-unknown")) };
+
+    let mut passed_any = false;
+    let mut each = |entry| {
+        passed_any = true;
+        each(entry)
+    };
+    let format = match syntax {
+        Syntax::Json => document::read(&text, start, &mut input, &mut each)?,
+        Syntax::Curl => {
+            curl::read(&whole(text, input)?, start, options, &mut each);
+            Format::Curl
+        }
+        Syntax::RequestLine | Syntax::Headers => {
+            http::read(&whole(text, input)?, start, options, &mut each);
+            if syntax == Syntax::Headers { Format::Pasted } else { Format::Http }
+        }
+    };
+    ensure!(passed_any, t!("format-empty"));
+    Ok(format)
+}
+
+fn whole(mut text: Vec<u8>, rest: impl Read) -> Result<Vec<u8>> {
+    rest.take(MAX_HELD_BYTES as u64).read_to_end(&mut text)?;
+    ensure!(text.len() <= MAX_HELD_BYTES, too_large());
+    text.truncate(sniff::content_end(&text));
+    Ok(text)
+}
+
+fn too_large() -> String {
+    t!("format-too-large", limit = text::size(MAX_HELD_BYTES as u64))
+}

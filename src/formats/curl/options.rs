@@ -1,0 +1,234 @@
+//! The request that cURL would send for its arguments.
+
+use anyhow::{Context, Result, bail};
+use base64::prelude::*;
+use bstr::ByteSlice;
+
+use super::Word;
+use crate::body::{form, json};
+use crate::formats::entry::{Headers, split_url, stated_length, value_of};
+use crate::formats::{Entry, ReadOptions};
+use crate::t;
+
+/// The short options that shape the request.
+const SHORT: [(u8, &str); 12] = [
+    (b'X', "request"),
+    (b'H', "header"),
+    (b'd', "data"),
+    (b'F', "form"),
+    (b'T', "upload-file"),
+    (b'A', "user-agent"),
+    (b'e', "referer"),
+    (b'b', "cookie"),
+    (b'u', "user"),
+    (b'K', "config"),
+    (b'G', "get"),
+    (b'I', "head"),
+];
+
+/// Options that change nothing in the request, but whose value must not be taken for the URL.
+const IGNORED_SHORT: &[u8] = b"cCDEmoPQrtUwxyYz";
+const IGNORED_LONG: &str = "aws-sigv4 cacert capath cert cert-type ciphers connect-timeout \
+    connect-to cookie-jar dump-header interface key key-type limit-rate max-filesize max-redirs \
+    max-time noproxy output output-dir pass proto proxy proxy-header proxy-user range resolve \
+    retry retry-delay retry-max-time stderr tls-max trace trace-ascii unix-socket write-out";
+
+const WITH_VALUE: &str = "request request-target url header data data-ascii data-raw data-binary \
+    data-urlencode json form form-string upload-file user-agent referer cookie user oauth2-bearer \
+    config";
+
+pub(super) fn entry(
+    arguments: &[Word],
+    input: Option<Vec<u8>>,
+    options: &ReadOptions,
+) -> Result<Entry> {
+    let mut call = Call { input, ..Call::default() };
+    let mut arguments = arguments.iter();
+    while let Some(word) = arguments.next() {
+        let mut value = |attached: &[u8]| match attached {
+            [] => (arguments.next().cloned()).with_context(|| {
+                t!("format-curl-no-value", option = word.bytes.to_str_lossy().into_owned())
+            }),
+            _ => Ok(Word { bytes: attached.to_vec(), literal: None }),
+        };
+        match word.bytes.as_slice() {
+            [b'-', b'-', long @ ..] => {
+                let (name, attached) = long.split_once_str("=").unwrap_or((long, b""));
+                let name = name.to_str_lossy();
+                if is_listed(WITH_VALUE, &name) || is_listed(IGNORED_LONG, &name) {
+                    call.set(&name, value(attached)?, options)?;
+                } else {
+                    call.switch_on(&name);
+                }
+            }
+            [b'-', letters @ ..] => {
+                for (at, letter) in letters.iter().enumerate() {
+                    let name = SHORT.iter().find(|(own, _)| own == letter).map_or("", |own| own.1);
+                    if is_listed(WITH_VALUE, name) || IGNORED_SHORT.contains(letter) {
+                        call.short_data |= *letter == b'd';
+                        call.set(name, value(&letters[at + 1..])?, options)?;
+                        break;
+                    }
+                    call.switch_on(name);
+                }
+            }
+            _ => call.addresses.push(word.bytes.to_str_lossy().into_owned()),
+        }
+    }
+    call.entry()
+}
+
+fn is_listed(list: &str, name: &str) -> bool {
+    list.split(' ').any(|listed| listed == name)
+}
+
+#[derive(Default)]
+struct Call {
+    input: Option<Vec<u8>>,
+    method: Option<String>,
+    implied_method: Option<&'static str>,
+    addresses: Vec<String>,
+    target: Option<String>,
+    headers: Headers,
+    /// Headers written `Name:`, which cURL then does not add by itself.
+    suppressed: Headers,
+    implied_type: Option<&'static str>,
+    data: Vec<Word>,
+    data_in_query: bool,
+    /// The data was given with `-d`.
+    short_data: bool,
+}
+
+impl Call {
+    fn switch_on(&mut self, name: &str) {
+        match name {
+            "get" => self.data_in_query = true,
+            "head" => self.implied_method = Some("HEAD"),
+            _ => {}
+        }
+    }
+
+    fn set(&mut self, name: &str, value: Word, options: &ReadOptions) -> Result<()> {
+        let text = || value.bytes.to_str_lossy().into_owned();
+        let mut header = |name: &str, value: Vec<u8>| self.headers.push((name.into(), value));
+        match name {
+            "request" => self.method = Some(text()),
+            "request-target" => self.target = Some(text()),
+            "url" => self.addresses.push(text()),
+            "user-agent" => header("User-Agent", value.bytes),
+            "referer" => header("Referer", value.bytes),
+            "cookie" if value.bytes.contains(&b'=') => header("Cookie", value.bytes),
+            "user" => {
+                let encoded = BASE64_STANDARD.encode(&value.bytes);
+                header("Authorization", format!("Basic {encoded}").into());
+            }
+            "oauth2-bearer" => header("Authorization", format!("Bearer {}", text()).into()),
+            "header" => match value.bytes.strip_prefix(b"@") {
+                Some(file) => self.file(file, options)?.lines().for_each(|line| self.header(line)),
+                None => self.header(&value.bytes),
+            },
+            "upload-file" => {
+                self.implied_method = Some("PUT");
+                let bytes = self.file(&value.bytes, options)?;
+                self.data.push(Word { bytes, literal: None });
+            }
+            "form" | "form-string" => bail!(t!("format-curl-multipart")),
+            "config" => bail!(t!("format-curl-config")),
+            _ if name == "json" || name.starts_with("data") => self.data(name, value, options)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn header(&mut self, line: &[u8]) {
+        let name = |name: &[u8]| name.trim_ascii().to_str_lossy().into_owned();
+        let colon = line.get(1..).and_then(|rest| rest.find_byte(b':')).map(|at| at + 1);
+        match colon.map(|at| (name(&line[..at]), line[at + 1..].trim_ascii().to_vec())) {
+            Some(header) if header.1.is_empty() => self.suppressed.push(header),
+            Some(header) => self.headers.push(header),
+            None => self.headers.extend(line.strip_suffix(b";").map(|empty| (name(empty), vec![]))),
+        }
+    }
+
+    fn data(&mut self, option: &str, mut value: Word, options: &ReadOptions) -> Result<()> {
+        let is_json = option == "json";
+        self.implied_type =
+            Some(if is_json { "application/json" } else { "application/x-www-form-urlencoded" });
+        let content = match (option, value.bytes.strip_prefix(b"@")) {
+            ("data-urlencode", _) => Some(self.encoded_field(&value.bytes, options)?),
+            ("data-binary" | "json", Some(file)) => Some(self.file(file, options)?),
+            ("data" | "data-ascii", Some(file)) => {
+                let content = self.file(file, options)?.into_iter();
+                Some(content.filter(|byte| !b"\r\n\0".contains(byte)).collect())
+            }
+            _ => None,
+        };
+        if let Some(bytes) = content {
+            value = Word { bytes, literal: None };
+        }
+        match self.data.last_mut() {
+            Some(last) if is_json => last.bytes.extend(value.bytes),
+            _ => self.data.push(value),
+        }
+        Ok(())
+    }
+
+    fn encoded_field(&mut self, field: &[u8], options: &ReadOptions) -> Result<Vec<u8>> {
+        let (name, content) = match (field.split_once_str("="), field.split_once_str("@")) {
+            (Some((name, content)), _) => (name, content.to_vec()),
+            (None, Some((name, file))) => (name, self.file(file, options)?),
+            (None, None) => (&[][..], field.to_vec()),
+        };
+        // cURL keeps `~` and escapes `*`, where a browser does the opposite.
+        let content = form::encode(&content).replace('*', "%2A").replace("%7E", "~");
+        Ok([name, if name.is_empty() { b"" } else { b"=" }, content.as_bytes()].concat())
+    }
+
+    fn file(&mut self, name: &[u8], options: &ReadOptions) -> Result<Vec<u8>> {
+        match name {
+            b"-" => self.input.take().with_context(|| t!("format-curl-no-input")),
+            _ => options.file(&name.to_str_lossy()),
+        }
+    }
+
+    /// The body, and whether it had to be guessed.
+    fn body(&self) -> (Vec<u8>, bool) {
+        let [Word { bytes, literal: Some(literal) }] = self.data.as_slice() else {
+            return (bstr::join("&", self.data.iter().map(|word| &word.bytes)), false);
+        };
+        let (is_meant_literally, is_guess) = match stated_length(&self.headers) {
+            Some(length) => (literal.len() == length, false),
+            None if literal == bytes || json::validate(literal).is_err() => (false, false),
+            None if json::validate(bytes).is_err() => (true, false),
+            // Both are JSON. Browsers never write `-d`, and whoever escapes doubles backslashes.
+            None => (self.short_data && !literal.contains_str(r"\\"), self.short_data),
+        };
+        (if is_meant_literally { literal } else { bytes }.clone(), is_guess)
+    }
+
+    fn entry(mut self) -> Result<Entry> {
+        let is_url = |address: &&String| split_url(address).0.is_some();
+        let address = self.addresses.iter().find(is_url).or(self.addresses.first());
+        let address = address.with_context(|| t!("format-curl-no-url"))?;
+        let mut url = if is_url(&address) { address.clone() } else { format!("http://{address}") };
+        let (mut body, is_guess) = self.body();
+        let mut method = self.implied_method.unwrap_or("GET");
+        if self.data_in_query && !body.is_empty() {
+            url.push(if url.contains('?') { '&' } else { '?' });
+            url += &std::mem::take(&mut body).to_str_lossy();
+        } else if let Some(kind) = self.implied_type {
+            method = "POST";
+            let given = |headers| value_of(headers, "content-type").is_some();
+            if !given(&self.headers) && !given(&self.suppressed) {
+                self.headers.push(("Content-Type".into(), kind.into()));
+            }
+        }
+        let method = self.method.as_deref().unwrap_or(method);
+        let mut entry = Entry::assemble(method, &url, self.headers, body)?;
+        if let Some(target) = self.target {
+            entry.request.set_target(&target)?;
+        }
+        // A word beside the URL is most often the rest of a body whose quoting broke.
+        Ok(entry.inexact_if(is_guess || self.addresses.len() > 1))
+    }
+}

@@ -1,0 +1,273 @@
+//! Walks a JSON file of any size and hands each entry to the format that knows its shape.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{self, BufRead, BufReader, Read};
+
+use anyhow::{Context, Result, anyhow, bail};
+use bstr::ByteSlice;
+use serde::Deserialize;
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::{Entry, EntryError, Format, MAX_HELD_BYTES, Position, Sink};
+use super::{fields, har, jsonl, lambda, ngrok, svix, too_large, webhook_site};
+use crate::t;
+
+/// The keys under which the formats keep their lists.
+const LIST_KEYS: [&str; 4] = ["log", "entries", "requests", "data"];
+
+/// Reads `sniffed` from `start` on, and then `rest`.
+pub fn read(sniffed: &[u8], start: usize, rest: &mut dyn Read, each: Sink) -> Result<Format> {
+    let first_line = 1 + sniffed[..start].find_iter("\n").count();
+    let text = &sniffed[start..];
+    let input = BufReader::with_capacity(64 << 10, text.chain(rest));
+    let mut entries = Entries { each, format: None, count: 0, held_back: vec![], stopped: false };
+    if is_line_by_line(text) {
+        read_lines(input, first_line, &mut entries)?;
+    } else {
+        read_values(input, first_line, &mut entries)?;
+    }
+    entries.format.with_context(|| match entries.count {
+        0 => t!("format-empty"),
+        _ => t!("format-unknown-json"),
+    })
+}
+
+/// Read by line, a broken line costs no other.
+fn is_line_by_line(text: &[u8]) -> bool {
+    let mut lines = ByteSlice::lines(text).filter(|line| !line.trim_ascii().is_empty());
+    let is_record = |line: &[u8]| line.starts_with(b"{\"") && !line.ends_with_str("[");
+    text.starts_with(jsonl::OPENING)
+        || [lines.next(), lines.next()].iter().all(|line| line.is_some_and(is_record))
+}
+
+fn read_lines(mut input: impl BufRead, first_line: usize, entries: &mut Entries) -> Result<()> {
+    let mut line = Vec::new();
+    for number in first_line.. {
+        line.clear();
+        let length = input.by_ref().take(MAX_HELD_BYTES as u64).read_until(b'\n', &mut line)?;
+        if length == 0 || entries.stopped {
+            break;
+        } else if length == MAX_HELD_BYTES {
+            entries.fail(Position::Line(number), anyhow!(too_large()));
+            input.skip_until(b'\n')?;
+        } else if !line.trim_ascii().is_empty() && !line.starts_with(b"```") {
+            entries.offer(&line, Some(number));
+        }
+    }
+    Ok(())
+}
+
+fn read_values(mut input: impl BufRead, first_line: usize, entries: &mut Entries) -> Result<()> {
+    let (line, held) = (Cell::new(first_line), Cell::new(0));
+    while let Some(&next) = input.fill_buf()?.first() {
+        match next {
+            b'{' | b'[' => {}
+            b' ' | b'\t' | b',' => {
+                input.consume(1);
+                continue;
+            }
+            // Such as the prompt that follows a command's output.
+            _ => {
+                input.skip_until(b'\n')?;
+                line.update(|line| line + 1);
+                continue;
+            }
+        }
+        let metered = Metered { input: &mut input, line: &line, held: &held };
+        let walk = Walk { entries, held: &held, is_root: true };
+        match walk.deserialize(&mut serde_json::Deserializer::from_reader(metered)) {
+            Ok(()) if !entries.stopped => {}
+            Err(cause) if !entries.stopped => {
+                let position = Position::Line(line.get());
+                let cause = match cause.is_io() {
+                    true if held.get() <= MAX_HELD_BYTES => bail!(io::Error::from(cause)),
+                    true => anyhow!(too_large()),
+                    false => fields::json_problem(&cause),
+                };
+                if entries.format.is_none() {
+                    bail!(EntryError::new(position, cause));
+                }
+                entries.fail(position, cause);
+                break;
+            }
+            _ => break,
+        }
+    }
+    Ok(())
+}
+
+/// Counts lines, and the bytes read since the last entry.
+struct Metered<'a, R> {
+    input: R,
+    line: &'a Cell<usize>,
+    held: &'a Cell<usize>,
+}
+
+impl<R: BufRead> Read for Metered<'_, R> {
+    // serde_json asks for a byte at a time, and so never reads past the value.
+    #[inline]
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let (Some(&byte), Some(slot)) = (self.input.fill_buf()?.first(), out.first_mut()) else {
+            return Ok(0);
+        };
+        *slot = byte;
+        self.input.consume(1);
+        self.line.update(|line| line + usize::from(byte == b'\n'));
+        self.held.update(|held| held + 1);
+        if self.held.get() > MAX_HELD_BYTES {
+            Err(io::ErrorKind::FileTooLarge.into())
+        } else {
+            Ok(1)
+        }
+    }
+}
+
+struct Entries<'a> {
+    each: Sink<'a>,
+    format: Option<Format>,
+    count: usize,
+    /// Problems met before any format was recognised: the whole file may be something else.
+    held_back: Vec<EntryError>,
+    stopped: bool,
+}
+
+impl Entries<'_> {
+    const MAX_HELD_BACK: usize = 1_000;
+
+    fn offer(&mut self, json: &[u8], line: Option<usize>) {
+        self.count += 1;
+        let position = line.map_or(Position::Entry(self.count), Position::Line);
+        match fields::parse(json).and_then(|shape: Shape| shape.reader()) {
+            Ok((format, read)) => {
+                self.format.get_or_insert(format);
+                for problem in std::mem::take(&mut self.held_back) {
+                    self.pass(Err(problem));
+                }
+                self.pass(read(json).map_err(|cause| EntryError::new(position, cause)));
+            }
+            Err(cause) => self.fail(position, cause),
+        }
+    }
+
+    fn fail(&mut self, position: Position, cause: anyhow::Error) {
+        let problem = EntryError::new(position, cause);
+        if self.format.is_some() {
+            return self.pass(Err(problem));
+        }
+        self.held_back.push(problem);
+        self.stopped = self.held_back.len() > Self::MAX_HELD_BACK;
+    }
+
+    fn pass(&mut self, entry: Result<Entry, EntryError>) {
+        self.stopped = self.stopped || (self.each)(entry).is_break();
+    }
+}
+
+/// The keys that tell the formats apart.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a request")]
+struct Shape {
+    hookloupe: Option<IgnoredAny>,
+    http_method: Option<IgnoredAny>,
+    raw_path: Option<IgnoredAny>,
+    uuid: Option<IgnoredAny>,
+    method: Option<IgnoredAny>,
+    headers: Option<IgnoredAny>,
+    content: Option<IgnoredAny>,
+    request: Option<Box<RawValue>>,
+}
+
+type Reader = fn(&[u8]) -> Result<Entry>;
+
+impl Shape {
+    fn reader(&self) -> Result<(Format, Reader)> {
+        let request: BTreeMap<String, IgnoredAny> = (self.request.as_ref())
+            .and_then(|request| serde_json::from_str(request.get()).ok())
+            .unwrap_or_default();
+        Ok(if self.hookloupe.is_some() {
+            (Format::JsonLines, jsonl::read)
+        } else if self.http_method.or(self.raw_path).is_some() {
+            (Format::Lambda, lambda::read)
+        } else if self.headers.and(self.uuid.or(self.content)).is_some() {
+            (Format::WebhookSite, webhook_site::read)
+        } else if self.headers.and(self.method).is_some() {
+            (Format::Svix, svix::read)
+        } else if request.contains_key("raw") || request.contains_key("uri") {
+            (Format::Ngrok, ngrok::read)
+        } else if request.contains_key("url") || request.contains_key("method") {
+            (Format::Har, har::read)
+        } else {
+            bail!(t!("format-not-a-request"))
+        })
+    }
+}
+
+/// A list of entries, an object that holds one, or an entry by itself.
+struct Walk<'a, 'b> {
+    entries: &'a mut Entries<'b>,
+    held: &'a Cell<usize>,
+    is_root: bool,
+}
+
+impl<'de> DeserializeSeed<'de> for Walk<'_, '_> {
+    type Value = ();
+
+    fn deserialize<D: de::Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
+        json.deserialize_any(self)
+    }
+}
+
+/// A scalar under one of [`LIST_KEYS`] holds no entry.
+macro_rules! pass_over {
+    ($($visit:ident($($kind:ty)?)),+) => {
+        $(fn $visit<E>(self $(, _: $kind)?) -> Result<(), E> { Ok(()) })+
+    };
+}
+
+impl<'de> Visitor<'de> for Walk<'_, '_> {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("requests")
+    }
+
+    pass_over!(visit_unit(), visit_bool(bool), visit_str(&str));
+    pass_over!(visit_i64(i64), visit_u64(u64), visit_f64(f64));
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        while let Some(entry) = list.next_element::<Box<RawValue>>()? {
+            self.held.set(0);
+            self.entries.offer(entry.get().as_bytes(), None);
+            if self.entries.stopped {
+                return Err(de::Error::custom("stopped"));
+            }
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let count = self.entries.count;
+        let mut own = BTreeMap::<String, Box<RawValue>>::new();
+        let mut has_list_key = false;
+        while let Some(key) = map.next_key::<String>()? {
+            if LIST_KEYS.contains(&key.as_str()) {
+                has_list_key |= key != "data";
+                map.next_value_seed(Walk {
+                    entries: self.entries,
+                    held: self.held,
+                    is_root: false,
+                })?;
+            } else {
+                own.insert(key, map.next_value()?);
+            }
+        }
+        if self.is_root && !has_list_key && self.entries.count == count {
+            self.held.set(0);
+            self.entries.offer(&serde_json::to_vec(&own).map_err(de::Error::custom)?, None);
+        }
+        Ok(())
+    }
+}

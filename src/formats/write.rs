@@ -1,0 +1,68 @@
+//! Writes requests one at a time, in any of the formats that we export.
+
+use std::io::Write;
+
+use anyhow::Result;
+use strum::{Display, EnumString, VariantArray};
+
+use super::{Entry, curl, har, jsonl};
+use crate::model::Reply;
+
+/// Each name is also the usual file extension, but for cURL.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum ExportFormat {
+    #[default]
+    Jsonl,
+    Har,
+    Curl,
+    Http,
+}
+
+impl ExportFormat {
+    /// Only JSON Lines can hold a capture whose head is not HTTP.
+    pub fn can_hold(self, entry: &Entry) -> bool {
+        self == Self::Jsonl || !entry.request.method().is_empty()
+    }
+}
+
+pub struct Writer<W> {
+    out: W,
+    format: ExportFormat,
+    is_first: bool,
+}
+
+impl<W: Write> Writer<W> {
+    pub fn new(mut out: W, format: ExportFormat) -> Result<Self> {
+        if format == ExportFormat::Har {
+            out.write_all(har::opening().as_bytes())?;
+        }
+        Ok(Self { out, format, is_first: true })
+    }
+
+    /// Only HAR has a place for the reply.
+    pub fn write(&mut self, entry: &Entry, reply: Option<&Reply>) -> Result<()> {
+        let (separator, written) = match self.format {
+            ExportFormat::Jsonl => ("", serde_json::to_string(&jsonl::line(entry))?.into_bytes()),
+            ExportFormat::Har => (",\n", serde_json::to_vec(&har::record(entry, reply))?),
+            ExportFormat::Curl => ("\n", curl::command(entry).into_bytes()),
+            ExportFormat::Http => ("\r\n\r\n###\r\n", entry.request.clone().framed()?.to_bytes()),
+        };
+        if !std::mem::take(&mut self.is_first) {
+            self.out.write_all(separator.as_bytes())?;
+        }
+        self.out.write_all(&written)?;
+        if self.format == ExportFormat::Jsonl {
+            self.out.write_all(b"\n")?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<W> {
+        if self.format == ExportFormat::Har {
+            self.out.write_all(har::CLOSING.as_bytes())?;
+        }
+        self.out.flush()?;
+        Ok(self.out)
+    }
+}
