@@ -1,0 +1,131 @@
+//! One run of a tunnel program. It ends when this is dropped, with all that it has started.
+
+use std::io::{self, BufRead, BufReader, PipeReader, Read};
+use std::process::{Child, Command, ExitStatus, Stdio};
+
+use crossbeam_channel::{Receiver, Sender};
+
+/// A longer line is taken in pieces.
+const MAX_LINE_BYTES: u64 = 4 << 10;
+
+pub struct Process {
+    child: Child,
+    /// Standard output and error together, without colours or control characters.
+    pub lines: Receiver<String>,
+    group: group::Group,
+}
+
+impl Process {
+    pub fn start(words: &[String]) -> io::Result<Self> {
+        let (program, arguments) = words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+        let (output, writer) = io::pipe()?;
+        // `which` also finds the .cmd files that Windows would not.
+        let mut command = Command::new(which::which(program).unwrap_or_else(|_| program.into()));
+        // ssh ends its session when its input does, so that stays open.
+        command.args(arguments).stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
+        let group = group::Group::around(&mut command)?;
+        let child = command.spawn()?;
+        let (sender, lines) = crossbeam_channel::bounded(256);
+        std::thread::spawn(move || pass_lines(output, &sender));
+        Ok(Self { child, lines, group })
+    }
+
+    pub fn exit_status(&mut self) -> io::Result<Option<ExitStatus>> {
+        self.child.try_wait()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.group.ask_to_stop(&mut self.child);
+        // Either fails only if the child has ended already.
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+fn pass_lines(output: PipeReader, lines: &Sender<String>) {
+    let (mut output, mut line) = (BufReader::new(output), Vec::new());
+    while let Ok(1..) = output.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line) {
+        let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&line)).to_string();
+        // Reading goes on with nobody listening, so that a program that is stopping never blocks.
+        _ = lines.send(text.trim_end().replace(char::is_control, " "));
+        line.clear();
+    }
+}
+
+#[cfg(unix)]
+mod group {
+    use std::io;
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Command, Stdio};
+    use std::time::{Duration, Instant};
+
+    use nix::sys::signal::{Signal, killpg};
+    use nix::unistd::Pid;
+
+    /// How long a program may take to withdraw its tunnel.
+    const GRACE: Duration = Duration::from_secs(2);
+
+    /// Waits for the end of a pipe that only we hold, so the tunnel ends even if we are killed.
+    const GUARD: &str = "trap '' TERM; read -r _; kill -TERM 0; sleep 2; kill -KILL 0";
+
+    /// A process group, led by the guard.
+    pub struct Group(Child);
+
+    impl Group {
+        pub fn around(command: &mut Command) -> io::Result<Self> {
+            let mut guard = Command::new("/bin/sh");
+            guard.args(["-c", GUARD]).env("PATH", "/bin:/usr/bin").process_group(0);
+            guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+            let group = Self(guard.spawn()?);
+            command.process_group(group.id().as_raw());
+            Ok(group)
+        }
+
+        pub fn ask_to_stop(&self, child: &mut Child) {
+            _ = killpg(self.id(), Signal::SIGTERM);
+            let asked = Instant::now();
+            while matches!(child.try_wait(), Ok(None)) && asked.elapsed() < GRACE {
+                std::thread::sleep(Duration::from_millis(10));
+            }
+        }
+
+        fn id(&self) -> Pid {
+            Pid::from_raw(self.0.id().cast_signed())
+        }
+    }
+
+    impl Drop for Group {
+        fn drop(&mut self) {
+            // The guard is not yet reaped, so the group's id cannot be another's.
+            _ = killpg(self.id(), Signal::SIGKILL);
+            _ = self.0.wait();
+        }
+    }
+}
+
+#[cfg(windows)]
+mod group {
+    use std::io;
+    use std::os::windows::process::CommandExt;
+    use std::process::{Child, Command};
+
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
+    pub struct Group;
+
+    impl Group {
+        pub fn around(command: &mut Command) -> io::Result<Self> {
+            command.creation_flags(CREATE_NO_WINDOW);
+            Ok(Self)
+        }
+
+        /// With its children: a package manager's shim starts the real program as one.
+        pub fn ask_to_stop(&self, child: &mut Child) {
+            let mut stop = Command::new("taskkill");
+            stop.args(["/T", "/F", "/PID", &child.id().to_string()]);
+            _ = stop.creation_flags(CREATE_NO_WINDOW).output();
+        }
+    }
+}
