@@ -1,1 +1,145 @@
-//! provider
+//! Providers as data: the file format, the catalogue and detection. No I/O.
+//! `docs/provider-file.md` describes the format.
+
+mod catalogue;
+mod condition;
+mod fields;
+mod file;
+mod place;
+mod scheme;
+mod sections;
+mod spec;
+mod syntax;
+mod template;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+pub use catalogue::Catalogue;
+pub use condition::{Condition, Given};
+pub use fields::{Fields, Found, Span, looks_like_json};
+pub use file::Problem;
+pub use place::Place;
+pub use scheme::{
+    Algorithm, Encoding, Entries, KeyFormat, Scheme, SignedTime, TimeFormat, TimePlace,
+};
+pub use sections::{Audience, Delivery, Encrypted, Event, Handshake, Sample, Statuses};
+pub use spec::SchemeSpec;
+pub use syntax::List;
+pub use template::{Filter, Part, Piece, Template};
+
+use crate::body::FieldPath;
+use crate::model::{Reply, Request};
+
+/// For a provider that publishes none.
+const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Debug)]
+pub struct Provider {
+    pub id: String,
+    pub name: String,
+    short_name: String,
+    pub is_built_in: bool,
+    /// A link to its own guide.
+    pub docs: Option<String>,
+    /// Where the user finds the secret.
+    pub secret_help: Option<String>,
+    /// What else a user should know about its signatures.
+    pub note: Option<String>,
+    /// What it needs beside the secret, each with where to find it.
+    pub params: BTreeMap<String, String>,
+    pub detect: List<Condition>,
+    /// It applies where no variant does.
+    pub scheme: Scheme,
+    pub variants: Vec<Scheme>,
+    pub event: Event,
+    pub delivery: Delivery,
+    pub handshakes: Vec<Handshake>,
+    pub encrypted: Option<Encrypted>,
+    /// What a new request carries beside its signature.
+    pub headers: BTreeMap<String, String>,
+    pub samples: Vec<Sample>,
+    json_paths: Vec<FieldPath>,
+}
+
+impl Provider {
+    pub fn short_name(&self) -> &str {
+        &self.short_name
+    }
+
+    /// A reader that finds all the JSON fields which this provider names in one pass.
+    pub fn fields<'a>(&'a self, request: &'a Request) -> Fields<'a> {
+        Fields::expecting(request, &self.json_paths)
+    }
+
+    /// The main scheme, then the variants.
+    pub fn schemes(&self) -> impl Iterator<Item = &Scheme> {
+        [&self.scheme].into_iter().chain(&self.variants)
+    }
+
+    /// The variants that apply to this request and secret, or else the main scheme.
+    pub fn schemes_for(&self, fields: &Fields, given: Given) -> impl Iterator<Item = &Scheme> {
+        let applies = |variant: &&Scheme| variant.when.any_holds(fields, given);
+        let variants = Vec::from_iter(self.variants.iter().filter(applies));
+        variants.is_empty().then_some(&self.scheme).into_iter().chain(variants)
+    }
+
+    /// The first of [`Self::schemes_for`].
+    pub fn scheme_for(&self, fields: &Fields, given: Given) -> &Scheme {
+        self.schemes_for(fields, given).next().unwrap_or(&self.scheme)
+    }
+
+    pub fn signs_url(&self) -> bool {
+        self.schemes().any(|scheme| scheme.signed.has(&Part::Url))
+    }
+
+    /// The scheme, if any, that signs with a private key.
+    pub fn key_pair_scheme(&self) -> Option<&Scheme> {
+        self.schemes().find(|scheme| scheme.algorithm.uses_key_pair())
+    }
+
+    /// The headers that hold the secret itself.
+    pub fn credential_headers(&self) -> impl Iterator<Item = &str> {
+        let tokens = self.schemes().filter(|scheme| scheme.algorithm == Algorithm::Token);
+        tokens.flat_map(|scheme| &scheme.signature).filter_map(|place| match place {
+            Place::Header(name) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn sample_types(&self) -> impl Iterator<Item = &str> {
+        self.samples.iter().map(|sample| sample.kind.as_str())
+    }
+
+    pub fn connect_timeout(&self) -> Duration {
+        self.delivery.connect_timeout.unwrap_or(self.timeout())
+    }
+
+    /// For the whole exchange.
+    pub fn timeout(&self) -> Duration {
+        self.delivery.timeout.unwrap_or(USUAL_TIMEOUT)
+    }
+
+    /// The wait before each attempt after the first; empty where no schedule is known.
+    pub fn retry_gaps(&self) -> &[Duration] {
+        &self.delivery.retries
+    }
+
+    pub fn counts_as_delivered(&self, reply: &Reply) -> bool {
+        self.delivery.success.include(reply.status)
+            && self.delivery.reply.as_ref().is_none_or(|body| reply.body == body.as_bytes())
+    }
+
+    /// Whether a failure with this status makes it give up at once.
+    pub fn gives_up_on(&self, status: u16) -> bool {
+        self.delivery.final_failure.include(status)
+    }
+
+    pub fn success_reply(&self) -> Reply {
+        let status = self.delivery.success.first().map_or(200, |statuses| *statuses.0.start());
+        match &self.delivery.reply {
+            Some(body) if !body.is_empty() => Reply::text(status, body.clone()),
+            _ => Reply::empty(status),
+        }
+    }
+}

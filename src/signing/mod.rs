@@ -1,1 +1,58 @@
-//! signing
+//! Verifying and signing, from one reading of a provider. No I/O, and the clock is passed in.
+//!
+//! [`judge`], [`explain`] and [`sign`] do whole jobs. The public modules are their steps, for
+//! those who vary one at a time: [`key`], then [`text`], then [`digest`], against [`carrier`].
+
+mod canonical;
+pub mod carrier;
+mod cipher;
+pub mod digest;
+mod event;
+mod evidence;
+mod handshake;
+mod judge;
+pub mod key;
+mod pair;
+mod sample;
+mod sign;
+pub mod text;
+pub mod time;
+mod trouble;
+mod url;
+mod verify;
+pub mod write;
+
+use jiff::Timestamp;
+
+pub use cipher::decrypt;
+pub use event::{new_event_id, set_event_id, set_event_type};
+pub use evidence::{Coverage, Evidence, Mark, coverage, explain};
+pub use handshake::handshake;
+pub use judge::judge;
+pub use key::{NewKeys, check_keys, generate_keys};
+pub use sample::{new_request, sample};
+pub use sign::{sign, sign_with_time_text};
+pub use trouble::Trouble;
+pub use url::public_url;
+
+use crate::model::Keys;
+
+/// What a verdict needs beside the request.
+#[derive(Clone, Copy, Debug)]
+pub struct Context<'a> {
+    pub keys: &'a Keys,
+    /// The URL that the sender used, with its query.
+    pub url: Option<&'a str>,
+    /// `None` for an import that does not say.
+    pub arrived: Option<Timestamp>,
+}
+
+/// What a signature needs beside the request.
+#[derive(Clone, Copy, Debug)]
+pub struct Signer<'a> {
+    pub keys: &'a Keys,
+    /// The URL that the request will go to, with its query.
+    pub url: Option<&'a str>,
+    /// `None` keeps the request's own.
+    pub time: Option<Timestamp>,
+}

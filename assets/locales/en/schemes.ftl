@@ -1,0 +1,59 @@
+## Places in a request
+
+place-header = the header { $name }
+place-query = the query parameter { $name }
+place-field = the body field { $name }
+algorithm-token = Shared token
+
+## Mistakes in a provider file
+
+file-problem = { $file }, line { $line }: { $message }
+file-bad-word = “{ $word }” is not one of { $known }.
+file-bad-place = “{ $place }” is not a place. Write it as header:X-Signature, json:data.id, form:sign or query:id.
+file-bad-part = There is no part “{ $part }”. Choose from { $known }, form-pairs, param:NAME, or a place such as header:X-Id.
+file-unbalanced = A bracket in “{ $text }” has no partner. Write a bracket twice to mean the character itself.
+file-bad-status = “{ $status }” is not a status. Write it as 200, 2xx or 200-302.
+file-lacks-key = This table needs the key “{ $key }”.
+file-signs-nothing = The signed text has no part, so every request would have the same signature. Write a part in braces, as in {"{"}body{"}"}.
+file-hash-without-secret = A plain hash needs {"{"}secret{"}"} in the signed text, or anyone could make it.
+file-no-timestamp = The signed text has {"{"}timestamp{"}"}, but the scheme does not say where the timestamp is.
+file-timestamp-unsigned = The timestamp is not in the signed text, so it would prove nothing. Sign it or leave it out.
+file-signs-itself = A signature inside the body cannot cover the whole body. Sign fields, or a canonical form.
+file-reply-leaks = A handshake’s reply goes to anyone who asks, so it cannot hold a secret or a parameter.
+
+## Why a signature was not compared
+
+trouble-no-secret = There is no secret to check the signature with.
+trouble-key-not-base64 = The secret is not base64, as this provider’s secrets are. Copy it again, whole.
+trouble-key-not-hex = The secret is not an even number of hex digits, as this provider’s keys are. Copy it again, whole.
+trouble-key-empty = The secret has nothing after its prefix. Copy it again, whole.
+trouble-not-public-key = The secret is not a public key for { $algorithm }. Give the provider’s public key or certificate, in PEM, base64 or hex.
+trouble-not-private-key = The secret is not a private key for { $algorithm }. Only the provider has the real one: generate a test key pair, and give your handler its public key.
+trouble-in-secret = Secret { $number }: { $cause }
+trouble-no-param = This provider also needs the parameter { $name }.
+trouble-no-url = This provider signs the URL, and the request does not say what it was. Give the public URL.
+trouble-no-timestamp = The signature comes without the timestamp that it covers.
+trouble-absent = The request lacks { $place }, which the signature covers.
+trouble-not-json = The body is not JSON, and this provider signs it as JSON.
+trouble-body-hash = The signature matches, but the body’s SHA-256 is not the one in { $place }.
+
+## What a valid signature says about the body
+
+covers-every-byte = The signature covers every byte of the body.
+covers-values = The signature covers the body’s values, but not their layout.
+covers-checksum = The signature covers only a CRC-32 of the body, which another body can share.
+covers-fields = The signature covers only these fields: { $names }. The rest of the body could be changed.
+covers-nothing = The signature says nothing about the body, which could be changed.
+
+## Signing
+
+sign-no-secret = There is no secret to sign with.
+sign-no-time = The request has no timestamp to keep. Sign it with the current time.
+sign-no-room = The body has no place for { $place }.
+sign-unsupported = { $algorithm } signatures can be checked, but not made.
+event-no-id = { $provider } events have no id.
+event-no-type = { $provider } events have no type.
+sample-unknown = { $provider } has no sample “{ $kind }”. Choose from { $known }.
+sample-bad-name = A sample in the provider file has the unknown placeholder “{ $name }”.
+cipher-bad-key = The parameter { $name } must be 32 characters long.
+cipher-failed = The payload does not decrypt under { $name }. The key is another, or the payload was changed.

@@ -1,0 +1,87 @@
+//! Every provider, and which of them sent a request.
+
+use std::cmp::Ordering;
+
+use include_dir::{Dir, include_dir};
+
+use super::{Fields, Given, Problem, Provider};
+use crate::model::Request;
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/providers");
+
+#[derive(Clone, Debug, Default)]
+pub struct Catalogue {
+    providers: Vec<Provider>,
+    problems: Vec<Problem>,
+}
+
+impl Catalogue {
+    /// The built-in providers and the user's, each given as a file's name and text.
+    /// A user's file replaces the built-in one of its name; one with a mistake is left out.
+    pub fn load(user_files: impl IntoIterator<Item = (String, String)>) -> Self {
+        let mut catalogue = Self::default();
+        for file in BUILT_IN.files() {
+            let text = file.contents_utf8().unwrap_or_default();
+            let read = Provider::read(&file.path().to_string_lossy(), text);
+            catalogue.add(read.map(|provider| Provider { is_built_in: true, ..provider }));
+        }
+        for (name, text) in user_files {
+            catalogue.add(Provider::read(&name, &text));
+        }
+        catalogue.providers.sort_by_cached_key(|provider| provider.name.to_lowercase());
+        catalogue
+    }
+
+    /// The file of a built-in provider, to start one's own from.
+    pub fn built_in_file(id: &str) -> Option<&'static str> {
+        BUILT_IN.get_file(format!("{id}.toml"))?.contents_utf8()
+    }
+
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Provider> {
+        self.providers.iter().find(|provider| provider.id.eq_ignore_ascii_case(id))
+    }
+
+    /// In the order of their names.
+    pub fn all(&self) -> &[Provider] {
+        &self.providers
+    }
+
+    /// The provider that the request itself points to. `None` where two fit equally well.
+    pub fn detect(&self, request: &Request) -> Option<&Provider> {
+        let fields = Fields::new(request);
+        // The body is searched only when no header gives the sender away.
+        self.best_fit(&fields, false).or_else(|| self.best_fit(&fields, true)).flatten()
+    }
+
+    /// `None` if nothing fits, and `Some(None)` for a tie.
+    fn best_fit(&self, fields: &Fields, in_body: bool) -> Option<Option<&Provider>> {
+        let mut best = None;
+        let mut best_rank = (0, false);
+        for provider in &self.providers {
+            let rules = provider.detect.iter().filter(|rule| rule.starts_in_body() == in_body);
+            let holding = rules.filter(|rule| rule.holds(fields, Given::default()));
+            let Some(weight) = holding.map(|rule| rule.weight()).max() else { continue };
+            let rank = (weight, !provider.is_built_in);
+            match rank.cmp(&best_rank) {
+                Ordering::Greater => (best, best_rank) = (Some(Some(provider)), rank),
+                Ordering::Equal => best = Some(None),
+                Ordering::Less => {}
+            }
+        }
+        best
+    }
+
+    fn add(&mut self, read: Result<Provider, Problem>) {
+        match read {
+            Ok(provider) => {
+                self.providers.retain(|other| other.id != provider.id);
+                self.providers.push(provider);
+            }
+            Err(problem) => self.problems.push(problem),
+        }
+    }
+}

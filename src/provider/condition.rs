@@ -1,0 +1,158 @@
+//! The tests that pick a provider, a variant or a handshake.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::Result;
+use itertools::Itertools;
+use wildmatch::WildMatch;
+
+use super::syntax::{List, as_text};
+use super::{Fields, Place};
+use crate::model::{Keys, Secret};
+
+/// Tests joined by `and`, such as `header:X-Signature is hex and not json:meta`.
+#[derive(Clone, Debug)]
+pub struct Condition(Vec<Test>);
+
+as_text!(Condition);
+
+#[derive(Clone, Debug)]
+struct Test {
+    negated: bool,
+    subject: Subject,
+    expected: Expected,
+}
+
+#[derive(Clone, Debug)]
+enum Subject {
+    Request(Place),
+    Param(String),
+    Secret,
+}
+
+#[derive(Clone, Debug)]
+enum Expected {
+    Present,
+    Hex,
+    Pattern(WildMatch),
+}
+
+/// What the user gave, for the conditions that ask.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Given<'a> {
+    pub keys: Option<&'a Keys>,
+    pub secret: Option<&'a Secret>,
+}
+
+impl Condition {
+    /// That every one of `places` is there.
+    pub(super) fn present(places: impl IntoIterator<Item = Place>) -> Self {
+        let test = |subject| Test { negated: false, subject, expected: Expected::Present };
+        Self(places.into_iter().map(Subject::Request).map(test).collect())
+    }
+
+    pub fn holds(&self, fields: &Fields, given: Given) -> bool {
+        self.0.iter().all(|test| test.finds(fields, given) != test.negated)
+    }
+
+    /// How much it demands of a request. Of two that hold, the greater is the surer.
+    pub(super) fn weight(&self) -> usize {
+        self.0.iter().filter(|test| !test.negated).count()
+    }
+
+    /// Whether it reads the body before anything else can rule it out.
+    pub(super) fn starts_in_body(&self) -> bool {
+        self.places().next().is_some_and(Place::is_in_body)
+    }
+
+    pub(super) fn places(&self) -> impl Iterator<Item = &Place> {
+        self.0.iter().filter_map(|test| match &test.subject {
+            Subject::Request(place) => Some(place),
+            _ => None,
+        })
+    }
+}
+
+impl List<Condition> {
+    pub fn any_holds(&self, fields: &Fields, given: Given) -> bool {
+        self.iter().any(|condition| condition.holds(fields, given))
+    }
+}
+
+impl Test {
+    fn finds(&self, fields: &Fields, given: Given) -> bool {
+        let fits = |secret: &Secret| self.expected.fits(secret.expose().as_bytes());
+        match &self.subject {
+            Subject::Request(place) => {
+                fields.find(place).is_some_and(|found| self.expected.fits(&found.bytes))
+            }
+            Subject::Param(name) => {
+                given.keys.and_then(|keys| keys.params.get(name)).is_some_and(fits)
+            }
+            Subject::Secret => given.secret.is_some_and(fits),
+        }
+    }
+}
+
+impl Expected {
+    fn fits(&self, value: &[u8]) -> bool {
+        match self {
+            Self::Present => true,
+            Self::Hex => !value.is_empty() && value.iter().all(u8::is_ascii_hexdigit),
+            Self::Pattern(pattern) => pattern.matches(&String::from_utf8_lossy(value)),
+        }
+    }
+}
+
+impl FromStr for Condition {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        text.split(" and ").map(|test| test.trim().parse()).try_collect().map(Self)
+    }
+}
+
+impl FromStr for Test {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let positive = text.strip_prefix("not ");
+        let text = positive.unwrap_or(text);
+        let (subject, expected) = match (text.split_once('='), text.strip_suffix(" is hex")) {
+            (Some((subject, pattern)), _) => {
+                (subject.trim(), Expected::Pattern(WildMatch::new(pattern.trim())))
+            }
+            (None, Some(subject)) => (subject, Expected::Hex),
+            (None, None) => (text, Expected::Present),
+        };
+        let subject = match subject.strip_prefix("param:") {
+            Some(name) => Subject::Param(name.to_owned()),
+            None if subject == "secret" => Subject::Secret,
+            None => Subject::Request(subject.parse()?),
+        };
+        Ok(Self { negated: positive.is_some(), subject, expected })
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().format(" and ").fmt(out)
+    }
+}
+
+impl fmt::Display for Test {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(if self.negated { "not " } else { "" })?;
+        match &self.subject {
+            Subject::Request(place) => place.fmt(out)?,
+            Subject::Param(name) => write!(out, "param:{name}")?,
+            Subject::Secret => out.write_str("secret")?,
+        }
+        match &self.expected {
+            Expected::Present => Ok(()),
+            Expected::Hex => out.write_str(" is hex"),
+            Expected::Pattern(pattern) => write!(out, " = {pattern}"),
+        }
+    }
+}

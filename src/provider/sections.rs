@@ -1,0 +1,187 @@
+//! The parts of a provider file that are not about the signature.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use humantime_serde::Serde;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::syntax::{as_text, words};
+use super::{Condition, List, Place, Template};
+use crate::t;
+
+/// Where a request says what it is about. Of several places, the first with a value counts.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Event {
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub id: List<Place>,
+    /// Unsigned repeats of the id.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub id_copies: List<Place>,
+    #[serde(rename = "type", skip_serializing_if = "<[_]>::is_empty")]
+    pub kind: List<Place>,
+    /// Joined to the type with a dot.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub action: List<Place>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub object: List<Place>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub time: List<Place>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub live: List<Condition>,
+    /// Body fields that differ between attempts to deliver one event.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub changes: List<Place>,
+}
+
+impl Event {
+    pub(super) fn places(&self) -> impl Iterator<Item = &Place> {
+        let lists = [&self.id, &self.id_copies, &self.kind, &self.action, &self.object, &self.time];
+        let places = lists.into_iter().chain([&self.changes]).flat_map(|list| list.iter());
+        places.chain(self.live.iter().flat_map(Condition::places))
+    }
+}
+
+/// How the provider sends, and what it makes of the reply.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Delivery {
+    pub success: List<Statuses>,
+    /// The exact body that a reply must have.
+    pub reply: Option<String>,
+    /// Failures that are not retried.
+    pub final_failure: List<Statuses>,
+    #[serde(with = "humantime_serde")]
+    pub connect_timeout: Option<Duration>,
+    #[serde(with = "humantime_serde")]
+    pub timeout: Option<Duration>,
+    /// The wait before each further attempt.
+    #[serde(deserialize_with = "durations")]
+    pub retries: Vec<Duration>,
+    /// It delivers only to public HTTPS URLs.
+    pub public_https: bool,
+}
+
+impl Default for Delivery {
+    fn default() -> Self {
+        Self {
+            success: Statuses(200..=299).into(),
+            reply: None,
+            final_failure: List::default(),
+            connect_timeout: None,
+            timeout: None,
+            retries: Vec::new(),
+            public_https: false,
+        }
+    }
+}
+
+fn durations<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Duration>, D::Error> {
+    Ok(Vec::<Serde<Duration>>::deserialize(from)?.into_iter().map(Serde::into_inner).collect())
+}
+
+/// `200`, `2xx` or `200-302`.
+#[derive(Clone, Debug)]
+pub struct Statuses(pub RangeInclusive<u16>);
+
+as_text!(Statuses);
+
+impl List<Statuses> {
+    pub fn include(&self, status: u16) -> bool {
+        self.iter().any(|statuses| statuses.0.contains(&status))
+    }
+}
+
+impl FromStr for Statuses {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (first, last) = text.split_once('-').unwrap_or((text, text));
+        let status = |text: &str, any| {
+            let number = text.trim().replace(['x', 'X'], any).parse().ok();
+            number.filter(|status| (200..600).contains(status))
+        };
+        let range = status(first, "0").zip(status(last, "9")).filter(|(first, last)| first <= last);
+        let (first, last) = range.ok_or_else(|| anyhow!(t!("file-bad-status", status = text)))?;
+        Ok(Self(first..=last))
+    }
+}
+
+impl fmt::Display for Statuses {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match (*self.0.start(), *self.0.end()) {
+            (first, last) if first == last => write!(out, "{first}"),
+            (first, last) if first % 100 == 0 && last == first + 99 => {
+                write!(out, "{}xx", first / 100)
+            }
+            (first, last) => write!(out, "{first}-{last}"),
+        }
+    }
+}
+
+words! {
+    /// Which requests a handshake answers.
+    Audience {
+        Any = "any",
+        /// Those whose signature is invalid or missing.
+        Refused = "refused",
+    }
+}
+
+/// A reply that the provider's dashboard wants before it accepts a URL.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Handshake {
+    /// With none, it applies to every request.
+    #[serde(default)]
+    pub when: List<Condition>,
+    pub answers: Option<Audience>,
+    /// A place that must hold the value of this parameter.
+    pub token: Option<(Place, String)>,
+    pub status: Option<Statuses>,
+    pub header: Option<(String, Template)>,
+    #[serde(default)]
+    pub body: Template,
+    /// The key of the `hmac` filter, if it is not the scheme's.
+    pub hmac_key: Option<Template>,
+    /// With this, the `hmac` filter's key is the HMAC of this text under that key.
+    pub hmac_label: Option<String>,
+}
+
+impl Handshake {
+    /// What goes into the reply.
+    pub fn templates(&self) -> impl Iterator<Item = &Template> {
+        self.header.iter().map(|(_, value)| value).chain([&self.body])
+    }
+}
+
+/// A payload in AES-256-GCM.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Encrypted {
+    /// Base64, ending in the tag.
+    pub ciphertext: Place,
+    pub nonce: Place,
+    pub associated_data: Place,
+    /// The parameter that holds the key.
+    pub key: String,
+}
+
+/// An illustrative event. `${…}` in its texts stands for a fresh value.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sample {
+    #[serde(rename = "type")]
+    pub kind: String,
+    #[serde(default)]
+    pub query: String,
+    /// Without one, that of the sample before it.
+    pub body: Option<String>,
+    /// Edits to that body, as `PATH=TEXT` or `PATH:=JSON`.
+    #[serde(default)]
+    pub set: List<String>,
+}

@@ -1,0 +1,133 @@
+//! A scheme as a file writes it: any key may be left to the scheme that it varies.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Algorithm, Condition, Encoding, Entries, KeyFormat, List, Part, Place, Scheme, SignedTime,
+    Template, TimeFormat, TimePlace,
+};
+use crate::t;
+
+/// For a provider that names none.
+const USUAL_TOLERANCE: Duration = Duration::from_secs(300);
+
+macro_rules! spec {
+    ($($(#[$how:meta])* $key:ident: $kind:ty,)+) => {
+        /// The keys of `[scheme]`, `[[variant]]` and `[[companion]]`; [`Scheme`] says what they mean.
+        #[derive(Clone, Debug, Default, Deserialize, Serialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct SchemeSpec {
+            $($(#[$how])* pub $key: Option<$kind>,)+
+        }
+
+        impl SchemeSpec {
+            /// With what it leaves out taken from `base`.
+            pub(super) fn or(&self, base: &Self) -> Self {
+                Self { $($key: self.$key.as_ref().or(base.$key.as_ref()).cloned(),)+ }
+            }
+        }
+    };
+}
+
+spec! {
+    when: List<Condition>,
+    algorithm: Algorithm,
+    key: KeyFormat,
+    key_prefix: String,
+    private_key_prefix: String,
+    signed: Template,
+    also_accepts: List<Template>,
+    signature: List<Place>,
+    prefix: String,
+    prefix_optional: bool,
+    encoding: Encoding,
+    compare_decoded: bool,
+    separator: String,
+    trim: bool,
+    ordered: bool,
+    timestamp: Place,
+    timestamp_entry: String,
+    timestamp_format: TimeFormat,
+    timestamp_copy: Place,
+    timestamp_quoted: bool,
+    #[serde(with = "humantime_serde")]
+    tolerance: Duration,
+    each: Place,
+    body_hash: Place,
+    declares: (Place, String),
+}
+
+impl SchemeSpec {
+    /// Refuses a scheme that would give verdicts which mean nothing.
+    pub fn resolve(self) -> Result<Scheme> {
+        let scheme = self.complete()?;
+        for template in scheme.templates() {
+            let keyed = template.has(&Part::Secret) || template.has(&Part::Key);
+            ensure!(keyed || !scheme.algorithm.is_plain_hash(), t!("file-hash-without-secret"));
+            let has_time = template.has(&Part::Timestamp);
+            ensure!(!has_time || scheme.timestamp.is_some(), t!("file-no-timestamp"));
+            let in_body = scheme.signature.iter().any(Place::is_in_body);
+            ensure!(!(in_body && template.has(&Part::Body)), t!("file-signs-itself"));
+            let time_is_signed =
+                has_time || scheme.time_place().is_some_and(|at| scheme.covers(at));
+            ensure!(time_is_signed || scheme.timestamp.is_none(), t!("file-timestamp-unsigned"));
+        }
+        Ok(scheme)
+    }
+
+    pub(super) fn complete(self) -> Result<Scheme> {
+        let lacks = |key| anyhow!(t!("file-lacks-key", key = key));
+        let algorithm = self.algorithm.unwrap_or(Algorithm::HmacSha256);
+        let is_token = algorithm == Algorithm::Token;
+        let signed = match self.signed {
+            _ if is_token => Template::default(),
+            Some(signed) if signed.parts().next().is_some() => signed,
+            Some(_) => bail!(t!("file-signs-nothing")),
+            None => return Err(lacks("signed")),
+        };
+        let signature = self.signature.filter(|places| !places.is_empty());
+        let entries = self.separator.filter(|text| !text.is_empty()).map(|separator| Entries {
+            separator,
+            trim: self.trim.unwrap_or_default(),
+            ordered: self.ordered.unwrap_or_default(),
+        });
+        let place = match (self.timestamp, self.timestamp_entry) {
+            (Some(place), _) => Some(TimePlace::At(place)),
+            (None, Some(_)) if entries.is_none() => return Err(lacks("separator")),
+            (None, label) => label.map(TimePlace::Entry),
+        };
+        Ok(Scheme {
+            when: self.when.unwrap_or_default(),
+            algorithm,
+            key: self.key.unwrap_or(KeyFormat::Text),
+            key_prefix: self.key_prefix.unwrap_or_default(),
+            private_key_prefix: self.private_key_prefix.unwrap_or_default(),
+            signed,
+            also_accepts: self.also_accepts.unwrap_or_default().0,
+            signature: signature.ok_or_else(|| lacks("signature"))?.0,
+            prefix: self.prefix.unwrap_or_default(),
+            prefix_optional: self.prefix_optional.unwrap_or_default(),
+            encoding: if is_token {
+                Encoding::Text
+            } else {
+                self.encoding.unwrap_or(Encoding::Hex)
+            },
+            compare_decoded: self.compare_decoded.unwrap_or_default(),
+            entries,
+            timestamp: place.map(|place| SignedTime {
+                place,
+                format: self.timestamp_format.unwrap_or(TimeFormat::Seconds),
+                tolerance: self.tolerance.unwrap_or(USUAL_TOLERANCE),
+                copy: self.timestamp_copy,
+                quoted: self.timestamp_quoted.unwrap_or_default(),
+            }),
+            each: self.each,
+            body_hash: self.body_hash,
+            declares: self.declares,
+            companions: Vec::new(),
+        })
+    }
+}

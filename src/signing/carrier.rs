@@ -1,0 +1,94 @@
+//! Finding the signatures and the timestamp that a request carries.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use itertools::Either;
+
+use crate::model::Request;
+use crate::provider::{Entries, Fields, Found, Scheme, Span, TimePlace};
+
+/// The values that hold signatures, whole. With none, the signature is missing.
+pub fn carriers<'a>(scheme: &Scheme, fields: &Fields<'a>) -> impl Iterator<Item = Found<'a>> {
+    let values = scheme.signature.iter().flat_map(|place| fields.all(place));
+    values.filter(|found| !found.bytes.is_empty())
+}
+
+/// Each signature under the scheme's prefix, without it.
+pub fn signatures<'a>(scheme: &Scheme, fields: &Fields<'a>) -> Vec<Found<'a>> {
+    let mut all = Vec::new();
+    for carrier in carriers(scheme, fields) {
+        all.extend(signature_spans(scheme, &carrier.bytes).map(|span| part(&carrier, span)));
+    }
+    all
+}
+
+/// The signed time, as it is written.
+pub fn timestamp<'a>(scheme: &Scheme, fields: &Fields<'a>) -> Option<Found<'a>> {
+    match &scheme.timestamp.as_ref()?.place {
+        TimePlace::At(place) => fields.get(place),
+        TimePlace::Entry(label) => {
+            let carrier = carriers(scheme, fields).next()?;
+            let span = entry_span(scheme, &carrier.bytes, label)?;
+            (!span.is_empty()).then(|| part(&carrier, span))
+        }
+    }
+}
+
+/// For a scheme that signs each item of a batch: where each lies, and a request with it as the body.
+pub fn items<'a>(
+    scheme: &'a Scheme,
+    fields: &'a Fields,
+) -> impl Iterator<Item = (Range<usize>, Request)> {
+    let found = scheme.each.iter().flat_map(|place| fields.all(place));
+    found.filter_map(|item| match item.span {
+        Span::Body(span) => {
+            let body = fields.request.body().slice(span.clone());
+            Some((span, fields.request.clone().with_body(body)))
+        }
+        Span::Head(_) => None,
+    })
+}
+
+/// Where in a carrier's text the signatures lie.
+pub(super) fn signature_spans(scheme: &Scheme, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let ordered = scheme.entries.as_ref().is_some_and(|list| list.ordered);
+    let too_long = ordered && entries(scheme, text).count() != 2;
+    let counted = entries(scheme, text).skip(ordered.into()).filter(move |_| !too_long);
+    counted.filter_map(|entry| {
+        after(text, entry.clone(), &scheme.prefix).or(scheme.prefix_optional.then_some(entry))
+    })
+}
+
+/// Where the value of the entry with this label lies. Of several the last counts, as in the SDKs.
+pub(super) fn entry_span(scheme: &Scheme, text: &[u8], label: &str) -> Option<Range<usize>> {
+    entries(scheme, text).filter_map(|entry| after(text, entry, label)).last()
+}
+
+fn entries(scheme: &Scheme, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let Some(Entries { separator, trim, .. }) = &scheme.entries else {
+        return Either::Left(std::iter::once(0..text.len()));
+    };
+    let first_letter = &separator[..separator.ceil_char_boundary(1)];
+    Either::Right(text.split_str(first_letter).map(|entry| {
+        let entry = if *trim { entry.trim_ascii() } else { entry };
+        let start = entry.as_ptr().addr() - text.as_ptr().addr();
+        start..start + entry.len()
+    }))
+}
+
+fn after(text: &[u8], entry: Range<usize>, label: &str) -> Option<Range<usize>> {
+    text[entry.clone()].starts_with(label.as_bytes()).then(|| entry.start + label.len()..entry.end)
+}
+
+fn part<'a>(whole: &Found<'a>, span: Range<usize>) -> Found<'a> {
+    let (Span::Head(written) | Span::Body(written)) = &whole.span;
+    let bytes = match &whole.bytes {
+        Cow::Borrowed(bytes) => Cow::Borrowed(&bytes[span.clone()]),
+        Cow::Owned(bytes) => Cow::Owned(bytes[span.clone()].to_vec()),
+    };
+    // In a value that is quoted or encoded, offsets of the decoded text mean nothing.
+    let is_plain = written.len() == whole.bytes.len();
+    Found { bytes, span: if is_plain { whole.span.part(span) } else { whole.span.clone() } }
+}

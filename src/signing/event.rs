@@ -1,0 +1,97 @@
+//! Giving a request another event id or type.
+
+use anyhow::{Result, anyhow};
+
+use super::write;
+use crate::model::Request;
+use crate::provider::{Fields, Place, Provider};
+use crate::t;
+
+pub(super) const DIGITS: &str = "0123456789";
+pub(super) const HEX: &str = "0123456789abcdef";
+pub(super) const LOWER: &str = "abcdefghijklmnopqrstuvwxyz";
+pub(super) const UPPER: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/// Sets the id and every repeat of it that the request has. Sign it afterwards.
+pub fn set_event_id(provider: &Provider, mut request: Request, id: &str) -> Result<Request> {
+    let place = place_in(&request, &provider.event.id);
+    let place =
+        place.ok_or_else(|| anyhow!(t!("event-no-id", provider = provider.short_name())))?;
+    write::set(&mut request, place, id.as_bytes())?;
+    for copy in provider.event.id_copies.iter() {
+        if Fields::new(&request).find(copy).is_some() {
+            write::set(&mut request, copy, id.as_bytes())?;
+        }
+    }
+    Ok(request)
+}
+
+/// Sets the type, but not an action beside it. Sign it afterwards.
+pub fn set_event_type(provider: &Provider, mut request: Request, kind: &str) -> Result<Request> {
+    let place = place_in(&request, &provider.event.kind);
+    let lacking = || anyhow!(t!("event-no-type", provider = provider.short_name()));
+    write::set(&mut request, place.ok_or_else(lacking)?, kind.as_bytes())?;
+    Ok(request)
+}
+
+/// The first of `places` that the request uses, or else the first.
+fn place_in<'p>(request: &Request, places: &'p [Place]) -> Option<&'p Place> {
+    Fields::new(request).first(places).map(|(place, _)| place).or(places.first())
+}
+
+/// A random id with the prefix, length and kinds of characters of `like`, as handlers may check them.
+pub fn new_event_id(like: Option<&str>) -> String {
+    /// Fewer would repeat within a large batch.
+    const MIN_RANDOM: usize = 12;
+    let Some(like) = like.filter(|like| !like.is_empty()) else { return random(HEX, 32) };
+    let (prefix, tail) = like.split_at(like.rfind('_').map_or(0, |at| at + 1));
+    if tail.len() == 36 && tail.split('-').map(str::len).eq([8, 4, 4, 4, 12]) {
+        return prefix.to_owned() + &uuid();
+    }
+    if like.bytes().all(|byte| byte.is_ascii_digit()) {
+        // Nine digits fit in 32 bits, and a leading 1 keeps nineteen in 64.
+        return format!("1{}", random(DIGITS, like.len().max(9) - 1));
+    }
+    let is_hex = tail.chars().all(|letter| HEX.contains(letter));
+    let renewed = tail.chars().map(|letter| match letter {
+        _ if is_hex => random(HEX, 1),
+        '0'..='9' => random(DIGITS, 1),
+        'a'..='z' => random(LOWER, 1),
+        'A'..='Z' => random(UPPER, 1),
+        other => other.into(),
+    });
+    let short_by =
+        MIN_RANDOM.saturating_sub(tail.bytes().filter(u8::is_ascii_alphanumeric).count());
+    [prefix.to_owned()].into_iter().chain(renewed).chain([random(HEX, short_by)]).collect()
+}
+
+pub(super) fn random(alphabet: &str, length: usize) -> String {
+    let letter = |_| char::from(alphabet.as_bytes()[rand::random_range(..alphabet.len())]);
+    (0..length).map(letter).collect()
+}
+
+/// Version 4.
+pub(super) fn uuid() -> String {
+    let [a, b, c, d, e] = [8, 4, 3, 3, 12].map(|length| random(HEX, length));
+    format!("{a}-{b}-4{c}-{}{d}-{e}", random("89ab", 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_new_id_has_the_shape_of_the_old() {
+        for (like, shape) in [
+            ("evt_0123456789abcdef0123456789abcdef", "^evt_[0-9a-f]{32}$"),
+            ("WH-ABCDEFGHIJ-12", "^[A-Z]{2}-[A-Z]{10}-[0-9]{2}$"),
+            ("daa098ca-7936-4218-996b-4a670eb35bf9", "^[0-9a-f-]{14}4[0-9a-f-]{21}$"),
+            ("7", "^1[0-9]{8}$"),
+            ("evt_1", "^evt_[0-9a-f]{12}$"),
+            ("订单", "^订单[0-9a-f]{12}$"),
+        ] {
+            let new = new_event_id(Some(like));
+            assert!(regex::Regex::new(shape).unwrap().is_match(&new) && new != like, "{new}");
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Signing a request, or signing it again.
+
+use anyhow::{Result, anyhow, ensure};
+use itertools::Itertools;
+
+use super::key::{SigningKey, may_be_public};
+use super::text::Inputs;
+use super::verify::{self, Outcome};
+use super::{Context, Signer, Trouble, carrier, cipher, digest, new_event_id, time, url, write};
+use crate::body::splice;
+use crate::model::{Keys, Request, Secret};
+use crate::provider::{
+    Algorithm, Fields, Given, Part, Piece, Place, Provider, Scheme, SignedTime, TimePlace,
+};
+use crate::t;
+
+/// Renews the timestamp and every signature that the request carries, or adds them.
+/// The target can change too, where the scheme keeps a hash of the body in the query.
+pub fn sign(provider: &Provider, request: Request, signer: &Signer) -> Result<Request> {
+    let stamp = |rule: &SignedTime| signer.time.map(|at| time::write(rule.format, at));
+    sign_stamped(provider, request, signer, &stamp)
+}
+
+/// Signs correctly over a timestamp that may be any text.
+pub fn sign_with_time_text(
+    provider: &Provider,
+    request: Request,
+    signer: &Signer,
+    timestamp: &str,
+) -> Result<Request> {
+    sign_stamped(provider, request, signer, &|_| Some(timestamp.to_owned()))
+}
+
+/// The text of the new timestamp; `None` keeps the request's own.
+type Stamp<'a> = &'a dyn Fn(&SignedTime) -> Option<String>;
+
+fn sign_stamped(
+    provider: &Provider,
+    mut request: Request,
+    signer: &Signer,
+    stamp: Stamp,
+) -> Result<Request> {
+    let plan = plan(provider, &request, signer)?;
+    cipher::seal(provider, &mut request, signer.keys)?;
+    let mut url = signer.url.map(str::to_owned);
+    for (scheme, _) in &plan {
+        write::edit_units(scheme, &mut request, |unit| prepare(scheme, unit, stamp))?;
+        renew_body_hash(scheme, &mut request, &mut url)?;
+    }
+    let signer = Signer { url: url.as_deref(), ..*signer };
+    for &(main, secret) in &plan {
+        let companions = main.companions.iter().filter(|own| is_carried(own, &request));
+        for scheme in [main].into_iter().chain(companions).collect_vec() {
+            let key = SigningKey::new(scheme, secret.expose())?;
+            write::edit_units(scheme, &mut request, |unit| {
+                let signature = signature(scheme, secret, &key, unit, &signer)?;
+                put_signature(scheme, unit, signature.as_bytes())
+            })?;
+        }
+    }
+    Ok(request)
+}
+
+/// The first secret that can sign does. A later one renews what only its kind of key can.
+fn plan<'a>(
+    provider: &'a Provider,
+    request: &Request,
+    signer: &Signer<'a>,
+) -> Result<Vec<(&'a Scheme, &'a Secret)>> {
+    let fields = provider.fields(request);
+    let mut plan: Vec<(&Scheme, &Secret)> = Vec::new();
+    let mut first_trouble = None;
+    for secret in signer.keys.secrets.iter().sorted_by_key(|one| may_be_public(provider, one)) {
+        let leads = plan.is_empty();
+        let given = Given { keys: Some(signer.keys), secret: Some(secret) };
+        for scheme in provider.schemes_for(&fields, given) {
+            // The main scheme `declares` itself in place of one that can only be verified.
+            let scheme =
+                if scheme.algorithm == Algorithm::RsaSha1 { &provider.scheme } else { scheme };
+            let is_new = !plan.iter().any(|(planned, _)| std::ptr::eq(*planned, scheme));
+            if is_new && (leads || !carrier::signatures(scheme, &fields).is_empty()) {
+                match usable(provider, scheme, secret, &fields, signer) {
+                    Ok(()) => plan.push((scheme, secret)),
+                    Err(trouble) => first_trouble = first_trouble.or(Some(trouble)),
+                }
+            }
+        }
+    }
+    ensure!(!plan.is_empty(), first_trouble.map_or(anyhow!(t!("sign-no-secret")), Into::into));
+    Ok(plan)
+}
+
+fn usable(
+    provider: &Provider,
+    scheme: &Scheme,
+    secret: &Secret,
+    fields: &Fields,
+    signer: &Signer,
+) -> Result<(), Trouble> {
+    SigningKey::new(scheme, secret.expose())?;
+    if may_be_public(provider, secret) {
+        let keys = Keys { secrets: vec![secret.clone()], params: signer.keys.params.clone() };
+        let context = Context { keys: &keys, url: signer.url, arrived: None };
+        if matches!(verify::check(provider, fields, &context).outcome, Outcome::Valid(_)) {
+            return Err(Trouble::NotPrivateKey(scheme.algorithm.label()));
+        }
+    }
+    Ok(())
+}
+
+fn is_carried(companion: &Scheme, request: &Request) -> bool {
+    let fields = Fields::new(request);
+    companion.signature.iter().any(|place| fields.find(place).is_some())
+        && (companion.when.is_empty() || companion.when.any_holds(&fields, Given::default()))
+}
+
+/// Writes what the signed text is made from.
+fn prepare(scheme: &Scheme, request: &mut Request, stamp: Stamp) -> Result<()> {
+    if let Some((place, value)) = &scheme.declares
+        && Fields::new(request).get(place).is_none_or(|old| *old.bytes != *value.as_bytes())
+    {
+        write::set(request, place, value.as_bytes())?;
+    }
+    // A message id or a nonce that the request lacks is made up, as the provider would.
+    for piece in &scheme.signed.0 {
+        if let Piece::Part(Part::Field(place), _) = piece
+            && Fields::new(request).get(place).is_none()
+        {
+            write::set(request, place, new_event_id(None).as_bytes())?;
+        }
+    }
+    let Some(rule) = &scheme.timestamp else { return Ok(()) };
+    let own = carrier::timestamp(scheme, &Fields::new(request)).map(|own| own.bytes.into_owned());
+    let text = stamp(rule).map(String::into_bytes).or(own.clone());
+    let text = text.ok_or_else(|| anyhow!(t!("sign-no-time")))?;
+    match &rule.place {
+        TimePlace::At(_) if own.as_ref() == Some(&text) => return Ok(()),
+        TimePlace::At(place) => write::set_as(request, place, &text, !rule.quoted)?,
+        TimePlace::Entry(label) => put_time_entry(scheme, request, label, &text)?,
+    }
+    match &rule.copy {
+        Some(copy) if Fields::new(request).find(copy).is_some() => write::set(request, copy, &text),
+        _ => Ok(()),
+    }
+}
+
+fn put_time_entry(scheme: &Scheme, request: &mut Request, label: &str, time: &[u8]) -> Result<()> {
+    put(scheme, request, |old| {
+        let is_sound = carrier::signature_spans(scheme, old).next().is_some();
+        match carrier::entry_span(scheme, old, label) {
+            Some(span) if is_sound => splice(old, span, time),
+            _ => [label.as_bytes(), time].concat(),
+        }
+    })
+}
+
+fn renew_body_hash(scheme: &Scheme, request: &mut Request, url: &mut Option<String>) -> Result<()> {
+    let Some(place) = &scheme.body_hash else { return Ok(()) };
+    let is_needed = !request.is_form() && !request.body().is_empty();
+    if is_needed || Fields::new(request).find(place).is_some() {
+        let hash = hex::encode(digest::sha256(request.body()));
+        write::set(request, place, hash.as_bytes())?;
+        if let (Place::Query(name), Some(url)) = (place, url) {
+            *url = url::with_parameter(url, name, hash.as_bytes());
+        }
+    }
+    Ok(())
+}
+
+fn signature(
+    scheme: &Scheme,
+    secret: &Secret,
+    key: &SigningKey,
+    request: &Request,
+    signer: &Signer,
+) -> Result<String> {
+    let fields = Fields::new(request);
+    let timestamp = carrier::timestamp(scheme, &fields);
+    let inputs = Inputs {
+        timestamp: timestamp.as_ref().map(|found| &*found.bytes),
+        url: signer.url,
+        secret: secret.expose(),
+        key: key.shared_bytes(),
+        ..Inputs::new(scheme, &fields, signer.keys)
+    };
+    key.sign(scheme, &inputs.render(&scheme.signed)?)
+}
+
+fn put_signature(scheme: &Scheme, request: &mut Request, signature: &[u8]) -> Result<()> {
+    let entry = [scheme.prefix.as_bytes(), signature].concat();
+    put(scheme, request, |old| {
+        let renewed = write::with_signatures(scheme, old, |_| signature.to_vec());
+        renewed.filter(|_| !old.is_empty()).unwrap_or_else(|| match &scheme.entries {
+            Some(list) if !old.is_empty() => [old, list.separator.as_bytes(), &entry].concat(),
+            _ => entry.clone(),
+        })
+    })
+}
+
+/// Edits each carrier, or adds one from nothing.
+fn put(scheme: &Scheme, request: &mut Request, edit: impl Fn(&[u8]) -> Vec<u8>) -> Result<()> {
+    match (write::edit_carriers(scheme, request, &edit)?, scheme.signature.first()) {
+        (false, Some(place)) => write::set(request, place, &edit(b"")),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,97 @@
+//! Signed times: reading, writing and judging them.
+
+use jiff::Timestamp;
+
+use crate::model::TimestampVerdict;
+use crate::provider::{SignedTime, TimeFormat};
+
+/// Unix milliseconds. `None` if the text is not in this format.
+pub fn read(format: TimeFormat, text: &[u8]) -> Option<i64> {
+    let text = str::from_utf8(text).ok()?;
+    let number = || text.parse::<i64>().ok().filter(|_| !text.starts_with('+'));
+    match format {
+        TimeFormat::Seconds => Some(number()?.saturating_mul(1000)),
+        TimeFormat::Milliseconds => number(),
+        TimeFormat::Rfc3339 => Some(text.parse::<Timestamp>().ok()?.as_millisecond()),
+    }
+}
+
+pub fn write(format: TimeFormat, time: Timestamp) -> String {
+    match format {
+        TimeFormat::Seconds => time.as_second().to_string(),
+        TimeFormat::Milliseconds => time.as_millisecond().to_string(),
+        TimeFormat::Rfc3339 => format!("{time:.0}"),
+    }
+}
+
+/// The verdict, and arrival less the signed time in milliseconds.
+pub(super) fn judge(
+    rule: &SignedTime,
+    text: &[u8],
+    arrived: Option<Timestamp>,
+) -> (TimestampVerdict, Option<i64>) {
+    let Some(signed_ms) = read(rule.format, text) else {
+        return (TimestampVerdict::Malformed, None);
+    };
+    let Some(arrived) = arrived else { return (TimestampVerdict::Unknown, None) };
+    // A handler compares whole seconds with whole seconds, so 300.9 s still counts as 300.
+    let in_seconds = rule.format != TimeFormat::Milliseconds && !text.contains(&b'.');
+    let arrived_ms = if in_seconds { arrived.as_second() * 1000 } else { arrived.as_millisecond() };
+    let age_ms = arrived_ms.saturating_sub(signed_ms).max(-i64::MAX);
+    let verdict = match age_ms {
+        _ if u128::from(age_ms.unsigned_abs()) <= rule.tolerance.as_millis() => {
+            TimestampVerdict::Fresh
+        }
+        0.. => TimestampVerdict::Stale,
+        _ => TimestampVerdict::Future,
+    };
+    (verdict, Some(age_ms))
+}
+
+/// An event's own time, in Unix milliseconds, from any of the three formats.
+pub(super) fn of_event(text: &[u8]) -> Option<i64> {
+    // As seconds this is in the year 5138, and as milliseconds in 1973.
+    const MILLISECONDS_FROM: f64 = 1e11;
+    let number = str::from_utf8(text).ok()?.parse::<f64>().ok().filter(|number| number.is_finite());
+    match number {
+        Some(number) if number < MILLISECONDS_FROM => Some((number * 1000.0).round() as i64),
+        Some(number) => Some(number as i64),
+        None => read(TimeFormat::Rfc3339, text),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::provider::TimePlace;
+
+    fn verdict(format: TimeFormat, text: &str) -> String {
+        let (place, tolerance) = (TimePlace::Entry(String::new()), Duration::from_secs(300));
+        let rule = SignedTime { place, format, tolerance, copy: None, quoted: false };
+        judge(&rule, text.as_bytes(), Timestamp::from_millisecond(1_000_900).ok()).0.to_string()
+    }
+
+    #[test]
+    fn the_edge_is_in_the_timestamps_own_unit() {
+        let seconds = ["699", "700", "1300", "1301"].map(|t| verdict(TimeFormat::Seconds, t));
+        assert_eq!(seconds, ["stale", "fresh", "fresh", "future"]);
+        let finer = ["700899", "700900", "1300900", "1300901"];
+        assert_eq!(finer.map(|text| verdict(TimeFormat::Milliseconds, text)), seconds);
+    }
+
+    #[test]
+    fn absurd_times_get_a_verdict() {
+        let texts = ["9223372036854775807", "-9223372036854775808", "0", "1e3", "+1000", "１０"];
+        let verdicts = texts.map(|text| verdict(TimeFormat::Seconds, text));
+        assert_eq!(verdicts, ["future", "stale", "stale", "malformed", "malformed", "malformed"]);
+    }
+
+    #[test]
+    fn an_event_time_is_read_in_any_format() {
+        for text in ["1790000000.5", "1790000000500", "2026-09-21T22:13:20.5+08:00"] {
+            assert_eq!(of_event(text.as_bytes()), Some(1_790_000_000_500), "{text}");
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The signature's verdict.
+
+use subtle::ConstantTimeEq;
+
+use super::key::VerifyingKey;
+use super::text::Inputs;
+use super::{Context, Trouble, carrier, digest};
+use crate::model::{Secret, SignatureVerdict};
+use crate::provider::{Fields, Given, Provider, Scheme, Template};
+
+/// The try that decides the verdict.
+pub(super) struct Check<'a> {
+    pub scheme: &'a Scheme,
+    pub secret: Option<&'a Secret>,
+    pub outcome: Outcome<'a>,
+}
+
+pub(super) enum Outcome<'a> {
+    /// With the text that matched.
+    Valid(&'a Template),
+    Mismatch,
+    Missing,
+    Trouble(Trouble),
+}
+
+impl Outcome<'_> {
+    pub fn verdict(&self) -> SignatureVerdict {
+        match self {
+            Self::Valid(_) => SignatureVerdict::Valid,
+            Self::Mismatch => SignatureVerdict::Invalid,
+            Self::Missing => SignatureVerdict::Missing,
+            Self::Trouble(trouble) => trouble.verdict(),
+        }
+    }
+
+    /// Of several failed tries, the highest speaks for all.
+    fn rank(&self) -> u8 {
+        match (self, self.verdict()) {
+            // With it, this try might have matched.
+            (Self::Trouble(Trouble::NoParam(_) | Trouble::NoUrl), _) => 3,
+            (_, SignatureVerdict::Invalid) => 2,
+            (_, SignatureVerdict::Missing) => 1,
+            _ => 0,
+        }
+    }
+}
+
+/// Tries each secret under each scheme that applies.
+pub(super) fn check<'a>(
+    provider: &'a Provider,
+    fields: &Fields,
+    context: &Context<'a>,
+) -> Check<'a> {
+    let keys = Some(context.keys);
+    let mut failed: Option<Check> = None;
+    for secret in &context.keys.secrets {
+        for scheme in provider.schemes_for(fields, Given { keys, secret: Some(secret) }) {
+            let outcome = attempt(scheme, secret, fields, context).unwrap_or_else(Outcome::Trouble);
+            let check = Check { scheme, secret: Some(secret), outcome };
+            if matches!(check.outcome, Outcome::Valid(_)) {
+                return check;
+            }
+            if failed.as_ref().is_none_or(|other| check.outcome.rank() > other.outcome.rank()) {
+                failed = Some(check);
+            }
+        }
+    }
+    failed.unwrap_or_else(|| Check {
+        scheme: provider.scheme_for(fields, Given { keys, secret: None }),
+        secret: None,
+        outcome: Outcome::Trouble(Trouble::NoSecret),
+    })
+}
+
+fn attempt<'a>(
+    scheme: &'a Scheme,
+    secret: &Secret,
+    fields: &Fields,
+    context: &Context,
+) -> Result<Outcome<'a>, Trouble> {
+    let key = VerifyingKey::new(scheme, secret.expose())?;
+    if scheme.each.is_none() {
+        return compare(scheme, secret, &key, fields, context);
+    }
+    // A batch is valid only if every item is.
+    let mut outcome = Outcome::Missing;
+    for (_, item) in carrier::items(scheme, fields) {
+        match compare(scheme, secret, &key, &Fields::new(&item), context)? {
+            valid @ Outcome::Valid(_) => outcome = valid,
+            Outcome::Missing if matches!(outcome, Outcome::Missing) => break,
+            _ => return Ok(Outcome::Mismatch),
+        }
+    }
+    Ok(outcome)
+}
+
+/// One request, or one item of a batch, against one key.
+pub(super) fn compare<'a>(
+    scheme: &'a Scheme,
+    secret: &Secret,
+    key: &VerifyingKey,
+    fields: &Fields,
+    context: &Context,
+) -> Result<Outcome<'a>, Trouble> {
+    let received = carrier::signatures(scheme, fields);
+    if received.is_empty() && carrier::carriers(scheme, fields).next().is_none() {
+        return Ok(Outcome::Missing);
+    }
+    let timestamp = carrier::timestamp(scheme, fields);
+    if timestamp.is_none() && scheme.timestamp.is_some() {
+        return Err(scheme.time_place().cloned().map_or(Trouble::NoTimestamp, Trouble::Absent));
+    }
+    let inputs = Inputs {
+        timestamp: timestamp.as_ref().map(|found| &*found.bytes),
+        url: context.url,
+        secret: secret.expose(),
+        key: key.bytes(),
+        ..Inputs::new(scheme, fields, context.keys)
+    };
+    for template in scheme.templates() {
+        if key.accepts(scheme, &inputs.render(template)?, received.iter().map(|one| &one.bytes)) {
+            check_body_hash(scheme, fields)?;
+            return Ok(Outcome::Valid(template));
+        }
+    }
+    Ok(Outcome::Mismatch)
+}
+
+fn check_body_hash(scheme: &Scheme, fields: &Fields) -> Result<(), Trouble> {
+    let Some(place) = &scheme.body_hash else { return Ok(()) };
+    let Some(claimed) = fields.find(place) else { return Ok(()) };
+    let actual = hex::encode(digest::sha256(fields.request.body()));
+    let matches = bool::from(claimed.bytes.ct_eq(actual.as_bytes()));
+    if matches { Ok(()) } else { Err(Trouble::BodyHash(place.clone())) }
+}
