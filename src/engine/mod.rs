@@ -1,1 +1,142 @@
-//! engine
+//! The jobs that the window and the command line share. Calls block, unless they say otherwise.
+
+mod batch;
+mod capture;
+mod configure;
+mod destination;
+mod forward;
+mod listen;
+mod overrides;
+mod recheck;
+mod retry;
+mod send;
+mod setup;
+mod status;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Result, anyhow};
+use parking_lot::{Mutex, RwLock};
+use tokio::runtime::Runtime;
+
+pub use batch::{Batch, BatchOptions, BatchOrder, BatchSummary, MAX_CONCURRENCY, Pace, Sent};
+pub use destination::Destination;
+pub use listen::{ListenError, ListenOptions, Listener};
+pub use overrides::Overrides;
+pub use retry::{RetryStep, next_step};
+pub use send::{Prepared, renew, strip_credentials};
+pub use setup::{Setup, Subject};
+pub use status::Status;
+
+use crate::config::{Folders, SecretPlace};
+use crate::store::Store;
+
+#[derive(Clone, Debug, Default)]
+pub struct OpenOptions {
+    /// Everything lives here; without it, in the system's usual places.
+    pub data_dir: Option<PathBuf>,
+    pub overrides: Overrides,
+}
+
+impl OpenOptions {
+    pub fn folders(&self) -> Result<Folders> {
+        Folders::find(self.data_dir.as_deref())
+    }
+
+    /// The history alone, which needs no secret.
+    pub fn store(&self) -> Result<Store> {
+        let folders = self.folders()?;
+        folders.create()?;
+        Ok(Store::open(&folders.history())?)
+    }
+
+    /// The settings alone. Nothing is written.
+    pub fn setup(&self) -> Result<Setup> {
+        Setup::load(&self.folders()?, &self.overrides, None)
+    }
+}
+
+pub struct Engine {
+    folders: Folders,
+    store: Store,
+    runtime: &'static Runtime,
+    /// An arrival is judged and queued under the read lock, so none slips past a recheck.
+    setup: RwLock<Arc<Setup>>,
+    /// Held while the setup is being replaced.
+    overrides: Mutex<Overrides>,
+    /// When an arrival last looked for changed settings, in Unix milliseconds.
+    looked_ms: AtomicU64,
+    watch: status::Watch,
+    recheck_wanted: AtomicBool,
+    rechecking: Mutex<()>,
+}
+
+impl Engine {
+    /// A history that cannot be used fails with a [`StoreError`](crate::store::StoreError).
+    /// Unreadable settings do not fail: see [`Setup::problem`].
+    pub fn open(options: &OpenOptions) -> Result<Arc<Self>> {
+        let store = options.store()?;
+        let setup = options.setup()?;
+        store.set_size_limit(setup.preferences.max_history.as_u64());
+        Ok(Arc::new(Self {
+            folders: options.folders()?,
+            store,
+            runtime: runtime()?,
+            setup: RwLock::new(setup.into()),
+            overrides: options.overrides.clone().into(),
+            looked_ms: AtomicU64::new(0),
+            watch: status::Watch::default(),
+            // One may have been interrupted.
+            recheck_wanted: AtomicBool::new(true),
+            rechecking: Mutex::new(()),
+        }))
+    }
+
+    /// Renames a history that cannot be opened, so that a new one can start. Gives its new path.
+    pub fn set_history_aside(options: &OpenOptions) -> Result<PathBuf> {
+        Ok(Store::set_aside(&options.folders()?.history())?)
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Cheap enough for a frame.
+    pub fn setup(&self) -> Arc<Setup> {
+        self.setup.read().clone()
+    }
+
+    pub fn data_dir(&self) -> &Path {
+        &self.folders.data
+    }
+
+    pub fn providers_dir(&self) -> PathBuf {
+        self.folders.providers()
+    }
+
+    /// Where a secret saved now would go. It may ask the system's keychain.
+    pub fn secret_place(&self) -> SecretPlace {
+        SecretPlace::find(&self.folders)
+    }
+
+    pub fn runtime(&self) -> &'static Runtime {
+        self.runtime
+    }
+
+    pub fn block_on<T>(&self, future: impl Future<Output = T>) -> T {
+        self.runtime.block_on(future)
+    }
+}
+
+/// One for the process: a runtime cannot be dropped by its own tasks, and they hold engines.
+fn runtime() -> Result<&'static Runtime> {
+    static RUNTIME: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| {
+        // The history's one writer sets the pace, and needs a core to itself.
+        let workers =
+            std::thread::available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, 4));
+        tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()
+    });
+    RUNTIME.as_ref().map_err(|cause| anyhow!("{cause}"))
+}

@@ -41,6 +41,11 @@ impl Address {
         &self.url[Position::BeforeHost..Position::AfterPort]
     }
 
+    /// With the port even where it is the usual one.
+    pub fn host_and_port(&self) -> String {
+        format!("{}:{}", self.url.host_str().unwrap_or_default(), self.port())
+    }
+
     /// The scheme, host and port.
     pub fn origin(&self) -> &str {
         &self.url[..Position::AfterPort]

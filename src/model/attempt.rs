@@ -35,6 +35,35 @@ pub struct Attempt {
     pub delivered: bool,
 }
 
+impl Attempt {
+    /// One that begins now, and has no request or reply.
+    pub fn failed(failure: Failure) -> Self {
+        Self {
+            id: 0,
+            capture: None,
+            kind: AttemptKind::Send,
+            sent_at: Timestamp::now(),
+            target: None,
+            url: String::new(),
+            request: Request::default(),
+            outcome: Err(failure),
+            elapsed: Duration::ZERO,
+            delivered: false,
+        }
+    }
+
+    pub fn not_sent(cause: &anyhow::Error) -> Self {
+        Self::failed(Failure::NotSent { cause: format!("{cause:#}") })
+    }
+
+    /// Whether both got the same status and body, or both no reply.
+    pub fn has_outcome_of(&self, other: &Self) -> bool {
+        let [own, other] = [self, other]
+            .map(|attempt| attempt.outcome.as_ref().ok().map(|reply| (reply.status, &reply.body)));
+        own == other
+    }
+}
+
 /// Why there is no reply.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[serde(tag = "kind", rename_all = "kebab-case")]

@@ -75,6 +75,8 @@ pub enum Refusal {
     Malformed { cause: String },
     #[error("{}", t!("refusal-tls"))]
     TlsOnPlainPort,
+    #[error("{}", t!("refusal-tls-failed", cause = .cause))]
+    TlsFailed { cause: String },
     #[error("{}", t!("refusal-stalled"))]
     Stalled,
     #[error("{}", t!("refusal-cut-short"))]
@@ -90,7 +92,10 @@ impl Refusal {
             Self::HeadTooLarge => 431,
             Self::Stalled => 408,
             Self::Busy => 503,
-            Self::Malformed { .. } | Self::TlsOnPlainPort | Self::CutShort => 400,
+            Self::Malformed { .. }
+            | Self::TlsOnPlainPort
+            | Self::TlsFailed { .. }
+            | Self::CutShort => 400,
         }
     }
 }

@@ -1,3 +1,7 @@
 //! The only sockets.
 
+mod framing;
+pub mod receiver;
+pub mod sender;
+pub mod tls;
 pub mod tunnel;

@@ -8,7 +8,9 @@ use super::queue::Batch;
 use super::row::{Identity, Row, reply_head};
 use super::{Pending, Result, Store, StoreError, file};
 use crate::body::fingerprint;
-use crate::model::{CaptureId, Judgement, Marks, Refusal, Reply, Request, Summary};
+use crate::model::{
+    CaptureId, Endpoint, Judgement, Marks, Refusal, Reply, Request, State, Summary,
+};
 
 /// Deleting more at once would keep arrivals waiting.
 const DELETE_CHUNK: usize = 20_000;
@@ -22,6 +24,11 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// For what is not a whole request.
+    pub fn unjudged(endpoint: &Endpoint) -> Self {
+        Self { endpoint: endpoint.name.clone(), ..Self::default() }
+    }
+
     fn apply(self, row: &mut Row) {
         let Self { endpoint, provider, judgement } = self;
         let key = |kind: &str, id: &Option<String>| {
@@ -134,17 +141,29 @@ impl Store {
     }
 
     /// Gives captures new readings, and links them afresh; with `None`, only the latter.
-    /// Successive calls must go from the oldest capture to the newest.
-    pub fn reread(&self, readings: Vec<(CaptureId, Option<Reading>)>) -> Pending<()> {
-        self.queue.push(|batch| {
+    /// Successive calls must go from the oldest capture to the newest. The last one says how far
+    /// they went, so that whatever has arrived since is linked afresh too.
+    pub fn reread(
+        &self,
+        readings: Vec<(CaptureId, Option<Reading>)>,
+        ends_at: Option<CaptureId>,
+    ) -> Pending<()> {
+        self.queue.push(move |batch| {
             batch.writer.write_keys()?;
-            for (id, reading) in readings {
+            let last = batch.writer.revision.last_id;
+            let later = (ends_at.unwrap_or(last) + 1..=last).map(|id| (id, None));
+            for (id, reading) in readings.into_iter().chain(later) {
                 batch
                     .writer
                     .relink(id, |row| reading.into_iter().for_each(|reading| reading.apply(row)))?;
             }
             Ok(())
         })
+    }
+
+    /// Starts reading back the newest keys, which the first capture would otherwise wait for.
+    pub fn warm_up(&self) {
+        drop(self.queue.push(|_| Ok(())));
     }
 
     /// Notes that an endpoint's recheck is due or done, so that an interrupted one is not forgotten.
@@ -189,6 +208,32 @@ impl Store {
         }
         self.shrink()?;
         Ok(deleted)
+    }
+
+    /// The oldest captures that must go for the history to fit in about `bytes`. Pinned ones stay,
+    /// and so do those that still wait to be sent on.
+    pub fn prunable(&self, bytes: u64) -> Result<Vec<CaptureId>> {
+        /// A row's columns and keys, beside its head and body.
+        const OVERHEAD: u64 = 250;
+        self.read(|db| {
+            let mut excess = super::read::size(db)?.saturating_sub(bytes);
+            let mut query = db.prepare("SELECT id, state, length(head) + length(body) FROM captures JOIN payloads USING (id) ORDER BY id")?;
+            let mut rows = query.query([])?;
+            let mut ids = Vec::new();
+            while let Some(row) = rows.next()?.filter(|_| excess > 0) {
+                let state: State = row.get(1)?;
+                if !(state.marks.contains(Marks::PINNED) || state.is_held() || state.is_missed()) {
+                    ids.push(row.get(0)?);
+                    excess = excess.saturating_sub(u64::from(row.get::<_, u32>(2)?) + OVERHEAD);
+                }
+            }
+            Ok(ids)
+        })
+    }
+
+    /// Deletes [`Self::prunable`] captures, and says how many.
+    pub fn prune(&self, bytes: u64) -> Result<u64> {
+        self.delete(&self.prunable(bytes)?)
     }
 
     /// Deletes every capture and attempt.

@@ -32,6 +32,7 @@ refusal-body-size = The body is larger than the limit of { $limit }, so it was n
 refusal-head-size = The headers are too long or too many.
 refusal-malformed = The request is not valid HTTP/1: { $cause }.
 refusal-tls = The sender started TLS on a plain HTTP port. Use http:// in its URL, or give the receiver a certificate.
+refusal-tls-failed = TLS with the sender failed: { $cause }. It may not trust the certificate, or its URL may start with http://.
 refusal-stalled = The sender stopped in the middle of the request.
 refusal-cut-short = The sender closed the connection before the request was complete.
 refusal-busy = Too many large bodies were arriving at once.
@@ -43,6 +44,7 @@ failure-refused = { $server } refused the connection. Check that the app is runn
 failure-connect = { $server } could not be reached: { $cause }.
 failure-connect-timeout = { $server } did not accept the connection within { $limit }.
 failure-proxy = The proxy { $proxy } did not pass the request on: { $cause }. NO_PROXY lists hosts to reach directly.
+failure-proxy-kind = only http:// proxies are supported
 failure-untrusted = The TLS certificate of { $server } is not from an authority that this computer trusts. For a private authority, give its CA certificate.
 failure-certificate = The TLS certificate of { $server } was refused: { $cause }.
 failure-tls = TLS with { $server } failed: { $cause }. If the app speaks plain HTTP, use http://.
@@ -52,6 +54,12 @@ failure-not-http = The reply is not HTTP/1: { $cause }. If the app speaks TLS, u
 failure-endless = The app answered { $status }, but its reply ran past the limit of { $limit } and was dropped.
 failure-loop = Forwarding leads back to this receiver, so the request was not passed on again.
 failure-cancelled = Cancelled before the reply came. The app may have received the request.
+
+## Certificates
+
+tls-no-certificate = { $path } gives no certificate in PEM form
+tls-no-key = { $path } cannot be read, or holds no unencrypted private key in PEM form.
+tls-key-mismatch = The key does not go with the certificate
 
 ## Filters
 

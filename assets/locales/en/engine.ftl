@@ -9,3 +9,54 @@ store-unusable = The history { $path } cannot be used: { $cause }. Check that it
 store-stopped = its writer has stopped
 store-no-capture = There is no capture #{ $id }.
 store-no-attempt = There is no attempt { $id }.
+
+## Settings and secrets
+
+config-no-home = There is no home folder to keep data in. Name a folder with --data-dir.
+config-no-folder = The folder { $path } cannot be created
+config-unwritable = { $path } cannot be written
+settings-unreadable = { $path } cannot be read, and is left as it is. Correct it, or move it aside to start afresh. Cause: { $cause }
+settings-line = line { $line }: { $cause }
+settings-newer = a newer Hookloupe wrote it
+settings-body-limit = The body limit must lie between 1 B and { $limit }.
+settings-bad-name = “{ $name }” cannot be a name. Use a few words, such as Staging.
+secrets-line = line { $line } has a mistake
+secrets-in-keychain = Secrets are kept in the system's keychain.
+secrets-in-file = Secrets are kept in { $path }, which only you can read.
+secrets-keychain = The system's keychain cannot be used: { $cause }. Unlock it, or work in a folder of your own with --data-dir.
+secrets-keychain-entry = The keychain's entry for { $owner } was changed by another program. Delete it there, and enter the secret again.
+endpoint-name-taken = There is already an endpoint named { $name }.
+endpoint-path-taken = Another endpoint already has the path { $path }.
+endpoint-bad-path = “{ $path }” cannot be an endpoint's path. Write it as /webhooks/shop, without a query.
+endpoint-default-path = The default endpoint takes every path that no other does, so it cannot have the path { $path }.
+endpoint-default-stays = The default endpoint cannot be removed or renamed.
+endpoint-bad-status = { $status } cannot be a reply's status. Use 200 to 599.
+endpoint-unknown = There is no endpoint named { $name }. There are: { $known }.
+target-name-taken = There is already a target named { $name }.
+target-unknown = “{ $name }” is neither a saved target nor a URL. Start a URL with http:// or https://.
+target-none = Choose a URL or a saved target to send to.
+target-in-use = The endpoint { $endpoint } forwards to { $name }. Change that first.
+provider-unknown = There is no provider “{ $id }”.
+provider-unknown-near = There is no provider “{ $id }”. Did you mean { $meant }?
+
+## Receiving
+
+listen-busy = Port { $port } is in use, perhaps by another Hookloupe. Stop that program, or use port { $free }.
+listen-failed = Hookloupe cannot listen on { $address }: { $cause }. Choose an address of this computer and a port from 1024.
+next-retry = { $provider } retries in about { $gap }.
+next-gives-up = { $provider } gives up after this attempt.
+next-failed = { $provider } counts this as a failed delivery.
+
+## Sending
+
+send-no-secret = There is no secret to sign with. Give one, or keep the signature as it is.
+send-no-provider = No provider is known for this request, so it cannot be signed or given a new id. Choose a provider.
+send-not-http = This capture is not a whole HTTP request, so it cannot be sent.
+send-bad-time = That time is out of range.
+send-capture = Capture #{ $id }
+send-on-nowhere = The endpoint { $endpoint } forwards nowhere. Choose a URL or a saved target.
+forward-no-secret = Re-signing needs a secret for the app. Forward to a saved target that has one.
+batch-empty = There is nothing to send.
+batch-bad-number = Each capture must be sent at least once, with 1 to { $limit } requests out at a time.
+batch-bad-speed = A rate or a speed must be at least 0.001.
+retry-no-schedule = No retry schedule is known for this request's provider.

@@ -1,0 +1,194 @@
+//! `settings.toml`: everything but the secrets.
+
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use bytesize::ByteSize;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::folders::{read_text, write_privately};
+use crate::model::{Address, DEFAULT_ENDPOINT, Endpoint, Request, Target};
+use crate::net::tls::TlsFiles;
+use crate::t;
+use crate::text::{self, Language};
+
+const VERSION: u32 = 1;
+/// SQLite holds a row of at most 10^9 bytes.
+const HIGHEST_BODY_LIMIT: u64 = 512 << 20;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Preferences {
+    pub bind: IpAddr,
+    pub port: u16,
+    pub max_body: ByteSize,
+    pub max_history: ByteSize,
+    /// The window's. `None` follows the system.
+    pub language: Option<Language>,
+    pub tls: Option<TlsFiles>,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            bind: Ipv4Addr::LOCALHOST.into(),
+            port: 8787,
+            max_body: ByteSize::mib(32),
+            max_history: ByteSize::gib(10),
+            language: None,
+            tls: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    version: u32,
+    /// The URL or target that was last sent to.
+    pub last_target: Option<String>,
+    pub preferences: Preferences,
+    /// The default one is first.
+    #[serde(rename = "endpoint")]
+    pub endpoints: Vec<Endpoint>,
+    #[serde(rename = "target", skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<Target>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let endpoints = vec![Endpoint { name: DEFAULT_ENDPOINT.into(), ..Endpoint::default() }];
+        Self {
+            version: VERSION,
+            last_target: None,
+            preferences: Preferences::default(),
+            endpoints,
+            targets: Vec::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// The defaults if there is no file.
+    pub fn load(path: &Path) -> Result<Self> {
+        let loaded = read_text(path)
+            .map_err(Into::into)
+            .and_then(|text| Self::parse(&text.unwrap_or_default()));
+        loaded.map_err(|cause| {
+            anyhow!(t!(
+                "settings-unreadable",
+                path = path.display().to_string(),
+                cause = cause.to_string()
+            ))
+        })
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        write_privately(path, &toml::to_string(self)?)
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let max_body = self.preferences.max_body.as_u64();
+        ensure!(
+            (1..=HIGHEST_BODY_LIMIT).contains(&max_body),
+            t!("settings-body-limit", limit = text::size(HIGHEST_BODY_LIMIT))
+        );
+        self.endpoints.iter().try_for_each(check_endpoint)?;
+        self.targets.iter().try_for_each(check_target)?;
+        if let Some(twin) =
+            self.endpoints.iter().duplicates_by(|endpoint| endpoint.name.to_lowercase()).next()
+        {
+            bail!(t!("endpoint-name-taken", name = &twin.name));
+        }
+        let own_paths = self.endpoints.iter().filter(|endpoint| !endpoint.is_default());
+        if let Some(twin) =
+            own_paths.duplicates_by(|endpoint| endpoint.path.trim_end_matches('/')).next()
+        {
+            bail!(t!("endpoint-path-taken", path = &twin.path));
+        }
+        if let Some(twin) =
+            self.targets.iter().duplicates_by(|target| target.name.to_lowercase()).next()
+        {
+            bail!(t!("target-name-taken", name = &twin.name));
+        }
+        Ok(())
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: Option<u32>,
+        }
+        let Versioned { version } = parse_toml(text)?;
+        ensure!(version <= Some(VERSION), t!("settings-newer"));
+        let mut settings: Self = parse_toml(text)?;
+        if !settings.endpoints.iter().any(Endpoint::is_default) {
+            settings.endpoints.extend(Self::default().endpoints);
+        }
+        settings.endpoints.sort_by_key(|endpoint| !endpoint.is_default());
+        settings.check()?;
+        Ok(settings)
+    }
+}
+
+fn parse_toml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        anyhow!(t!("settings-line", line = line_of(text, &error), cause = error.message().trim()))
+    })
+}
+
+pub(super) fn line_of(text: &str, error: &toml::de::Error) -> usize {
+    1 + text
+        .bytes()
+        .take(error.span().map_or(0, |span| span.start))
+        .filter(|&byte| byte == b'\n')
+        .count()
+}
+
+pub fn check_endpoint(endpoint: &Endpoint) -> Result<()> {
+    check_name(&endpoint.name)?;
+    let path = &endpoint.path;
+    let is_path = path.starts_with('/')
+        && !path.contains(|letter: char| letter.is_whitespace() || "?#".contains(letter));
+    ensure!(
+        if endpoint.is_default() { path.is_empty() } else { is_path },
+        t!(
+            if endpoint.is_default() { "endpoint-default-path" } else { "endpoint-bad-path" },
+            path = path
+        )
+    );
+    endpoint.public_url.as_deref().map(str::parse::<Address>).transpose()?;
+    let status = endpoint.reply.status.unwrap_or(200);
+    ensure!((200..600).contains(&status), t!("endpoint-bad-status", status = status));
+    Request::new(
+        "POST",
+        "/",
+        endpoint.reply.headers.iter().map(|(name, value)| (name, value)),
+        "",
+    )?;
+    Ok(())
+}
+
+pub fn check_target(target: &Target) -> Result<()> {
+    check_name(&target.name)?;
+    target.url.parse::<Address>()?;
+    Request::new(
+        "POST",
+        "/",
+        target.headers.iter().map(|(name, value)| (name, value.expose())),
+        "",
+    )?;
+    Ok(())
+}
+
+fn check_name(name: &str) -> Result<()> {
+    // A name stands where a URL can, and in filters.
+    let fits = !name.is_empty()
+        && name.trim() == name
+        && !name.contains("://")
+        && !name.contains(char::is_control);
+    ensure!(fits, t!("settings-bad-name", name = name));
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! Options that hold for one run and are never saved.
+
+use anyhow::Result;
+
+use super::Setup;
+use crate::model::{Endpoint, Forward, Keys, ReplyRules};
+
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    /// A saved endpoint whose provider and secrets the default endpoint takes.
+    pub endpoint: Option<String>,
+    /// For the default endpoint, like `keys` and `public_url`.
+    pub provider: Option<String>,
+    pub keys: Keys,
+    pub public_url: Option<String>,
+    /// For every endpoint, like `reply`.
+    pub forward: Option<Forward>,
+    pub reply: Option<ReplyRules>,
+}
+
+impl Overrides {
+    /// Whether they say how to judge a request.
+    pub(super) fn choose_a_scheme(&self) -> bool {
+        self.endpoint.is_some() || self.provider.is_some() || self.keys != Keys::default()
+    }
+
+    pub(super) fn apply(&self, setup: &mut Setup) -> Result<()> {
+        if let Some(name) = &self.endpoint {
+            let Endpoint { provider, keys, public_url, .. } = setup.known_endpoint(name)?.clone();
+            let default = &mut setup.endpoints[0];
+            (default.provider, default.keys, default.public_url) = (provider, keys, public_url);
+        }
+        if let Some(id) = &self.provider {
+            setup.endpoints[0].provider = Some(setup.known_provider(id)?.id.clone());
+        }
+        let default = &mut setup.endpoints[0];
+        default.keys = overlaid(&self.keys, &default.keys);
+        default.public_url = self.public_url.clone().or(default.public_url.take());
+        for endpoint in &mut setup.endpoints {
+            endpoint.forward = self.forward.clone().or(endpoint.forward.take());
+            if let Some(reply) = &self.reply {
+                endpoint.reply = reply.clone();
+            }
+        }
+        Ok(())
+    }
+
+    /// What to save when the user turns `shown` into `edited`: a field that they left alone keeps
+    /// its `saved` value, and one that they changed is overridden no longer.
+    pub(super) fn take_edit(
+        &mut self,
+        shown: &Endpoint,
+        edited: &Endpoint,
+        saved: &Endpoint,
+    ) -> Endpoint {
+        let mut kept = edited.clone();
+        if shown.is_default() && self.endpoint.take().is_some() {
+            (self.provider, self.keys) = (shown.provider.clone(), shown.keys.clone());
+            self.public_url.clone_from(&shown.public_url);
+        }
+        macro_rules! settle {
+            ($field:ident, $applies:expr) => {
+                if edited.$field == shown.$field {
+                    kept.$field = saved.$field.clone();
+                } else if $applies {
+                    self.$field = Default::default();
+                }
+            };
+        }
+        settle!(provider, shown.is_default());
+        settle!(keys, shown.is_default());
+        settle!(public_url, shown.is_default());
+        settle!(forward, true);
+        settle!(reply, true);
+        kept
+    }
+}
+
+/// `keys`, with whatever it lacks taken from `fallback`.
+pub(super) fn overlaid(keys: &Keys, fallback: &Keys) -> Keys {
+    let secrets = if keys.secrets.is_empty() { &fallback.secrets } else { &keys.secrets }.clone();
+    Keys {
+        secrets,
+        params: fallback.params.clone().into_iter().chain(keys.params.clone()).collect(),
+    }
+}

@@ -1,0 +1,243 @@
+//! The settings, secrets and providers as they stand at one moment, and how they read a request.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use jiff::Timestamp;
+
+use super::Overrides;
+use crate::config::{Folders, Owner, Preferences, Settings, Stamp, Vault};
+use crate::model::{Address, Capture, Endpoint, Request, Target, path_is_under};
+use crate::provider::{Catalogue, Provider};
+use crate::signing;
+use crate::store::Reading;
+use crate::t;
+
+#[derive(Clone)]
+pub struct Setup {
+    pub preferences: Preferences,
+    /// The default one is first.
+    pub endpoints: Vec<Endpoint>,
+    pub targets: Vec<Target>,
+    /// The URL or target that was last sent to.
+    pub last_target: Option<String>,
+    pub catalogue: Arc<Catalogue>,
+    /// Why the saved settings or secrets are not in use.
+    pub problem: Option<String>,
+    /// The run's options say how to judge: see [`Self::endpoint_for`].
+    chosen: bool,
+    settings_stamp: Stamp,
+    pub(super) providers_stamp: Stamp,
+}
+
+/// A request with all that its verdicts depend on.
+#[derive(Clone)]
+pub struct Subject<'a> {
+    pub provider: Option<&'a Provider>,
+    pub endpoint: &'a Endpoint,
+    /// Where the sender believes that it sent the request.
+    pub url: Option<String>,
+    pub arrived: Option<Timestamp>,
+}
+
+impl Subject<'_> {
+    pub fn context(&self) -> signing::Context<'_> {
+        signing::Context {
+            keys: &self.endpoint.keys,
+            url: self.url.as_deref(),
+            arrived: self.arrived,
+        }
+    }
+
+    pub fn read(&self, request: &Request) -> Reading {
+        Reading {
+            endpoint: self.endpoint.name.clone(),
+            provider: self.provider.map(|provider| provider.id.clone()),
+            judgement: self
+                .provider
+                .map(|provider| signing::judge(provider, request, &self.context()))
+                .unwrap_or_default(),
+        }
+    }
+}
+
+impl Setup {
+    /// What cannot be read stays as it is in `previous`, or else at its default.
+    pub(super) fn load(
+        folders: &Folders,
+        overrides: &Overrides,
+        previous: Option<&Self>,
+    ) -> Result<Self> {
+        // Stamped first, so that a change during the reading is seen next time.
+        let (settings_stamp, providers_stamp) = stamps(folders);
+        let catalogue =
+            match previous.filter(|previous| previous.providers_stamp == providers_stamp) {
+                Some(previous) => previous.catalogue.clone(),
+                None => Arc::new(Catalogue::load(folders.provider_files().iter().map(|file| {
+                    // A file that cannot be read then shows among the catalogue's problems.
+                    let bytes = std::fs::read(file).unwrap_or_default();
+                    (file.display().to_string(), String::from_utf8_lossy(&bytes).into_owned())
+                }))),
+            };
+        let (settings, problem) = match (saved_settings(folders), previous) {
+            (Ok(settings), _) => (settings, None),
+            (Err(problem), None) => (Settings::default(), Some(problem.to_string())),
+            (Err(problem), Some(previous)) => {
+                return Ok(Self {
+                    problem: Some(problem.to_string()),
+                    catalogue,
+                    settings_stamp,
+                    providers_stamp,
+                    ..previous.clone()
+                });
+            }
+        };
+        let Settings { preferences, endpoints, targets, last_target, .. } = settings;
+        let chosen = overrides.choose_a_scheme();
+        let mut setup = Self {
+            preferences,
+            endpoints,
+            targets,
+            last_target,
+            catalogue,
+            problem,
+            chosen,
+            settings_stamp,
+            providers_stamp,
+        };
+        match (overrides.apply(&mut setup), previous) {
+            (Err(problem), Some(previous)) => {
+                let Self { settings_stamp, providers_stamp, .. } = setup;
+                Ok(Self {
+                    problem: Some(problem.to_string()),
+                    settings_stamp,
+                    providers_stamp,
+                    ..previous.clone()
+                })
+            }
+            (Err(cause), None) => Err(setup.problem.map_or(cause, anyhow::Error::msg)),
+            (Ok(()), _) => Ok(setup),
+        }
+    }
+
+    pub(super) fn is_current(&self, folders: &Folders) -> bool {
+        let (settings, providers) = stamps(folders);
+        settings == self.settings_stamp && providers == self.providers_stamp
+    }
+
+    pub fn default_endpoint(&self) -> &Endpoint {
+        &self.endpoints[0]
+    }
+
+    pub fn endpoint(&self, name: &str) -> Option<&Endpoint> {
+        self.endpoints.iter().find(|endpoint| same_name(&endpoint.name, name))
+    }
+
+    pub fn target(&self, name: &str) -> Option<&Target> {
+        self.targets.iter().find(|target| same_name(&target.name, name))
+    }
+
+    pub fn known_endpoint(&self, name: &str) -> Result<&Endpoint> {
+        let known = || self.endpoints.iter().map(|endpoint| &endpoint.name).join(", ");
+        self.endpoint(name).with_context(|| t!("endpoint-unknown", name = name, known = known()))
+    }
+
+    pub fn known_provider(&self, id: &str) -> Result<&Provider> {
+        let id = id.trim().to_lowercase();
+        self.catalogue.get(&id).with_context(|| {
+            let ids = self.catalogue.all().into_iter().map(|provider| provider.id.as_str());
+            match ids
+                .filter(|known| strsim::jaro_winkler(known, &id) > 0.85)
+                .min_by_key(|known| strsim::levenshtein(known, &id))
+            {
+                Some(meant) => t!("provider-unknown-near", id = &id, meant = meant),
+                None => t!("provider-unknown", id = &id),
+            }
+        })
+    }
+
+    /// The endpoint whose path is the longest that `path` lies under.
+    pub fn route(&self, path: &str) -> &Endpoint {
+        let takers =
+            self.endpoints[1..].iter().filter(|endpoint| path_is_under(path, &endpoint.path));
+        takers.max_by_key(|endpoint| endpoint.path.len()).unwrap_or(self.default_endpoint())
+    }
+
+    /// For a request that is not stored: the run's options if they say how to judge, else its path's endpoint.
+    pub fn endpoint_for(&self, request: &Request) -> &Endpoint {
+        if self.chosen { self.default_endpoint() } else { self.route(request.target()) }
+    }
+
+    /// A stored capture as its endpoint now sees it.
+    pub fn subject(&self, capture: &Capture) -> Subject<'_> {
+        let summary = &capture.summary;
+        let endpoint = self.endpoint(&summary.endpoint).unwrap_or(self.default_endpoint());
+        let mut subject =
+            self.subject_at(endpoint, &capture.request, capture.url.as_deref(), summary.arrived());
+        // The provider that it was judged by may have been chosen for one run.
+        if !(self.chosen && endpoint.is_default() && endpoint.provider.is_some()) {
+            subject.provider = summary
+                .provider
+                .as_ref()
+                .and_then(|id| self.catalogue.get(id))
+                .or(subject.provider);
+        }
+        subject.url = subject.url.or_else(|| signing::public_url(&capture.request, None));
+        subject
+    }
+
+    /// `url` is the one on record, which the endpoint's own public URL outranks.
+    pub fn subject_at<'a>(
+        &'a self,
+        endpoint: &'a Endpoint,
+        request: &Request,
+        url: Option<&str>,
+        arrived: Option<Timestamp>,
+    ) -> Subject<'a> {
+        let provider = match &endpoint.provider {
+            Some(id) => self.catalogue.get(id),
+            None => self.catalogue.detect(request),
+        };
+        let configured = endpoint.public_url.as_ref().and_then(|url| url.parse::<Address>().ok());
+        let url = match (configured, url) {
+            (None, Some(url)) => Some(url.to_owned()),
+            (None, None) if !provider.is_some_and(Provider::signs_url) => None,
+            (configured, _) => signing::public_url(request, configured.as_ref()),
+        };
+        Subject { provider, endpoint, url, arrived }
+    }
+
+    /// Judges a request as the endpoint that takes its path.
+    pub fn read(
+        &self,
+        request: &Request,
+        url: Option<&str>,
+        arrived: Option<Timestamp>,
+    ) -> Reading {
+        self.subject_at(self.route(request.target()), request, url, arrived).read(request)
+    }
+}
+
+pub(super) fn same_name(one: &str, other: &str) -> bool {
+    one == other || one.to_lowercase() == other.to_lowercase()
+}
+
+/// The saved settings, with their secrets.
+pub(super) fn saved_settings(folders: &Folders) -> Result<Settings> {
+    let mut settings = Settings::load(&folders.settings())?;
+    let vault = Vault::load(folders)?;
+    for endpoint in &mut settings.endpoints {
+        endpoint.keys = vault.get(Owner::Endpoint(&endpoint.name))?.keys;
+        endpoint.provider = endpoint.provider.as_deref().map(str::to_lowercase);
+    }
+    for target in &mut settings.targets {
+        let secrets = vault.get(Owner::Target(&target.name))?;
+        (target.keys, target.headers) = (secrets.keys, secrets.headers);
+    }
+    Ok(settings)
+}
+
+fn stamps(folders: &Folders) -> (Stamp, Stamp) {
+    (Stamp::of([folders.settings(), folders.secrets()]), Stamp::of(folders.provider_files()))
+}

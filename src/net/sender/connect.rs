@@ -1,0 +1,123 @@
+//! Reaching a server: its name, a proxy, TLS. Each way of failing has its own sentence.
+
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use hyper_util::client::proxy::matcher::{Intercept, Matcher};
+use tokio::io::AsyncWriteExt;
+use tokio::net::{TcpStream, lookup_host};
+use tokio::time::timeout;
+use tokio_rustls::TlsConnector;
+use tokio_rustls::rustls::pki_types::ServerName;
+use tokio_rustls::rustls::{self, CertificateError};
+
+use super::{Stream, reply};
+use crate::model::{Address, Failure, HeadError, Request};
+use crate::net::tls;
+use crate::t;
+
+pub(super) struct Route {
+    address: Address,
+    proxy: Option<Intercept>,
+    tls: Option<TlsConnector>,
+}
+
+impl Route {
+    pub fn new(address: &Address, ca_file: Option<&Path>) -> Result<Self> {
+        // A company's HTTP_PROXY would otherwise read what is meant for an app on this computer.
+        let direct = address.is_loopback() && !address.is_https();
+        let proxy = Matcher::from_env().intercept(&address.origin().parse()?).filter(|_| !direct);
+        let tls = address.is_https().then(|| tls::connector(ca_file)).transpose()?;
+        Ok(Self { address: address.clone(), proxy, tls })
+    }
+
+    /// The request's own bytes; only a proxy for plain HTTP must be told the whole URL in them.
+    pub fn on_the_wire(&self, request: &Request) -> Result<Vec<u8>, Failure> {
+        let Some(proxy) = self.proxy.as_ref().filter(|_| self.tls.is_none()) else {
+            return Ok(request.to_bytes());
+        };
+        let mut proxied = request.clone();
+        let addressed = proxied.set_target(&[self.address.origin(), request.target()].concat());
+        for_proxy(proxy, addressed.map(|()| proxied))
+    }
+
+    pub async fn connect(&self, limit: Duration) -> Result<Box<dyn Stream>, Failure> {
+        let server = self.address.authority().to_owned();
+        let reach = async {
+            match &self.proxy {
+                Some(proxy) => self.through(proxy).await.map_err(|cause| Failure::Proxy {
+                    proxy: proxy.uri().authority().map(ToString::to_string).unwrap_or_default(),
+                    cause: cause.to_string().trim_end_matches('.').to_owned(),
+                }),
+                None => dial(self.address.host(), self.address.port(), &server).await,
+            }
+        };
+        let stream = timeout(limit, reach)
+            .await
+            .map_err(|_| Failure::ConnectTimeout { server: server.clone(), limit })??;
+        let Some(tls) = &self.tls else { return Ok(Box::new(stream)) };
+        let host = self.address.host().to_owned();
+        let name = ServerName::try_from(host.clone()).map_err(|_| Failure::UnknownHost { host })?;
+        Ok(Box::new(tls.connect(name, stream).await.map_err(|cause| tls_failure(server, &cause))?))
+    }
+
+    async fn through(&self, proxy: &Intercept) -> Result<TcpStream> {
+        let uri = proxy.uri();
+        anyhow::ensure!(uri.scheme_str() == Some("http"), t!("failure-proxy-kind"));
+        let host = uri.host().unwrap_or_default();
+        let mut stream =
+            dial(host.trim_matches(['[', ']']), uri.port_u16().unwrap_or(80), host).await?;
+        if self.tls.is_some() {
+            let server = self.address.host_and_port();
+            stream
+                .write_all(&for_proxy(
+                    proxy,
+                    Request::new("CONNECT", &server, [("Host", &server)], ""),
+                )?)
+                .await?;
+            let (reply, _) = reply::read(&mut stream, "CONNECT").await?;
+            anyhow::ensure!(reply.status / 100 == 2, reply.status_text());
+        }
+        Ok(stream)
+    }
+}
+
+fn for_proxy(proxy: &Intercept, request: Result<Request, HeadError>) -> Result<Vec<u8>, Failure> {
+    let with_login = request.and_then(|mut request| {
+        proxy
+            .basic_auth()
+            .map_or(Ok(()), |login| request.set_header("Proxy-Authorization", login))?;
+        Ok(request.to_bytes())
+    });
+    with_login.map_err(|cause| Failure::NotSent { cause: cause.to_string() })
+}
+
+async fn dial(host: &str, port: u16, server: &str) -> Result<TcpStream, Failure> {
+    let found = lookup_host((host, port))
+        .await
+        .map_err(|_| Failure::UnknownHost { host: host.to_owned() })?;
+    let mut addresses: Vec<_> = found.collect();
+    // The last error is the one reported, and `localhost` often names an IPv6 address that is off.
+    addresses.sort_by_key(std::net::SocketAddr::is_ipv4);
+    let stream = TcpStream::connect(&addresses[..])
+        .await
+        .and_then(|stream| stream.set_nodelay(true).map(|()| stream));
+    stream.map_err(|cause| match cause.kind() {
+        io::ErrorKind::ConnectionRefused => Failure::Refused { server: server.to_owned() },
+        _ => Failure::Unreachable { server: server.to_owned(), cause: cause.to_string() },
+    })
+}
+
+fn tls_failure(server: String, error: &io::Error) -> Failure {
+    match error.get_ref().and_then(|cause| cause.downcast_ref()) {
+        Some(rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer)) => {
+            Failure::UntrustedCertificate { server }
+        }
+        Some(rustls::Error::InvalidCertificate(cause)) => {
+            Failure::BadCertificate { server, cause: cause.to_string() }
+        }
+        _ => Failure::Tls { server, cause: error.to_string() },
+    }
+}

@@ -1,0 +1,70 @@
+//! Sends a request as its exact bytes, once. HTTP clients rewrite names, order and paths, which
+//! providers sign, so the bytes are written here. No redirect is followed.
+
+mod connect;
+mod idle;
+mod reply;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::time::timeout;
+
+use crate::model::{Address, Failure, Reply, Request};
+use connect::Route;
+use idle::IdleConnections;
+
+trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+impl<S: AsyncRead + AsyncWrite + Send + Unpin> Stream for S {}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Timeouts {
+    pub connect: Duration,
+    /// From the start until the reply is complete.
+    pub total: Duration,
+}
+
+/// The way to one server.
+pub struct Client {
+    route: Route,
+    idle: IdleConnections,
+}
+
+impl Client {
+    pub fn new(address: &Address, ca_file: Option<&Path>) -> Result<Self> {
+        Ok(Self { route: Route::new(address, ca_file)?, idle: IdleConnections::default() })
+    }
+
+    /// `request` must carry its own `Host` and `Content-Length`.
+    pub async fn send(&self, request: &Request, timeouts: Timeouts) -> Result<Reply, Failure> {
+        let exchange = async {
+            let mut stream = match self.idle.take().await {
+                Some(stream) => stream,
+                None => self.route.connect(timeouts.connect.min(timeouts.total)).await?,
+            };
+            let bytes = self.route.on_the_wire(request)?;
+            let (mut reader, mut writer) = tokio::io::split(&mut stream);
+            let mut written = false;
+            // A server may answer before it has read everything, and then its reply is what counts.
+            let write = async {
+                written = writer.write_all(&bytes).await.is_ok() && writer.flush().await.is_ok();
+                std::future::pending().await
+            };
+            let (reply, stays_open) = tokio::select! {
+                biased;
+                never = write => never,
+                read = reply::read(&mut reader, request.method()) => read?,
+            };
+            let asked_to_close = request.header("connection").is_some_and(reply::says_close);
+            if written && stays_open && !asked_to_close {
+                self.idle.keep(stream);
+            }
+            Ok(reply)
+        };
+        timeout(timeouts.total, exchange)
+            .await
+            .unwrap_or(Err(Failure::Timeout { limit: timeouts.total }))
+    }
+}

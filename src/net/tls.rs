@@ -1,0 +1,50 @@
+//! Certificates, for serving TLS and for checking it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use rustls_platform_verifier::Verifier;
+use serde::{Deserialize, Serialize};
+use tokio_rustls::rustls::pki_types::pem::PemObject;
+use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use tokio_rustls::rustls::{ClientConfig, ServerConfig};
+use tokio_rustls::{TlsAcceptor, TlsConnector};
+
+use crate::t;
+
+/// PEM files for the receiver.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TlsFiles {
+    pub certificate: PathBuf,
+    pub key: PathBuf,
+}
+
+impl TlsFiles {
+    pub fn acceptor(&self) -> Result<TlsAcceptor> {
+        let chain = certificates(&self.certificate)?;
+        // The parser's own error may quote the file.
+        let key = PrivateKeyDer::from_pem_file(&self.key).ok();
+        let key = key.with_context(|| t!("tls-no-key", path = self.key.display().to_string()))?;
+        let config = ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key);
+        Ok(Arc::new(config.with_context(|| t!("tls-key-mismatch"))?).into())
+    }
+}
+
+/// Trusts what the system trusts, and the authorities in `ca_file`.
+pub fn connector(ca_file: Option<&Path>) -> Result<TlsConnector> {
+    let builder = ClientConfig::builder();
+    let extra = ca_file.map(certificates).transpose()?.unwrap_or_default();
+    let verifier = Verifier::new_with_extra_roots(extra, builder.crypto_provider().clone())?;
+    let builder = builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier));
+    Ok(Arc::new(builder.with_no_client_auth()).into())
+}
+
+pub fn certificates(file: &Path) -> Result<Vec<CertificateDer<'static>>> {
+    let none = || t!("tls-no-certificate", path = file.display().to_string());
+    let found: Vec<_> =
+        CertificateDer::pem_file_iter(file).and_then(Iterator::collect).with_context(none)?;
+    ensure!(!found.is_empty(), none());
+    Ok(found)
+}
