@@ -1,1 +1,115 @@
-//! cli
+//! The command line: a thin front end on the engine. Doc comments here are the help text.
+
+mod endpoint;
+mod history;
+mod listen;
+mod manual;
+mod output;
+mod record;
+mod send;
+mod settings;
+mod shared;
+mod show;
+mod target;
+mod verify;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use output::{Outcome, warn};
+use shared::Shared;
+
+/// Receive, inspect, verify, re-sign and resend webhooks.
+///
+/// With no command it opens the window, and takes the options of `listen`.
+/// Exit status: 0 success; 1 the check or the delivery failed; 2 a wrong call or unreadable input.
+#[derive(Parser)]
+#[command(name = "hookloupe", version, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: listen::Listen,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the receiver with no window, printing a line for each request
+    Listen(listen::Listen),
+    /// Print stored captures, oldest first
+    List(history::List),
+    /// Print one capture with its attempts, or its exact bytes
+    Show(show::Show),
+    /// Print the next capture that matches a filter
+    Wait(history::Wait),
+    /// Judge each request in a file, storing nothing
+    Verify(verify::Verify),
+    /// Print the request in a file, signed afresh
+    Sign(verify::Sign),
+    /// Sign and send a new event
+    Send(send::Send),
+    /// Re-sign and resend captures
+    Replay(send::Replay),
+    /// Send the app what it missed, and the live events that were only acknowledged here
+    CatchUp(send::CatchUp),
+    /// Pin captures, which keeps them from being pruned
+    Pin(history::Pin),
+    /// Write a note on a capture
+    Note(history::Note),
+    /// Delete captures
+    Delete(history::Delete),
+    /// List and change endpoints: paths with a provider and secrets
+    Endpoint(endpoint::Endpoints),
+    /// List and change targets: saved places to send to
+    Target(target::Targets),
+    /// Show or change the settings, and show where files are kept
+    Settings(settings::Settings),
+    /// Print a shell's completion script
+    Completions(manual::Completions),
+    /// Print the manual page
+    Man,
+}
+
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => ExitCode::from(1),
+        // The reader has all that it wanted, as with `| head`.
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            warn(format_args!("error: {error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(Cli { command, window, shared }: Cli) -> Result<Outcome> {
+    let Some(command) = command else { return window.open_window(&shared) };
+    anyhow::ensure!(
+        window == listen::Listen::default(),
+        "The receiver's options go after `listen`."
+    );
+    match command {
+        Command::Listen(command) => command.run(&shared),
+        Command::List(command) => command.run(&shared),
+        Command::Show(command) => command.run(&shared),
+        Command::Wait(command) => command.run(&shared),
+        Command::Verify(command) => command.run(&shared),
+        Command::Sign(command) => command.run(&shared),
+        Command::Send(command) => command.run(&shared),
+        Command::Replay(command) => command.run(&shared),
+        Command::CatchUp(command) => command.run(&shared),
+        Command::Pin(command) => command.run(&shared),
+        Command::Note(command) => command.run(&shared),
+        Command::Delete(command) => command.run(&shared),
+        Command::Endpoint(command) => command.run(&shared),
+        Command::Target(command) => command.run(&shared),
+        Command::Settings(command) => command.run(&shared),
+        Command::Completions(command) => command.run(),
+        Command::Man => manual::man(),
+    }
+}

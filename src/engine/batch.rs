@@ -168,12 +168,7 @@ impl Engine {
         let mut signable = std::collections::HashSet::new();
         let mut sendable = Vec::new();
         for chunk in ids.chunks(4_096) {
-            let summaries = self.store.summaries(chunk)?;
-            if let Some(&gone) = chunk.iter().find(|&&id| {
-                summaries.len() < chunk.len() && !summaries.iter().any(|summary| summary.id == id)
-            }) {
-                self.store.capture(gone)?;
-            }
+            let summaries = self.store.all_summaries(chunk)?;
             // What was turned away is not a whole request.
             for summary in summaries.into_iter().filter(|summary| summary.refusal.is_none()) {
                 let destination = match destinations.entry(summary.endpoint.clone()) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::setup::{same_name, saved_settings};
 use super::{Engine, Overrides, Setup};
@@ -81,7 +81,7 @@ impl Engine {
     }
 
     pub fn remove_target(&self, name: &str) -> Result<()> {
-        self.setup().target(name).with_context(|| t!("target-unknown", name = name))?;
+        self.setup().known_target(name)?;
         self.change(|settings, _| {
             let forwards_there = |endpoint: &&Endpoint| {
                 endpoint.forward.as_ref().is_some_and(|forward| same_name(&forward.to, name))

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 use tokio_util::sync::CancellationToken;
 
 use super::Engine;
-use super::overrides::overlaid;
 use crate::model::{Address, Attempt, Failure, KeyChoice, Keys, Reply, Request, Secret, Target};
 use crate::net::sender::{Client, Timeouts};
 use crate::provider::Provider;
@@ -36,7 +35,8 @@ impl Engine {
     pub fn destination(&self, to: &str, key: &KeyChoice, endpoint: &str) -> Result<Destination> {
         let to = to.trim();
         ensure!(!to.is_empty(), t!("target-none"));
-        let target = match self.setup().target(to) {
+        let setup = self.setup();
+        let target = match setup.target(to) {
             Some(target) => target.clone(),
             None => {
                 ensure!(to.contains("://"), t!("target-unknown", name = to));
@@ -44,7 +44,10 @@ impl Engine {
             }
         };
         let address = target.url.parse()?;
-        let client = Arc::new(Client::new(&address, target.ca_file.as_deref())?);
+        let client = Arc::new(Client::new(
+            &address,
+            setup.ca_file.as_deref().or(target.ca_file.as_deref()),
+        )?);
         self.signing_as(
             &Destination { address, keys: Keys::default(), target, client },
             key,
@@ -61,15 +64,14 @@ impl Engine {
     ) -> Result<Destination> {
         let setup = self.setup();
         let own = &setup.endpoint(endpoint).unwrap_or(setup.default_endpoint()).keys;
-        let automatic = overlaid(&place.target.keys, own);
+        let automatic = place.target.keys.or(own);
         let keys = match key {
             KeyChoice::Automatic => automatic,
-            KeyChoice::Given(keys) => overlaid(keys, &automatic),
+            KeyChoice::Given(keys) => keys.or(&automatic),
             KeyChoice::Endpoint(name) => setup.known_endpoint(name)?.keys.clone(),
             KeyChoice::Target(name) => {
-                let keys =
-                    &setup.target(name).with_context(|| t!("target-unknown", name = name))?.keys;
-                Keys { secrets: keys.secrets.clone(), ..overlaid(keys, own) }
+                let keys = &setup.known_target(name)?.keys;
+                Keys { secrets: keys.secrets.clone(), ..keys.or(own) }
             }
         };
         Ok(Destination { keys, ..place.clone() })

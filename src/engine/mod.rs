@@ -5,6 +5,7 @@ mod capture;
 mod configure;
 mod destination;
 mod forward;
+mod interrupt;
 mod listen;
 mod overrides;
 mod recheck;
@@ -23,6 +24,7 @@ use tokio::runtime::Runtime;
 
 pub use batch::{Batch, BatchOptions, BatchOrder, BatchSummary, MAX_CONCURRENCY, Pace, Sent};
 pub use destination::Destination;
+pub use interrupt::interrupted;
 pub use listen::{ListenError, ListenOptions, Listener};
 pub use overrides::Overrides;
 pub use retry::{RetryStep, next_step};

@@ -16,6 +16,8 @@ pub struct Overrides {
     /// For every endpoint, like `reply`.
     pub forward: Option<Forward>,
     pub reply: Option<ReplyRules>,
+    /// A certificate authority to trust, in place of a target's own.
+    pub ca_file: Option<std::path::PathBuf>,
 }
 
 impl Overrides {
@@ -25,6 +27,7 @@ impl Overrides {
     }
 
     pub(super) fn apply(&self, setup: &mut Setup) -> Result<()> {
+        setup.ca_file.clone_from(&self.ca_file);
         if let Some(name) = &self.endpoint {
             let Endpoint { provider, keys, public_url, .. } = setup.known_endpoint(name)?.clone();
             let default = &mut setup.endpoints[0];
@@ -34,13 +37,14 @@ impl Overrides {
             setup.endpoints[0].provider = Some(setup.known_provider(id)?.id.clone());
         }
         let default = &mut setup.endpoints[0];
-        default.keys = overlaid(&self.keys, &default.keys);
+        default.keys = self.keys.or(&default.keys);
         default.public_url = self.public_url.clone().or(default.public_url.take());
         for endpoint in &mut setup.endpoints {
             endpoint.forward = self.forward.clone().or(endpoint.forward.take());
             if let Some(reply) = &self.reply {
                 endpoint.reply = reply.clone();
             }
+            crate::config::check_endpoint(endpoint)?;
         }
         Ok(())
     }
@@ -73,14 +77,5 @@ impl Overrides {
         settle!(forward, true);
         settle!(reply, true);
         kept
-    }
-}
-
-/// `keys`, with whatever it lacks taken from `fallback`.
-pub(super) fn overlaid(keys: &Keys, fallback: &Keys) -> Keys {
-    let secrets = if keys.secrets.is_empty() { &fallback.secrets } else { &keys.secrets }.clone();
-    Keys {
-        secrets,
-        params: fallback.params.clone().into_iter().chain(keys.params.clone()).collect(),
     }
 }

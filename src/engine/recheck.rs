@@ -25,7 +25,8 @@ impl Engine {
         };
         let mut run = || loop {
             let (setup, due) = (self.setup(), self.store.rechecks_due()?);
-            if due.is_empty() {
+            // Under stand-in settings it would only spoil verdicts.
+            if due.is_empty() || setup.problem.is_some() {
                 return Ok(());
             }
             if self.recheck_under(&setup, &due, &mut report)? {

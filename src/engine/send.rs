@@ -192,6 +192,7 @@ pub fn renew(
     if let Some(provider) = provider.filter(|_| !options.keep_signature) {
         let time = match options.time {
             TimeChoice::Original => None,
+            TimeChoice::At(time) => Some(time),
             TimeChoice::Now => Some(Timestamp::now()),
             TimeChoice::Shifted(seconds) => Some(
                 Timestamp::now()

@@ -27,6 +27,7 @@ pub struct Setup {
     pub problem: Option<String>,
     /// The run's options say how to judge: see [`Self::endpoint_for`].
     chosen: bool,
+    pub(super) ca_file: Option<std::path::PathBuf>,
     settings_stamp: Stamp,
     pub(super) providers_stamp: Stamp,
 }
@@ -77,7 +78,7 @@ impl Setup {
                 None => Arc::new(Catalogue::load(folders.provider_files().iter().map(|file| {
                     // A file that cannot be read then shows among the catalogue's problems.
                     let bytes = std::fs::read(file).unwrap_or_default();
-                    (file.display().to_string(), String::from_utf8_lossy(&bytes).into_owned())
+                    (file.display().to_string(), encoding_rs::UTF_8.decode(&bytes).0.into_owned())
                 }))),
             };
         let (settings, problem) = match (saved_settings(folders), previous) {
@@ -103,6 +104,7 @@ impl Setup {
             catalogue,
             problem,
             chosen,
+            ca_file: None,
             settings_stamp,
             providers_stamp,
         };
@@ -141,6 +143,10 @@ impl Setup {
     pub fn known_endpoint(&self, name: &str) -> Result<&Endpoint> {
         let known = || self.endpoints.iter().map(|endpoint| &endpoint.name).join(", ");
         self.endpoint(name).with_context(|| t!("endpoint-unknown", name = name, known = known()))
+    }
+
+    pub fn known_target(&self, name: &str) -> Result<&Target> {
+        self.target(name).with_context(|| t!("target-not-saved", name = name))
     }
 
     pub fn known_provider(&self, id: &str) -> Result<&Provider> {

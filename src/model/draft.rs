@@ -53,6 +53,7 @@ pub enum TimeChoice {
     Original,
     /// This many seconds from now; negative for the past.
     Shifted(i64),
+    At(jiff::Timestamp),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -38,6 +38,18 @@ pub struct Keys {
     pub params: BTreeMap<String, Secret>,
 }
 
+impl Keys {
+    /// These keys, with whatever they lack taken from `fallback`.
+    pub fn or(&self, fallback: &Self) -> Self {
+        let secrets =
+            if self.secrets.is_empty() { &fallback.secrets } else { &self.secrets }.clone();
+        Self {
+            secrets,
+            params: fallback.params.clone().into_iter().chain(self.params.clone()).collect(),
+        }
+    }
+}
+
 impl From<Secret> for Keys {
     fn from(secret: Secret) -> Self {
         Self { secrets: vec![secret], params: BTreeMap::new() }

@@ -117,6 +117,15 @@ impl Store {
         })
     }
 
+    /// Like [`Self::summaries`], but a capture that does not exist is an error.
+    pub fn all_summaries(&self, ids: &[CaptureId]) -> Result<Vec<Summary>> {
+        self.read(|db| {
+            ids.iter()
+                .map(|&id| Ok(Row::load(db, id)?.ok_or(StoreError::NoCapture(id))?.summary))
+                .collect()
+        })
+    }
+
     pub fn capture(&self, id: CaptureId) -> Result<Capture> {
         let found = self.read(|db| {
             Ok(db

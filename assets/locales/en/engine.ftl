@@ -34,6 +34,7 @@ endpoint-bad-status = { $status } cannot be a reply's status. Use 200 to 599.
 endpoint-unknown = There is no endpoint named { $name }. There are: { $known }.
 target-name-taken = There is already a target named { $name }.
 target-unknown = “{ $name }” is neither a saved target nor a URL. Start a URL with http:// or https://.
+target-not-saved = There is no saved target named { $name }.
 target-none = Choose a URL or a saved target to send to.
 target-in-use = The endpoint { $endpoint } forwards to { $name }. Change that first.
 provider-unknown = There is no provider “{ $id }”.

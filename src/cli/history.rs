@@ -1,0 +1,175 @@
+//! `list`, `wait`, `pin`, `note` and `delete`: the history alone, with no secret.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use bytesize::ByteSize;
+use clap::Args;
+
+use super::output::{Outcome, confirm, counted, stdout, warn};
+use super::record::print_captures;
+use super::shared::{Shared, capture_id};
+use crate::model::CaptureId;
+use crate::store::{Order, Revision};
+
+#[derive(Args)]
+pub struct List {
+    /// Terms that must all hold, such as 'is:invalid type:invoice.* since:10m'
+    #[arg(allow_hyphen_values = true)]
+    filter: Option<String>,
+    #[arg(hide = true)]
+    more_terms: Vec<String>,
+    /// Keep the newest N
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Print only how many there are
+    #[arg(long)]
+    count: bool,
+}
+
+impl List {
+    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        let filter = shared.terms(self.filter, self.more_terms)?;
+        let store = shared.saved().store()?;
+        let ids = store.matching(&filter, self.limit)?;
+        if self.count {
+            writeln!(std::io::stdout(), "{}", ids.len())?;
+        } else {
+            print_captures(&mut stdout(), &store, &ids, shared.json)?;
+        }
+        Ok(Outcome::Success)
+    }
+}
+
+#[derive(Args)]
+pub struct Wait {
+    /// Terms that must all hold, as for `list`
+    #[arg(allow_hyphen_values = true)]
+    filter: Option<String>,
+    #[arg(hide = true)]
+    more_terms: Vec<String>,
+    /// Exit with 1 after this long
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = humantime::parse_duration)]
+    timeout: Duration,
+    /// Also take what is already stored after this capture; 0 for everything
+    #[arg(long, value_name = "ID", value_parser = capture_id)]
+    after: Option<CaptureId>,
+}
+
+impl Wait {
+    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        let began = Instant::now();
+        let filter = shared.terms(self.filter, self.more_terms)?;
+        let store = shared.saved().store()?;
+        let mut seen = store.revision()?;
+        let after = self.after.unwrap_or(seen.last_id);
+        seen.last_id = after;
+        loop {
+            let now: Revision = store.revision()?;
+            // A capture may match only once it has changed, as when its forwarded reply comes.
+            let from = if now.edits == seen.edits { seen.last_id.max(after) } else { after };
+            let mut found = None;
+            store.search(
+                &filter,
+                from.saturating_add(1)..=now.last_id,
+                Order::OldestFirst,
+                |ids| {
+                    found = ids.first().copied();
+                    if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                },
+            )?;
+            if let Some(id) = found {
+                return print_captures(&mut stdout(), &store, &[id], shared.json)
+                    .map(|()| Outcome::Success);
+            }
+            if began.elapsed() >= self.timeout {
+                warn(format_args!(
+                    "No matching request came within {}.",
+                    humantime::format_duration(self.timeout)
+                ));
+                return Ok(Outcome::Failed);
+            }
+            seen = now;
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Pin {
+    #[arg(required = true, value_name = "ID", value_parser = capture_id)]
+    ids: Vec<CaptureId>,
+    /// Unpin them
+    #[arg(long)]
+    remove: bool,
+}
+
+impl Pin {
+    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        let store = shared.saved().store()?;
+        store.all_summaries(&self.ids)?;
+        store.set_pinned(&self.ids, !self.remove)?;
+        Ok(Outcome::Success)
+    }
+}
+
+#[derive(Args)]
+pub struct Note {
+    #[arg(value_parser = capture_id)]
+    id: CaptureId,
+    /// Empty text removes the note
+    text: String,
+}
+
+impl Note {
+    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        shared.saved().store()?.set_note(self.id, &self.text)?;
+        Ok(Outcome::Success)
+    }
+}
+
+#[derive(Args)]
+#[command(group = clap::ArgGroup::new("which").required(true))]
+pub struct Delete {
+    #[arg(group = "which", value_name = "ID", value_parser = capture_id)]
+    ids: Vec<CaptureId>,
+    /// Those that match a filter
+    #[arg(long, group = "which", allow_hyphen_values = true)]
+    filter: Option<String>,
+    /// The whole history
+    #[arg(long, group = "which")]
+    all: bool,
+    /// The oldest, until the history fits in SIZE, such as 5GiB. Pinned, missed and held captures stay
+    #[arg(long, group = "which", value_name = "SIZE", conflicts_with_all = ["provider", "endpoint"])]
+    prune: Option<ByteSize>,
+    /// Do not ask first
+    #[arg(long, short)]
+    yes: bool,
+}
+
+impl Delete {
+    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        let store = shared.saved().store()?;
+        let filter = shared.terms(self.filter, Vec::new())?;
+        let named = !self.ids.is_empty();
+        let ids = match self.prune {
+            Some(size) => store.prunable(size.as_u64())?,
+            None if named => store.all_summaries(&self.ids).map(|_| self.ids)?,
+            None => store.matching(&filter, None)?,
+        };
+        let count = ids.len() as u64;
+        confirm(
+            format_args!("This deletes {} for good.", counted(count, "capture")),
+            self.yes || named || count == 0,
+        )?;
+        let deleted = if self.all && filter.terms.is_empty() {
+            store.clear().map(|()| count)
+        } else {
+            store.delete(&ids)
+        }?;
+        warn(format_args!("Deleted {}.", counted(deleted, "capture")));
+        Ok(Outcome::Success)
+    }
+}

@@ -1,0 +1,222 @@
+//! `listen`, and the window, which takes the same options.
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+
+use super::output::{Outcome, counted, is_closed_pipe, stdout, warn};
+use super::record::print_captures;
+use super::shared::{self, Shared, secret_from_env};
+use crate::engine::{self, Engine, ListenError, ListenOptions, OpenOptions};
+use crate::model::{Forward, ReplyRules};
+use crate::net::tls::TlsFiles;
+use crate::signing;
+
+/// Lines are printed this often, so that a flood of requests costs few writes.
+const PRINT_PERIOD: Duration = Duration::from_millis(15);
+
+#[derive(Args, Default, PartialEq)]
+pub struct Listen {
+    #[command(flatten)]
+    socket: Socket,
+    /// Print no line for each request
+    #[arg(long, short)]
+    quiet: bool,
+    /// The URL registered with the provider, for schemes that sign it
+    #[arg(long, value_name = "URL")]
+    public_url: Option<String>,
+    /// Pass each request on, and relay the reply
+    #[arg(long, value_name = "URL|TARGET")]
+    forward: Option<String>,
+    /// Re-sign the valid, fresh requests that are passed on, with the secret in this environment variable
+    #[arg(long, value_name = "NAME", requires = "forward")]
+    forward_secret_env: Option<String>,
+    /// Re-sign them with the target's own secret
+    #[arg(long, requires = "forward")]
+    resign: bool,
+    #[command(flatten)]
+    reply: Answering,
+}
+
+/// Where the receiver listens.
+#[derive(Args, Default, PartialEq)]
+#[command(about = None, long_about = None)]
+pub struct Socket {
+    /// The port; 0 picks a free one [default: 8787]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// The address to listen on [default: 127.0.0.1]
+    #[arg(long, value_name = "ADDR")]
+    bind: Option<IpAddr>,
+    /// Serve TLS with this PEM certificate chain
+    #[arg(long, value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The certificate's PEM private key
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+}
+
+impl From<Socket> for ListenOptions {
+    fn from(Socket { port, bind, tls_cert, tls_key }: Socket) -> Self {
+        Self {
+            bind,
+            port,
+            tls: tls_cert.zip(tls_key).map(|(certificate, key)| TlsFiles { certificate, key }),
+        }
+    }
+}
+
+/// How requests are answered. By default: with what the provider counts as success.
+#[derive(Args, Default, PartialEq)]
+#[command(about = None, long_about = None)]
+pub struct Answering {
+    /// Answer 4xx to whatever is not valid and fresh
+    #[arg(long)]
+    strict: bool,
+    /// Answer 500 to the first N deliveries of each event
+    #[arg(long, value_name = "N")]
+    fail_first: Option<u32>,
+    /// Answer with this status
+    #[arg(long, value_name = "CODE")]
+    status: Option<u16>,
+    /// Wait this long before answering, such as 2s
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    delay: Option<Duration>,
+    /// Add a header to the answer
+    #[arg(long, value_name = "NAME: VALUE", value_parser = shared::header)]
+    reply_header: Vec<(String, String)>,
+    /// Answer with this body
+    #[arg(long, value_name = "TEXT")]
+    reply_body: Option<String>,
+}
+
+impl Answering {
+    /// `None` if no option was given.
+    pub fn rules(self) -> Option<ReplyRules> {
+        let Self { strict, fail_first, status, delay, reply_header, reply_body } = self;
+        let rules = ReplyRules {
+            strict,
+            fail_first: fail_first.unwrap_or(0),
+            status,
+            headers: reply_header,
+            body: reply_body,
+            delay,
+        };
+        Some(rules).filter(|rules| !rules.is_default())
+    }
+}
+
+impl Listen {
+    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        let quiet = self.quiet;
+        let (open, listen) = self.options(shared)?;
+        let engine = shared::open(&open)?;
+        let stop = engine::interrupted()?;
+        let (report, answered) = crossbeam_channel::unbounded();
+        let listener =
+            engine.listen_reporting(&listen, (!quiet).then_some(report)).map_err(|error| {
+                match error {
+                    ListenError::Busy { free_port, .. } => {
+                        anyhow!("{error} Add --port {free_port}.")
+                    }
+                    ListenError::Other(_) => error.into(),
+                }
+            })?;
+        warn(format_args!("Listening on {}://{}", listener.scheme(), listener.address()));
+        shared::report_provider_files(&engine.setup());
+        report_keys(&engine);
+
+        let print = || match print_captures(
+            &mut stdout(),
+            engine.store(),
+            &answered.try_iter().collect::<Vec<_>>(),
+            shared.json,
+        ) {
+            // Receiving matters more than the lines about it.
+            Err(error) if !is_closed_pipe(&error) => warn(format_args!("warning: {error:#}")),
+            _ => {}
+        };
+        let mut notices = Notices::default();
+        while !stop.is_cancelled() {
+            std::thread::sleep(PRINT_PERIOD);
+            print();
+            notices.update(&engine);
+        }
+        drop(listener);
+        print();
+        Ok(Outcome::Success)
+    }
+
+    #[cfg(feature = "gui")]
+    pub fn open_window(self, shared: &Shared) -> Result<Outcome> {
+        let (open, listen) = self.options(shared)?;
+        crate::ui::run(open, listen).map(|()| Outcome::Success)
+    }
+
+    #[cfg(not(feature = "gui"))]
+    pub fn open_window(self, _: &Shared) -> Result<Outcome> {
+        anyhow::bail!(
+            "This build has no window. `hookloupe listen` receives requests; `hookloupe --help` lists the rest."
+        )
+    }
+
+    fn options(self, shared: &Shared) -> Result<(OpenOptions, ListenOptions)> {
+        let mut open = shared.options()?;
+        let secret = self.forward_secret_env.as_deref().map(secret_from_env).transpose()?;
+        open.overrides.forward =
+            self.forward.map(|to| Forward { to, resign: self.resign || secret.is_some(), secret });
+        open.overrides.reply = self.reply.rules();
+        open.overrides.public_url = self.public_url;
+        Ok((open, self.socket.into()))
+    }
+}
+
+fn report_keys(engine: &Engine) {
+    let setup = engine.setup();
+    for endpoint in setup.endpoints.iter().filter(|endpoint| !endpoint.keys.secrets.is_empty()) {
+        let provider = endpoint.provider.as_deref().map(|id| setup.known_provider(id));
+        if let Some(Err(error)) =
+            provider.map(|provider| signing::check_keys(provider?, &endpoint.keys))
+        {
+            warn(format_args!("warning: endpoint {}: {error:#}", endpoint.name));
+        }
+    }
+}
+
+/// What the window would show as a banner, said once each time that it comes up.
+#[derive(Default)]
+struct Notices {
+    shown: [Option<String>; 2],
+    history: u64,
+    holds_live: bool,
+}
+
+impl Notices {
+    fn update(&mut self, engine: &Engine) {
+        let status = engine.status();
+        let trouble = status
+            .trouble
+            .map(|trouble| format!("Requests cannot be stored, and get 503. {trouble}"));
+        for (shown, now) in self.shown.iter_mut().zip([trouble, engine.setup().problem.clone()]) {
+            if let Some(notice) = now.as_ref().filter(|_| *shown != now) {
+                warn(format_args!("error: {notice}"));
+            }
+            *shown = now;
+        }
+        if std::mem::replace(&mut self.history, status.history) != status.history {
+            let held = engine
+                .store()
+                .counts()
+                .map_or(0, |counts| counts.count(|_, state| state.is_held()));
+            if !std::mem::replace(&mut self.holds_live, held > 0) && held > 0 {
+                let events = counted(held, "live event");
+                warn(format_args!(
+                    "warning: {events} acknowledged here and passed to no app. `hookloupe catch-up --to URL` sends them on."
+                ));
+            }
+        }
+    }
+}

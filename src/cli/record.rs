@@ -1,0 +1,207 @@
+//! A capture or an attempt as one line: JSON for scripts, or words for people.
+
+use std::io::Write;
+use std::time::Duration;
+
+use anyhow::Result;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde::Serialize;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use super::output::{BAD, GOOD, QUIET, REPEAT, STRONG, WARNING, json_line, paint, safe};
+use crate::model::{
+    Attempt, CaptureId, DuplicateKind, Marks, SignatureVerdict, Summary, TimestampVerdict,
+};
+use crate::store::{Store, StoreError};
+use crate::text;
+
+const FLAGS: [(Marks, &str); 3] = [
+    (Marks::ID_MISMATCH, "id-mismatch"),
+    (Marks::OUT_OF_ORDER, "out-of-order"),
+    (Marks::LIVE, "live"),
+];
+
+/// The fields are a contract with scripts: add, but never rename.
+#[derive(Serialize)]
+pub struct Record<'a> {
+    id: Option<CaptureId>,
+    received_at: Timestamp,
+    endpoint: &'a str,
+    method: &'a str,
+    path: &'a str,
+    provider: Option<&'a str>,
+    event_id: Option<&'a str>,
+    event_type: Option<&'a str>,
+    object_id: Option<&'a str>,
+    signature: SignatureVerdict,
+    timestamp: TimestampVerdict,
+    age_ms: Option<i64>,
+    duplicate: Option<DuplicateKind>,
+    duplicate_of: Option<CaptureId>,
+    flags: Vec<&'static str>,
+    body_bytes: u64,
+    body_sha256: String,
+    reply_status: Option<u16>,
+    refused: Option<String>,
+    pinned: bool,
+    note: Option<&'a str>,
+    /// What only some commands know.
+    #[serde(flatten)]
+    pub more: serde_json::Map<String, serde_json::Value>,
+}
+
+impl<'a> Record<'a> {
+    pub fn new(summary: &'a Summary, body: &[u8]) -> Self {
+        Self {
+            id: Some(summary.id).filter(|&id| id > 0),
+            received_at: summary.received_at,
+            endpoint: &summary.endpoint,
+            method: &summary.method,
+            path: &summary.path,
+            provider: summary.provider.as_deref(),
+            event_id: summary.event_id.as_deref(),
+            event_type: summary.event_type.as_deref(),
+            object_id: summary.object_id.as_deref(),
+            signature: summary.state.signature,
+            timestamp: summary.state.timestamp,
+            age_ms: summary.age_ms,
+            duplicate: summary.state.duplicate,
+            duplicate_of: summary.duplicate_of,
+            flags: flags(summary).collect(),
+            body_bytes: summary.body_bytes,
+            body_sha256: hex::encode(Sha256::digest(body)),
+            reply_status: summary.reply_status,
+            refused: summary.refusal.as_ref().map(ToString::to_string),
+            pinned: summary.state.marks.contains(Marks::PINNED),
+            note: summary.note.as_deref(),
+            more: serde_json::Map::new(),
+        }
+    }
+}
+
+/// Prints those of these captures that still exist.
+pub fn print_captures(
+    out: &mut impl Write,
+    store: &Store,
+    ids: &[CaptureId],
+    json: bool,
+) -> Result<()> {
+    if json {
+        for &id in ids {
+            match store.capture(id) {
+                Ok(capture) => {
+                    json_line(out, &Record::new(&capture.summary, capture.request.body()))?
+                }
+                Err(StoreError::NoCapture(_)) => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+    } else {
+        for chunk in ids.chunks(1_024) {
+            store
+                .summaries(chunk)?
+                .iter()
+                .try_for_each(|summary| writeln!(out, "{}", line(summary)))?;
+        }
+    }
+    Ok(out.flush()?)
+}
+
+pub fn line(summary: &Summary) -> String {
+    let state = summary.state;
+    let mut parts = Vec::new();
+    if summary.id > 0 {
+        parts.extend([
+            paint(STRONG, &format!("#{}", summary.id)),
+            paint(QUIET, &local_time(summary.received_at)),
+        ]);
+    }
+    parts.extend(
+        (!summary.method.is_empty())
+            .then(|| safe(&format!("{} {}", summary.method, summary.path)).into_owned()),
+    );
+    if let Some(refusal) = &summary.refusal {
+        parts.push(paint(BAD, &format!("refused with {}: {refusal}", refusal.status())));
+        return parts.join("  ");
+    }
+    parts.extend(
+        [&summary.provider, &summary.event_type, &summary.event_id]
+            .into_iter()
+            .flatten()
+            .map(|text| safe(text).into_owned()),
+    );
+    parts.push(match state.signature {
+        SignatureVerdict::Valid => paint(GOOD, "valid"),
+        SignatureVerdict::Unchecked => paint(QUIET, "unchecked"),
+        SignatureVerdict::Invalid => paint(BAD, "invalid"),
+        SignatureVerdict::Missing => paint(BAD, "signature missing"),
+    });
+    let age =
+        || text::duration(Duration::from_millis(summary.age_ms.unwrap_or_default().unsigned_abs()));
+    parts.extend(match state.timestamp {
+        TimestampVerdict::None => None,
+        TimestampVerdict::Fresh => Some(paint(GOOD, "fresh")),
+        TimestampVerdict::Stale => Some(paint(WARNING, &format!("stale ({} old)", age()))),
+        TimestampVerdict::Future => Some(paint(WARNING, &format!("future ({} ahead)", age()))),
+        TimestampVerdict::Malformed => Some(paint(WARNING, "timestamp malformed")),
+        TimestampVerdict::Unknown => Some(paint(QUIET, "freshness unknown")),
+    });
+    parts.extend(
+        state
+            .duplicate
+            .zip(summary.duplicate_of)
+            .map(|(kind, first)| paint(REPEAT, &format!("duplicate of #{first} ({kind})"))),
+    );
+    parts.extend(flags(summary).map(|flag| paint(WARNING, flag)));
+    parts.extend((state.is_held() || state.is_missed()).then(|| paint(BAD, "not forwarded")));
+    parts.extend(summary.reply_status.map(|status| paint(QUIET, &format!("answered {status}"))));
+    parts.extend(state.marks.contains(Marks::PINNED).then(|| "pinned".to_owned()));
+    parts.extend(summary.note.as_ref().map(|note| paint(QUIET, &format!("“{note}”"))));
+    parts.join("  ")
+}
+
+pub fn local_time(time: Timestamp) -> String {
+    static ZONE: std::sync::LazyLock<TimeZone> = std::sync::LazyLock::new(TimeZone::system);
+    ZONE.to_datetime(time).strftime("%Y-%m-%d %H:%M:%S").to_string()
+}
+
+pub fn attempt_json(attempt: &Attempt) -> serde_json::Value {
+    let reply = attempt.outcome.as_ref().ok();
+    let headers = reply.map(|reply| {
+        reply
+            .headers
+            .iter()
+            .map(|(name, value)| json!([name, String::from_utf8_lossy(value)]))
+            .collect::<Vec<_>>()
+    });
+    json!({
+        "attempt": attempt.id,
+        "capture": attempt.capture,
+        "kind": attempt.kind.to_string(),
+        "sent_at": attempt.sent_at,
+        "url": attempt.url,
+        "delivered": attempt.delivered,
+        "status": reply.map(|reply| reply.status),
+        "headers": headers,
+        "body": reply.map(|reply| String::from_utf8_lossy(&reply.body)),
+        "error": attempt.outcome.as_ref().err().map(ToString::to_string),
+        "elapsed_ms": attempt.elapsed.as_micros() as f64 / 1_000.0,
+    })
+}
+
+pub fn attempt_line(attempt: &Attempt) -> String {
+    let outcome = match &attempt.outcome {
+        Ok(reply) => format!("{} in {}", reply.status_text(), text::duration(attempt.elapsed)),
+        Err(failure) => failure.to_string(),
+    };
+    let verdict =
+        if attempt.delivered { paint(GOOD, "delivered") } else { paint(BAD, "not delivered") };
+    let capture = attempt.capture.map(|id| paint(STRONG, &format!("#{id}  "))).unwrap_or_default();
+    format!("{capture}{}  {verdict}  {}", safe(&attempt.url), safe(&outcome))
+}
+
+fn flags(summary: &Summary) -> impl Iterator<Item = &'static str> {
+    FLAGS.into_iter().filter(|(mark, _)| summary.state.marks.contains(*mark)).map(|(_, name)| name)
+}

@@ -1,0 +1,63 @@
+//! `show`: one capture in full.
+
+use std::io::Write;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::output::{Outcome, QUIET, exact, json_line, paint, safe_lines, stdout};
+use super::record::{Record, attempt_json, attempt_line, line, local_time};
+use super::shared::{Shared, capture_id};
+use super::verify::Notes;
+use crate::engine::next_step;
+use crate::model::CaptureId;
+
+const SHOWN_ATTEMPTS: u32 = 100;
+
+#[derive(Args)]
+pub struct Show {
+    #[arg(value_parser = capture_id)]
+    id: CaptureId,
+    /// Print exactly the bytes of its head, through the empty line
+    #[arg(long, conflicts_with = "body")]
+    head: bool,
+    /// Print exactly the bytes of its body
+    #[arg(long)]
+    body: bool,
+}
+
+impl Show {
+    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        let store = shared.saved().store()?;
+        let capture = store.capture(self.id)?;
+        let (summary, request) = (&capture.summary, &capture.request);
+        if self.head || self.body {
+            return exact(if self.head { request.head() } else { request.body() })
+                .map(|()| Outcome::Success);
+        }
+        let setup = shared.setup()?;
+        let subject = setup.subject(&capture);
+        let mut notes = Notes::about(&subject, request, summary);
+        notes.remarks.extend(subject.provider.and_then(|provider| next_step(provider, &capture)));
+        let mut attempts = store.attempts(Some(self.id), SHOWN_ATTEMPTS)?;
+        attempts.reverse();
+
+        let mut out = stdout();
+        if shared.json {
+            let mut record = Record::new(summary, request.body());
+            notes.add_to(&mut record);
+            record.more.insert("attempts".into(), attempts.iter().map(attempt_json).collect());
+            json_line(&mut out, &record)?;
+        } else {
+            writeln!(out, "{}", line(summary))?;
+            notes.print(&mut out)?;
+            writeln!(out, "\n{}\n{}", safe_lines(request.head()), safe_lines(request.body()))?;
+            for attempt in &attempts {
+                let when = format!("attempt {}, {}", attempt.id, local_time(attempt.sent_at));
+                writeln!(out, "\n{}\n{}", paint(QUIET, &when), attempt_line(attempt))?;
+            }
+        }
+        out.flush()?;
+        Ok(Outcome::Success)
+    }
+}

@@ -1,0 +1,180 @@
+//! `verify` and `sign`: requests in a file, with no history.
+
+use std::io::{BufReader, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use jiff::Timestamp;
+
+use super::output::{Outcome, exact, json_line, safe, stdout, warn};
+use super::record::{Record, line};
+use super::shared::{Shared, moment, open_input};
+use crate::body::edit::FieldEdit;
+use crate::engine::{Setup, Subject, renew};
+use crate::formats::{self, Entry, ReadOptions};
+use crate::model::{Address, Request, SendOptions, SignatureVerdict, Summary, TimeChoice};
+use crate::signing;
+
+#[derive(Args)]
+pub struct Verify {
+    /// Any file that `import` reads, or - for standard input
+    file: PathBuf,
+    /// When it arrived, in Unix seconds [default: the file's own time, else now]
+    #[arg(long, value_name = "UNIX", value_parser = moment)]
+    at: Option<Timestamp>,
+    /// The URL that it was sent to, for schemes that sign it
+    #[arg(long)]
+    url: Option<String>,
+}
+
+impl Verify {
+    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        let setup = shared.setup()?;
+        let mut out = stdout();
+        let mut trusted = true;
+        each_entry(&self.file, |entry| {
+            let arrived = self.at.or(entry.arrived).unwrap_or_else(Timestamp::now);
+            let subject = subject_of(&setup, &entry, self.url.as_deref(), arrived)?;
+            let reading = subject.read(&entry.request);
+            let mut summary = Summary {
+                endpoint: reading.endpoint,
+                provider: reading.provider,
+                ..Summary::of(&entry.request, arrived)
+            };
+            summary.take_judgement(reading.judgement);
+            trusted &= summary.state.is_trusted();
+            let notes = Notes::about(&subject, &entry.request, &summary);
+            if shared.json {
+                let mut record = Record::new(&summary, entry.request.body());
+                notes.add_to(&mut record);
+                notes.remarks.iter().for_each(warn);
+                json_line(&mut out, &record)?;
+            } else {
+                writeln!(out, "{}", line(&summary))?;
+                notes.print(&mut out)?;
+            }
+            Ok(out.flush()?)
+        })?;
+        Ok(trusted.into())
+    }
+}
+
+#[derive(Args)]
+pub struct Sign {
+    /// Any file that `import` reads, or - for standard input
+    file: PathBuf,
+    /// The time to sign, in Unix seconds [default: now]
+    #[arg(long, value_name = "UNIX", value_parser = moment)]
+    at: Option<Timestamp>,
+    /// The URL that it will be sent to, for schemes that sign it
+    #[arg(long)]
+    url: Option<String>,
+    /// Change one body field first: PATH=TEXT or PATH:=JSON
+    #[arg(long, value_name = "EDIT")]
+    set: Vec<FieldEdit>,
+}
+
+impl Sign {
+    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        let setup = shared.setup()?;
+        let options = SendOptions {
+            time: self.at.map_or(TimeChoice::Now, TimeChoice::At),
+            edits: self.set,
+            ..SendOptions::default()
+        };
+        each_entry(&self.file, |entry| {
+            let subject = subject_of(&setup, &entry, self.url.as_deref(), Timestamp::now())?;
+            let provider = subject
+                .provider
+                .context("The request shows no provider. Name one with --provider.")?;
+            ensure!(
+                !subject.endpoint.keys.secrets.is_empty(),
+                "There is no secret to sign with. Give --secret-env, --secret-file or --endpoint."
+            );
+            exact(
+                &renew(
+                    Some(provider),
+                    entry.request,
+                    &options,
+                    &subject.endpoint.keys,
+                    subject.url.as_deref(),
+                )?
+                .to_bytes(),
+            )
+        })?;
+        Ok(Outcome::Success)
+    }
+}
+
+/// What there is to say about a request beside its verdicts.
+pub struct Notes {
+    pub remarks: Vec<String>,
+}
+
+impl Notes {
+    pub fn about(subject: &Subject, _request: &Request, summary: &Summary) -> Self {
+        let unchecked =
+            summary.state.signature == SignatureVerdict::Unchecked && summary.refusal.is_none();
+        let why_unchecked = || match subject.provider {
+            None => Some("No provider was recognised. Name one with --provider.".to_owned()),
+            Some(_) if subject.endpoint.keys.secrets.is_empty() => Some(
+                "There is no secret. Give --secret-env, --secret-file or --endpoint.".to_owned(),
+            ),
+            Some(provider) => signing::check_keys(provider, &subject.endpoint.keys)
+                .err()
+                .map(|error| format!("{error:#}")),
+        };
+        Self { remarks: unchecked.then(why_unchecked).flatten().into_iter().collect() }
+    }
+
+    pub fn add_to(&self, record: &mut Record) {
+        record.more.insert("remarks".into(), self.remarks.clone().into());
+    }
+
+    pub fn print(&self, out: &mut impl Write) -> Result<()> {
+        Ok(self.remarks.iter().try_for_each(|remark| writeln!(out, "  {}", safe(remark)))?)
+    }
+}
+
+fn subject_of<'a>(
+    setup: &'a Setup,
+    entry: &Entry,
+    url: Option<&str>,
+    arrived: Timestamp,
+) -> Result<Subject<'a>> {
+    let request = &entry.request;
+    let mut subject =
+        setup.subject_at(setup.endpoint_for(request), request, entry.url.as_deref(), Some(arrived));
+    if let Some(url) = url {
+        url.parse::<Address>()?;
+        // As typed: senders sign the text that was registered with them.
+        subject.url = Some(url.trim().to_owned());
+    }
+    subject.url = subject.url.or_else(|| signing::public_url(request, None));
+    Ok(subject)
+}
+
+/// A broken entry is reported and the others go on, but the whole then counts as unreadable.
+fn each_entry(file: &Path, mut each: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+    let (mut broken, mut stopped) = (0, Ok(()));
+    formats::read(BufReader::new(open_input(file)?), &ReadOptions::default(), |entry| {
+        match entry {
+            Ok(entry) => stopped = each(entry),
+            Err(error) => {
+                warn(format_args!("error: {error}"));
+                broken += 1;
+            }
+        }
+        if stopped.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    stopped?;
+    ensure!(
+        broken == 0,
+        "{} in {} could not be read.",
+        super::output::counted(broken, "request"),
+        file.display()
+    );
+    Ok(())
+}
