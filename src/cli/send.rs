@@ -87,7 +87,7 @@ impl Changes {
         let mut printed = Ok(());
         let delivered = engine.retry(draft, self.speed, &cancel, |step| match step {
             RetryStep::Sent(attempt) => {
-                printed = print_sent(&Sent { attempt: *attempt, changed: false }, json)
+                printed = print_sent(&Sent { attempt: *attempt, changed_from: None }, json)
             }
             RetryStep::Waiting { gap, wait } => warn(format_args!(
                 "The provider would wait {}; retrying in {}.",
@@ -327,18 +327,19 @@ fn stored(engine: &Engine, delivered: bool) -> Outcome {
     delivered.into()
 }
 
-fn print_sent(Sent { attempt, changed }: &Sent, json: bool) -> Result<()> {
+fn print_sent(Sent { attempt, changed_from }: &Sent, json: bool) -> Result<()> {
+    let changed = changed_from.is_some();
     let mut out = std::io::stdout().lock();
     if json {
         let mut record = attempt_json(attempt);
-        record["changed"] = (*changed).into();
+        record["changed"] = changed.into();
         return json_line(&mut out, &record);
     }
     Ok(writeln!(
         out,
         "{}{}",
         attempt_line(attempt),
-        if *changed { paint(WARNING, "  reply changed") } else { String::new() }
+        if changed { paint(WARNING, "  reply changed") } else { String::new() }
     )?)
 }
 

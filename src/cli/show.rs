@@ -38,7 +38,11 @@ impl Show {
         let setup = shared.setup()?;
         let subject = setup.subject(&capture);
         let mut notes = Notes::about(&subject, request, summary);
-        notes.remarks.extend(subject.provider.and_then(|provider| next_step(provider, &capture)));
+        notes.remarks.extend(
+            subject.provider.and_then(|provider| {
+                next_step(provider, summary.delivery, capture.reply.as_ref()?)
+            }),
+        );
         let mut attempts = store.attempts(Some(self.id), SHOWN_ATTEMPTS)?;
         attempts.reverse();
 

@@ -96,8 +96,8 @@ impl Batch {
 #[derive(Clone, Debug)]
 pub struct Sent {
     pub attempt: Attempt,
-    /// The reply's status or body differs from that of the capture's attempt before.
-    pub changed: bool,
+    /// The capture's attempt before this batch, if it got another status or body.
+    pub changed_from: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,7 +124,7 @@ impl BatchSummary {
 
     pub(super) fn count(&mut self, sent: &Sent) {
         *if sent.attempt.delivered { &mut self.delivered } else { &mut self.failed } += 1;
-        self.changed += u64::from(sent.changed);
+        self.changed += u64::from(sent.changed_from.is_some());
     }
 
     pub(super) fn end(self) -> Self {
@@ -275,13 +275,16 @@ impl Engine {
             }
             Err(cause) => (Attempt::not_sent(&cause), false),
         };
-        let changed = before.as_ref().is_some_and(|before| !before.has_outcome_of(&attempt));
+        let changed_from = before
+            .as_ref()
+            .filter(|before| !before.has_outcome_of(&attempt))
+            .map(|before| before.id);
         let settles = is_original && attempt.delivered;
         Sent {
             attempt: self
                 .keep(Attempt { capture: Some(capture.summary.id), ..attempt }, settles)
                 .await,
-            changed,
+            changed_from,
         }
     }
 }

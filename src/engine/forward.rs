@@ -148,7 +148,7 @@ impl Engine {
                 let settles = attempt.delivered || (attempt.outcome.is_ok() && !state.is_trusted());
                 self.keep(attempt, settles).await
             });
-            let sent = Sent { attempt, changed: false };
+            let sent = Sent { attempt, changed_from: None };
             total.count(&sent);
             each(&sent);
             if sent.attempt.outcome.is_err() {

@@ -28,7 +28,7 @@ pub use interrupt::interrupted;
 pub use listen::{ListenError, ListenOptions, Listener};
 pub use overrides::Overrides;
 pub use retry::{RetryStep, next_step};
-pub use send::{Prepared, renew, strip_credentials};
+pub use send::{Prepared, credential_headers, renew, strip_credentials};
 pub use setup::{Setup, Subject};
 pub use status::Status;
 

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::Engine;
 use super::send::fixed_id;
-use crate::model::{Attempt, Capture, Draft, IdChoice};
+use crate::model::{Attempt, Draft, IdChoice, Reply};
 use crate::provider::Provider;
 use crate::{t, text};
 
@@ -62,11 +62,13 @@ impl Engine {
     }
 }
 
-/// What the provider does about the reply that this capture got. `None` if it counts as delivered.
-pub fn next_step(provider: &Provider, capture: &Capture) -> Option<String> {
-    capture.reply.as_ref().filter(|reply| !provider.counts_as_delivered(reply))?;
+/// What the provider does about our reply to this delivery of an event, counted from 1. `None` if it counts as delivered.
+pub fn next_step(provider: &Provider, delivery: u32, reply: &Reply) -> Option<String> {
+    if provider.counts_as_delivered(reply) {
+        return None;
+    }
     let (name, gaps) = (provider.short_name(), provider.retry_gaps());
-    Some(match gaps.get(capture.summary.delivery as usize - 1) {
+    Some(match gaps.get(delivery.saturating_sub(1) as usize) {
         Some(&gap) => t!("next-retry", provider = name, gap = text::duration(gap)),
         None if gaps.is_empty() => t!("next-failed", provider = name),
         None => t!("next-gives-up", provider = name),

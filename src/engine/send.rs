@@ -22,11 +22,11 @@ pub struct Prepared {
     pub request: Request,
 }
 
-pub(super) fn credential_headers(provider: Option<&Provider>) -> impl Iterator<Item = &str> {
+/// The headers that would let their reader act as the sender.
+pub fn credential_headers(provider: Option<&Provider>) -> impl Iterator<Item = &str> {
     provider.into_iter().flat_map(|provider| provider.credential_headers()).chain(CREDENTIALS)
 }
 
-/// Removes the headers that would let their reader act as the sender.
 pub fn strip_credentials(provider: Option<&Provider>, request: &mut Request) {
     request.retain_headers(|_, header| {
         !credential_headers(provider).any(|name| name.eq_ignore_ascii_case(header.name))

@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension};
 
 use super::row::{COLUMNS, Row, read_reply};
 use super::{Result, Store, StoreError};
-use crate::model::{Capture, CaptureId, Filter, Request, SignatureVerdict, State, Summary};
+use crate::model::{Capture, CaptureId, Filter, Reply, Request, SignatureVerdict, State, Summary};
 
 const WITH_BYTES: &str = "SELECT captures.*, url, reply_head, reply_body, head, body FROM captures JOIN payloads USING (id)";
 
@@ -134,6 +134,19 @@ impl Store {
                 .optional()?)
         })?;
         found.ok_or(StoreError::NoCapture(id))
+    }
+
+    /// What a capture's sender was told, without reading its body.
+    pub fn reply(&self, id: CaptureId) -> Result<Option<Reply>> {
+        self.read(|db| {
+            let sql =
+                "SELECT reply_status, reply_head, reply_body FROM captures JOIN payloads USING (id)
+                       WHERE id = ? AND reply_status IS NOT NULL";
+            Ok(db
+                .prepare_cached(sql)?
+                .query_row([id], |row| read_reply(row.get(0)?, row, 1))
+                .optional()?)
+        })
     }
 
     /// The newest `limit` captures of the same event as this one, oldest first.
