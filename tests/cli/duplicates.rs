@@ -1,0 +1,105 @@
+//! Which captures repeat which, across restarts, deletions and rechecks.
+
+use serde_json::json;
+
+use crate::support::snapex::{body, event, now, signed};
+use crate::support::*;
+
+#[test]
+fn each_kind_is_told_apart_across_restarts() {
+    let home = Home::for_snapex();
+    let first = event("evt_1");
+    let retry = signed("/hook", "evt_1", &body("evt_1"), SECRET, now() + 9);
+    home.capture([first.clone()]);
+    home.capture([
+        first,
+        retry.clone(),
+        retry,
+        signed("/hook", "evt_1", &body("evt_1").replace("10.50", "1"), SECRET, now()),
+        event("evt_2"),
+    ]);
+    assert_eq!(
+        home.column("", "duplicate"),
+        json!([null, "identical", "retry", "identical", "conflict", null])
+    );
+    assert_eq!(home.column("", "duplicate_of"), json!([null, 1, 1, 1, 1, null]));
+}
+
+#[test]
+fn a_forgery_cannot_make_the_real_event_a_repeat() {
+    let home = Home::for_snapex();
+    let forged = signed("/hook", "evt_1", &body("evt_1"), OTHER_SECRET, now());
+    home.capture([forged.clone(), event("evt_1"), forged]);
+    assert_eq!(home.column("", "duplicate_of"), json!([null, null, 1]));
+}
+
+#[test]
+fn the_signed_id_wins_over_the_header() {
+    let home = Home::for_snapex();
+    home.capture([
+        event("evt_1"),
+        signed("/", "evt_new", &body("evt_1"), SECRET, now()),
+        signed("/", "evt_1", &body("evt_2"), SECRET, now()),
+    ]);
+    assert_eq!(home.column("", "duplicate_of"), json!([null, 1, null]));
+    assert_eq!(home.column("is:id-mismatch", "id"), json!([2, 3]));
+}
+
+#[test]
+fn endpoints_do_not_share_events() {
+    let home = Home::for_snapex();
+    home.ok("endpoint add shop --provider snapex --secret-env SECRET");
+    home.capture(
+        ["/shop/a", "/shopping", "/shop?x"]
+            .map(|path| signed(path, "evt_1", &body("evt_1"), SECRET, now())),
+    );
+    assert_eq!(home.column("", "endpoint"), json!(["shop", "default", "shop"]));
+    assert_eq!(home.column("", "duplicate_of"), json!([null, null, 1]));
+
+    home.ok("endpoint remove shop");
+    assert_eq!(home.column("", "duplicate_of"), json!([null, 1, 1]));
+}
+
+#[test]
+fn deleting_the_first_delivery_promotes_the_next() {
+    let home = Home::for_snapex();
+    home.capture(["evt_1"; 3].map(event));
+    home.ok("delete 1");
+    assert_eq!(home.column("", "duplicate_of"), json!([null, 2]));
+}
+
+#[test]
+fn fixing_the_secret_rechecks_verdicts_and_duplicates() {
+    let home = Home::default();
+    home.ok("endpoint set default --provider snapex --secret-env OTHER_SECRET");
+    home.capture([
+        signed("/", "evt_1", &body("evt_1"), "whsec_forged", now()),
+        event("evt_1"),
+        event("evt_1"),
+    ]);
+    assert_eq!(home.column("is:invalid", "duplicate_of"), json!([null, 1, 1]));
+
+    home.ok("endpoint set default --secret-env SECRET --rotate");
+    assert_eq!(home.column("", "signature"), json!(["invalid", "valid", "valid"]));
+    assert_eq!(home.column("", "duplicate_of"), json!([null, null, 2]));
+    assert_eq!(home.json("endpoint list")[0]["secrets"], 2);
+
+    home.ok("endpoint set default --provider ironixpay");
+    assert_eq!(home.column("provider:ironixpay is:missing", "id"), json!([1, 2, 3]));
+}
+
+#[test]
+fn an_event_behind_a_newer_one_about_its_object_is_flagged() {
+    let home = Home::for_snapex();
+    let about = |id: &str, invoice: &str, minute: &str| {
+        let text = body(id).replace(&format!("inv-{id}"), invoice).replace(":04:", minute);
+        signed("/", id, &text, SECRET, now())
+    };
+    home.capture([
+        about("evt_1", "A", ":10:"),
+        about("evt_2", "A", ":05:"),
+        about("evt_3", "B", ":01:"),
+        about("evt_4", "A", ":11:"),
+    ]);
+    assert_eq!(home.column("", "flags"), json!([[], ["out-of-order"], [], []]));
+}

@@ -1,0 +1,16 @@
+//! The real binary, through real sockets and files.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod batch;
+mod configure;
+mod duplicates;
+mod faults;
+mod files;
+mod forward;
+mod history;
+mod limits;
+mod receive;
+mod replay;

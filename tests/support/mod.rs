@@ -1,0 +1,35 @@
+//! What the test binaries share: the real binary in an empty folder, real sockets, and a SnapEX
+//! signer and verifier that use none of the product's code.
+#![allow(dead_code, unused_imports, reason = "each test binary uses its own part")]
+
+mod app;
+mod home;
+pub mod snapex;
+mod wire;
+
+use std::time::{Duration, Instant};
+
+pub use app::{Answer, App, Certificates, closed_url};
+pub use home::{Home, Listening, Ran};
+pub use wire::{Connection, Message, exchange, post};
+
+/// In the environment of every command, as `SECRET` and `OTHER_SECRET`.
+pub const SECRET: &str = "whsec_planted7Qm2vX9kLr4TzB8nWc1Hd6";
+pub const OTHER_SECRET: &str = "whsec_staging5Jp3sY0fGe8UaN2xKb7Rm4";
+
+/// Polls until `found` gives something. The deadline only keeps a failing test from hanging.
+pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(value) = found() {
+            return value;
+        }
+        assert!(began.elapsed() < Duration::from_secs(90), "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in:\n{text}");
+}
