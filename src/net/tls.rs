@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use rustls_platform_verifier::Verifier;
 use serde::{Deserialize, Serialize};
+use tokio_rustls::rustls::crypto::{CryptoProvider, aws_lc_rs};
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::{ClientConfig, ServerConfig};
@@ -27,18 +28,26 @@ impl TlsFiles {
         // The parser's own error may quote the file.
         let key = PrivateKeyDer::from_pem_file(&self.key).ok();
         let key = key.with_context(|| t!("tls-no-key", path = self.key.display().to_string()))?;
-        let config = ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key);
+        let config = ServerConfig::builder_with_provider(algorithms())
+            .with_safe_default_protocol_versions()?
+            .with_no_client_auth()
+            .with_single_cert(chain, key);
         Ok(Arc::new(config.with_context(|| t!("tls-key-mismatch"))?).into())
     }
 }
 
 /// Trusts what the system trusts, and the authorities in `ca_file`.
 pub fn connector(ca_file: Option<&Path>) -> Result<TlsConnector> {
-    let builder = ClientConfig::builder();
+    let builder =
+        ClientConfig::builder_with_provider(algorithms()).with_safe_default_protocol_versions()?;
     let extra = ca_file.map(certificates).transpose()?.unwrap_or_default();
-    let verifier = Verifier::new_with_extra_roots(extra, builder.crypto_provider().clone())?;
+    let verifier = Verifier::new_with_extra_roots(extra, algorithms())?;
     let builder = builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier));
     Ok(Arc::new(builder.with_no_client_auth()).into())
+}
+
+pub fn algorithms() -> Arc<CryptoProvider> {
+    aws_lc_rs::default_provider().into()
 }
 
 pub fn certificates(file: &Path) -> Result<Vec<CertificateDer<'static>>> {

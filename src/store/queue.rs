@@ -75,7 +75,9 @@ impl<T: Send, F: FnOnce(Batch) -> Result<T> + Send> Job for Write<F, T> {
     }
 }
 
-pub(super) struct Queue(Option<(Sender<Box<dyn Job>>, JoinHandle<()>)>);
+type Jobs = Sender<Box<dyn Job>>;
+
+pub(super) struct Queue(Option<(Jobs, JoinHandle<()>)>);
 
 impl Queue {
     pub fn start(path: PathBuf, max_bytes: Arc<AtomicU64>) -> Self {

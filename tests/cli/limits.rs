@@ -8,14 +8,6 @@ use serde_json::json;
 use crate::support::snapex::{event, now, signed};
 use crate::support::*;
 
-/// The most memory that the receiver has held.
-#[cfg(target_os = "linux")]
-fn peak_mib(receiver: &Listening) -> u64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", receiver.child.id())).unwrap();
-    let kib = status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap();
-    kib.parse::<u64>().unwrap() >> 10
-}
-
 fn refusals(home: &Home, count: usize) -> String {
     let rows = || {
         Some(home.column("is:refused", "refused"))
@@ -120,7 +112,7 @@ fn flood(senders: usize) -> u64 {
         assert_eq!(receiver.send(&event("evt_1")).status(), 200);
     });
     assert_eq!(home.ok("list --count"), format!("{}\n", senders + 1));
-    peak_mib(&receiver)
+    peak_mib(&receiver.child)
 }
 
 #[cfg(target_os = "linux")]

@@ -47,8 +47,12 @@ impl App {
     pub fn over_tls(certificates: &Certificates) -> Self {
         let chain = vec![CertificateDer::from_pem_slice(certificates.server.as_bytes()).unwrap()];
         let key = PrivateKeyDer::from_pem_slice(certificates.key.as_bytes()).unwrap();
-        let config =
-            ServerConfig::builder().with_no_client_auth().with_single_cert(chain, key).unwrap();
+        let config = ServerConfig::builder_with_provider(hookloupe::net::tls::algorithms())
+            .with_safe_default_protocol_versions()
+            .unwrap()
+            .with_no_client_auth()
+            .with_single_cert(chain, key)
+            .unwrap();
         Self::start(Some(config.into()), |_| Answer::Status(200))
     }
 

@@ -29,6 +29,13 @@ pub fn eventually<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// The most memory that a process has held. Linux only.
+pub fn peak_mib(process: &std::process::Child) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
+    let kib = status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap();
+    kib.parse::<u64>().unwrap() >> 10
+}
+
 #[track_caller]
 pub fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "{part:?} is not in:\n{text}");

@@ -1,0 +1,99 @@
+//! One verification; and each other feature through the command line, at a usual size and ten times it.
+
+use std::hint::black_box;
+
+use hookloupe::model::{Keys, Request, Secret, SignatureVerdict};
+use hookloupe::provider::Catalogue;
+use hookloupe::signing;
+
+use crate::load::{Load, Scheme};
+use crate::support::{App, Connection, Home, OTHER_SECRET, SECRET, snapex};
+use crate::{median, report, shown, timed};
+
+pub fn verify() {
+    const ROUNDS: u32 = 100_000;
+    let (catalogue, keys) = (Catalogue::load([]), Keys::from(Secret::new(SECRET)));
+    let context =
+        signing::Context { keys: &keys, url: None, arrived: Some(jiff::Timestamp::now()) };
+    for (name, scheme) in [("SnapEX", Scheme::SnapEx), ("GitHub", Scheme::GitHub)] {
+        let sent = Load { scheme, ..Load::default() }.requests()();
+        let request = Request::from_bytes(sent.head, sent.body);
+        let judge = || {
+            signing::judge(catalogue.detect(black_box(&request)).unwrap(), &request, &context)
+                .signature
+        };
+        let took =
+            median(|| (0..ROUNDS).for_each(|_| assert_eq!(judge(), SignatureVerdict::Valid)));
+        report(format_args!("detecting and verifying 1 KiB, {name}"), shown(took / ROUNDS));
+    }
+}
+
+/// JSON bodies: the lines of the file that `HOOKLOUPE_BENCH_BODIES` names, else made-up ones.
+fn bodies() -> Vec<String> {
+    match std::env::var_os("HOOKLOUPE_BENCH_BODIES") {
+        Some(file) => std::fs::read_to_string(file).unwrap().lines().map(String::from).collect(),
+        None => std::iter::repeat_with(Load { body_bytes: 10 << 10, ..Load::default() }.requests())
+            .take(100)
+            .map(|sent| sent.text())
+            .collect(),
+    }
+}
+
+pub fn at_two_sizes() {
+    let mut bodies = bodies();
+    let [usual, tenfold] = [1, 10].map(|scale| times(&bodies, scale));
+    bodies.sort_by_key(String::len);
+    report("median body", format_args!("{} bytes", bodies[bodies.len() / 2].len()));
+    for ((what, usual), (_, tenfold)) in usual.into_iter().zip(tenfold) {
+        report(what, format_args!("{usual}; ten times the size: {tenfold}"));
+    }
+}
+
+fn times(bodies: &[String], scale: usize) -> Vec<(&'static str, String)> {
+    let (home, app) = (Home::for_snapex(), App::verifying(SECRET));
+    let event = |id: &str, data: &str, secret| {
+        let body = format!(r#"{{"id":"{id}","type":"invoice.paid","data":[{data}]}}"#);
+        snapex::signed("/", id, &body, secret, snapex::now())
+    };
+    let near_10_kib = bodies.iter().min_by_key(|body| body.len().abs_diff(10 << 10)).unwrap();
+    let large = vec![near_10_kib.as_str(); scale].join(",");
+    home.file("wrong.http", event("evt_0", &large, OTHER_SECRET).to_bytes());
+    home.file("body.json", event("evt_0", &large, SECRET).body);
+
+    let receiver = home.listen("--quiet");
+    let mut connection = Connection::open(receiver.port);
+    let data =
+        [large.clone(), large.replace('1', "2")].into_iter().chain(bodies.iter().cloned().cycle());
+    for (number, data) in data.take(1_000 * scale).enumerate() {
+        connection.exchange(&event(&format!("evt_{number}"), &data, SECRET).to_bytes());
+    }
+    drop(receiver);
+
+    let once = |line: &str| shown(timed(|| home.ok(line)).0);
+    let usually = |line: &str| shown(median(|| assert_ne!(home.run(line).code, Some(2), "{line}")));
+    let har = home.ok("export --format har");
+    home.file("all.har", &har);
+    vec![
+        ("diagnosis that finds nothing, 10 KiB", usually("verify wrong.http")),
+        ("compare, 10 KiB", usually("compare 1 2")),
+        (
+            "audit, 10 KiB",
+            usually(&format!("audit {} --body body.json --provider snapex", app.url)),
+        ),
+        ("list --json, 1,000 captures", usually("list --json")),
+        ("export as HAR", usually("export --format har")),
+        (
+            "replay, one at a time",
+            once(&format!("replay --filter is:valid --yes --to {}", app.url)),
+        ),
+        (
+            "replay, 32 at a time",
+            once(&format!("replay --filter is:valid --yes --concurrency 32 --to {}", app.url)),
+        ),
+        ("delete by filter", once("delete --filter is:valid --yes")),
+        (
+            "import of that HAR",
+            format!("{} for {} MB", once("import all.har"), har.len() / 1_000_000),
+        ),
+    ]
+}

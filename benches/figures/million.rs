@@ -1,0 +1,117 @@
+//! A history of a million 1 KiB captures.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::load::Load;
+use crate::receiver::{Server, onto_empty};
+use crate::support::{App, Home, peak_mib, snapex};
+use crate::{median, report, shown, timed};
+
+pub fn all() {
+    let home = Home::for_snapex();
+    report("filling it", Load::default().exactly(1_000_000).on(Server::hookloupe(&home, "").port));
+    let files =
+        std::fs::read_dir(home.data()).unwrap().map(|file| file.unwrap().metadata().unwrap().len());
+    report("on disk", format_args!("{:.2} GB", files.sum::<u64>() as f64 / 1e9));
+    queries(&home);
+    recheck(&home);
+    frames(&home);
+    under_load(&home);
+
+    let (took, _) = timed(|| home.ok("delete --prune 1GB --yes"));
+    report("pruning to 1 GB", shown(took));
+    report("clearing the rest", shown(timed(|| home.ok("delete --all --yes")).0));
+}
+
+fn queries(home: &Home) {
+    report("start, until listening", shown(median(|| home.listen("--quiet"))));
+    report(
+        "start, until the first request is stored",
+        shown(median(|| home.listen("--quiet").send(&snapex::event("evt_first")))),
+    );
+    let store = hookloupe::store::Store::open(&home.data().join("history.sqlite")).unwrap();
+    report("the sidebar's counts", shown(median(|| store.counts().unwrap())));
+    for line in [
+        "--limit 100",
+        "is:duplicate",
+        "is:valid --count",
+        "id:evt_first",
+        "nowhere",
+        "ЗАКАЗ",
+        "data.status=refunded",
+    ] {
+        report(format_args!("list {line}"), shown(median(|| home.ok(&format!("list {line}")))));
+    }
+}
+
+fn recheck(home: &Home) {
+    for (secret, verdict) in [("OTHER_SECRET", "invalid"), ("SECRET", "valid")] {
+        let (took, _) = timed(|| home.ok(&format!("endpoint set default --secret-env {secret}")));
+        assert_eq!(home.ok(&format!("list -is:{verdict} --count")), "0\n");
+        report(format_args!("a recheck that turns all {verdict}"), shown(took));
+    }
+}
+
+/// The window's own figures.
+fn frames(home: &Home) {
+    if cfg!(feature = "gui") {
+        let mut bench = std::process::Command::new(env!("CARGO"));
+        assert!(
+            bench
+                .args(["bench", "--quiet", "--bench", "frames"])
+                .env("HOOKLOUPE_BENCH_HISTORY", home.data())
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+}
+
+fn under_load(home: &Home) {
+    let load = Load::default();
+    let (empty, _) = onto_empty(load);
+    report("onto an empty history", &empty);
+    let server = Server::hookloupe(home, "");
+    let full = load.on(server.port);
+    report(
+        "onto the million",
+        format_args!(
+            "{full}: {:.0}%, {} MiB",
+            100.0 * full.per_second / empty.per_second,
+            peak_mib(&server.child)
+        ),
+    );
+
+    let loading = AtomicBool::new(true);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while loading.load(Ordering::Relaxed) {
+                home.ok("list nowhere");
+            }
+        });
+        report("while searches run", load.on(server.port));
+        loading.store(false, Ordering::Relaxed);
+    });
+    drop(server);
+
+    let app = App::accepting();
+    let (took, _) =
+        timed(|| home.ok(&format!("replay 1 --times 50000 --concurrency 32 --to {}", app.url)));
+    report("a concurrent batch of 50,000", format_args!("{:.0}/s", 50_000.0 / took.as_secs_f64()));
+
+    let Some(display) = std::env::var_os("DISPLAY").filter(|_| cfg!(feature = "gui")) else {
+        return report("with the window open", "not measured: there is no DISPLAY");
+    };
+    let window = Server::start(|port| {
+        let mut command = home.command(&format!("--port {port}"));
+        command.env("DISPLAY", display);
+        command
+    });
+    let window = window.unwrap();
+    std::thread::sleep(Duration::from_secs(3));
+    report(
+        "with the window open",
+        format_args!("{}, {} MiB", load.on(window.port), peak_mib(&window.child)),
+    );
+}
