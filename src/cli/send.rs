@@ -119,12 +119,12 @@ impl Send {
         let engine = self.changes.engine(shared)?;
         let setup = engine.setup();
         let has_sample = |provider: &&crate::provider::Provider| {
-            provider.sample_types().into_iter().any(|own| Some(own) == self.sample.as_deref())
+            provider.sample_types().any(|own| Some(own) == self.sample.as_deref())
         };
         let by_sample = setup
             .catalogue
             .all()
-            .into_iter()
+            .iter()
             .filter(has_sample)
             .exactly_one()
             .ok()

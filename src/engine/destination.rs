@@ -25,6 +25,8 @@ pub struct Destination {
     pub address: Address,
     /// What signs.
     pub keys: Keys,
+    /// They are the keys that an endpoint verifies with.
+    borrowed: bool,
     /// With no name, for a plain URL.
     target: Target,
     client: Arc<Client>,
@@ -49,7 +51,7 @@ impl Engine {
             setup.ca_file.as_deref().or(target.ca_file.as_deref()),
         )?);
         self.signing_as(
-            &Destination { address, keys: Keys::default(), target, client },
+            &Destination { address, keys: Keys::default(), borrowed: false, target, client },
             key,
             endpoint,
         )
@@ -74,7 +76,8 @@ impl Engine {
                 Keys { secrets: keys.secrets.clone(), ..keys.or(own) }
             }
         };
-        Ok(Destination { keys, ..place.clone() })
+        let given = matches!(key, KeyChoice::Given(given) if !given.secrets.is_empty());
+        Ok(Destination { borrowed: !given && keys.secrets == own.secrets, keys, ..place.clone() })
     }
 }
 
@@ -82,6 +85,15 @@ impl Destination {
     /// The saved target's name, if it is one.
     pub fn target_name(&self) -> Option<&str> {
         Some(self.target.name.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// Some public keys look like private ones, and would give a signature that nobody accepts.
+    pub fn check_can_sign(&self, provider: &Provider) -> Result<()> {
+        let is_public = self.keys.secrets.first().is_some_and(|secret| {
+            self.borrowed && crate::signing::key::may_be_public(provider, secret)
+        });
+        ensure!(!is_public, t!("send-public-key"));
+        Ok(())
     }
 
     /// The whole URL of a request that is [addressed](Self::addressed) here.

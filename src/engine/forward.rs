@@ -23,8 +23,10 @@ pub(super) struct Forwarder {
     /// Our name in `Via`, by which a request that comes back is known, by however long a way.
     via: String,
     /// By endpoint, for the setup that they were made under.
-    destinations: Mutex<HashMap<String, (Arc<Setup>, Arc<Destination>)>>,
+    destinations: Mutex<HashMap<String, MadeUnder>>,
 }
+
+type MadeUnder = (Arc<Setup>, Arc<Destination>);
 
 impl Default for Forwarder {
     fn default() -> Self {
@@ -183,6 +185,7 @@ fn passed_on(
 ) -> Result<Request> {
     let mut request = destination.addressed(request)?;
     if let Some(provider) = signer {
+        destination.check_can_sign(provider)?;
         let url = destination.url_of(&request);
         request = resign(
             provider,

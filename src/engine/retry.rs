@@ -46,8 +46,10 @@ impl Engine {
         loop {
             let attempt = self.send(&draft, cancel)?;
             let delivered = attempt.delivered;
+            let is_last = delivered
+                || attempt.outcome.as_ref().is_ok_and(|reply| provider.gives_up_on(reply.status));
             each(RetryStep::Sent(attempt.into()));
-            let Some(gap) = gaps.next().filter(|_| !delivered && !cancel.is_cancelled()) else {
+            let Some(gap) = gaps.next().filter(|_| !is_last && !cancel.is_cancelled()) else {
                 return Ok(delivered);
             };
             let wait = gap.div_f64(speed_up);
@@ -69,6 +71,7 @@ pub fn next_step(provider: &Provider, delivery: u32, reply: &Reply) -> Option<St
     }
     let (name, gaps) = (provider.short_name(), provider.retry_gaps());
     Some(match gaps.get(delivery.saturating_sub(1) as usize) {
+        _ if provider.gives_up_on(reply.status) => t!("next-gives-up", provider = name),
         Some(&gap) => t!("next-retry", provider = name, gap = text::duration(gap)),
         None if gaps.is_empty() => t!("next-failed", provider = name),
         None => t!("next-gives-up", provider = name),

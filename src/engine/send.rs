@@ -166,6 +166,9 @@ pub(super) fn prepare(
     if !options.keep_credentials {
         strip_credentials(provider, &mut request);
     }
+    if let Some(provider) = provider.filter(|_| !options.keep_signature) {
+        destination.check_can_sign(provider)?;
+    }
     let request = destination.addressed(request)?;
     let url = destination.url_of(&request);
     renew(provider, request, options, &destination.keys, Some(&url))

@@ -152,7 +152,7 @@ impl Setup {
     pub fn known_provider(&self, id: &str) -> Result<&Provider> {
         let id = id.trim().to_lowercase();
         self.catalogue.get(&id).with_context(|| {
-            let ids = self.catalogue.all().into_iter().map(|provider| provider.id.as_str());
+            let ids = self.catalogue.all().iter().map(|provider| provider.id.as_str());
             match ids
                 .filter(|known| strsim::jaro_winkler(known, &id) > 0.85)
                 .min_by_key(|known| strsim::levenshtein(known, &id))

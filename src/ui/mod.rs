@@ -18,3 +18,7 @@ pub mod transfer;
 pub mod tunnel;
 pub mod verdict;
 pub mod widgets;
+
+pub fn run(_: crate::engine::OpenOptions, _: crate::engine::ListenOptions) -> anyhow::Result<()> {
+    anyhow::bail!("The window is not wired up yet; `hookloupe listen` works.")
+}

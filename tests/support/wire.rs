@@ -27,7 +27,8 @@ impl Message {
     }
 
     pub fn header(&self, name: &str) -> Option<String> {
-        let mut headers = self.head.lines().filter_map(|line| line.split_once_str(":"));
+        let mut headers =
+            ByteSlice::lines(&self.head[..]).filter_map(|line| line.split_once_str(":"));
         headers
             .find(|(own, _)| own.eq_ignore_ascii_case(name.as_bytes()))
             .map(|(_, value)| value.trim().to_str_lossy().into())
