@@ -142,7 +142,7 @@ pub struct Delete {
     #[arg(long, group = "which")]
     all: bool,
     /// The oldest, until the history fits in SIZE, such as 5GiB. Pinned, missed and held captures stay
-    #[arg(long, group = "which", value_name = "SIZE", conflicts_with_all = ["provider", "endpoint"])]
+    #[arg(long, group = "which", value_name = "SIZE")]
     prune: Option<ByteSize>,
     /// Do not ask first
     #[arg(long, short)]
@@ -154,6 +154,10 @@ impl Delete {
         let store = shared.saved().store()?;
         let filter = shared.terms(self.filter, Vec::new())?;
         let named = !self.ids.is_empty();
+        anyhow::ensure!(
+            self.prune.is_none() || filter.terms.is_empty(),
+            "--prune takes the oldest of every provider and endpoint."
+        );
         let ids = match self.prune {
             Some(size) => store.prunable(size.as_u64())?,
             None if named => store.all_summaries(&self.ids).map(|_| self.ids)?,

@@ -23,11 +23,23 @@ const HIGHEST_BODY_LIMIT: u64 = 512 << 20;
 pub struct Preferences {
     pub bind: IpAddr,
     pub port: u16,
+    #[serde(serialize_with = "exact_size")]
     pub max_body: ByteSize,
+    #[serde(serialize_with = "exact_size")]
     pub max_history: ByteSize,
     /// The window's. `None` follows the system.
     pub language: Option<Language>,
     pub tls: Option<TlsFiles>,
+}
+
+/// The type's own text is rounded.
+fn exact_size<S: serde::Serializer>(size: &ByteSize, out: S) -> Result<S::Ok, S::Error> {
+    match size.as_u64() {
+        bytes if bytes.is_multiple_of(bytesize::MIB) => {
+            out.collect_str(&format_args!("{} MiB", bytes / bytesize::MIB))
+        }
+        bytes => out.collect_str(&format_args!("{bytes} B")),
+    }
 }
 
 impl Default for Preferences {

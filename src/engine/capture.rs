@@ -33,11 +33,12 @@ type Queued = (Arc<Setup>, Pending<(Summary, Option<Reply>)>);
 
 impl Handler for Capturer {
     fn max_body_bytes(&self) -> u64 {
+        // This is the first thing asked about a request.
+        self.look_for_new_settings(Timestamp::now());
         self.engine.setup.read().preferences.max_body.as_u64()
     }
 
     async fn answer(&self, arrival: Arrival) -> Reply {
-        self.look_for_new_settings(arrival.at);
         let queued = if arrival.request.body().len() > QUICK_BODY_BYTES {
             tokio::task::block_in_place(|| self.queue(&arrival))
         } else {
