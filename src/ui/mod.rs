@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod batch;
 pub mod body;
+pub mod commands;
 pub mod compare;
 pub mod detail;
 pub mod editor;

@@ -3,8 +3,13 @@
 //! A panel is a struct that keeps its own state, with `show(&mut self, ui, env, ..)`.
 //! A dialog implements [`Dialog`], and anything may open one with [`Env::open`].
 
+use std::sync::Arc;
+
 use egui::Ui;
 
+use crate::engine::{Engine, Setup};
+use crate::model::CaptureId;
+use crate::ui::commands::Command;
 use crate::ui::theme::Tone;
 
 pub trait Dialog {
@@ -16,12 +21,13 @@ pub trait Dialog {
 pub enum Action {
     /// Over any dialog that is open.
     Open(Box<dyn Dialog>),
-    /// Shows the capture with this id in the list and the detail pane.
-    Select(i64),
+    Run(Command),
+    /// Shows this capture in the list and the detail pane.
+    Select(CaptureId),
     /// Replaces the filter's text.
     Filter(String),
-    /// Opens the capture with this id in the editor.
-    Edit(i64),
+    /// Opens this capture in the editor.
+    Edit(CaptureId),
     /// Opens the dialog of the endpoint with this name.
     EditEndpoint(String),
     AddTarget,
@@ -29,9 +35,14 @@ pub enum Action {
     Toast(Tone, String),
 }
 
-#[derive(Default)]
 pub struct Env {
-    /// Grows whenever the history changes. Put it in the key of a `Derived` that reads the history.
+    pub engine: Arc<Engine>,
+    /// The endpoints, targets, providers and settings, as of this frame.
+    pub setup: Arc<Setup>,
+    /// Our own URL, while the receiver listens.
+    pub receiver: Option<String>,
+    /// Grows when the history changes, a few times a second at most. Put it in the key of a
+    /// `Derived` that reads the history.
     pub history_revision: u64,
     /// Grows whenever an endpoint, a secret, a target, a provider or a setting changes.
     pub config_revision: u64,
@@ -39,12 +50,35 @@ pub struct Env {
 }
 
 impl Env {
+    pub fn new(engine: Arc<Engine>) -> Self {
+        let status = engine.status();
+        Self {
+            history_revision: status.history,
+            config_revision: status.config,
+            setup: engine.setup(),
+            engine,
+            receiver: None,
+            actions: Vec::new(),
+        }
+    }
+
+    /// Takes the engine's newest setup.
+    pub fn refresh(&mut self) {
+        // In this order, a revision never stands beside a setup older than itself.
+        self.config_revision = self.engine.status().config;
+        self.setup = self.engine.setup();
+    }
+
     pub fn emit(&mut self, action: Action) {
         self.actions.push(action);
     }
 
     pub fn open(&mut self, dialog: impl Dialog + 'static) {
         self.emit(Action::Open(Box::new(dialog)));
+    }
+
+    pub fn run(&mut self, command: Command) {
+        self.emit(Action::Run(command));
     }
 
     pub fn toast(&mut self, tone: Tone, text: impl Into<String>) {

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use crate::body::view::one_line;
-use crate::model::{DuplicateKind, SignatureVerdict, Summary, TimestampVerdict};
+use crate::model::{DuplicateKind, Endpoint, SignatureVerdict, Summary, TimestampVerdict};
 use crate::ui::theme::{Tone, icon};
 use crate::{t, text};
 
@@ -20,11 +20,11 @@ pub struct Look {
 }
 
 impl Look {
-    fn calm(tone: Tone, icon: &'static str, word: String) -> Self {
+    pub fn calm(tone: Tone, icon: &'static str, word: String) -> Self {
         Self { tone, icon, word, loud: false }
     }
 
-    fn loud(tone: Tone, icon: &'static str, word: String) -> Self {
+    pub fn loud(tone: Tone, icon: &'static str, word: String) -> Self {
         Self { tone, icon, word, loud: true }
     }
 
@@ -96,6 +96,15 @@ pub fn event_name(row: &Summary) -> String {
     match name.trim() {
         "" => t!("verdict-not-http"),
         name => one_line(name.as_bytes(), 120),
+    }
+}
+
+/// An endpoint is known by its path. The default one has none.
+pub fn endpoint_name(endpoint: &Endpoint, all: &[Endpoint]) -> String {
+    match (endpoint.is_default(), all.len()) {
+        (false, _) => endpoint.path.clone(),
+        (true, 1) => t!("side-any-path"),
+        (true, _) => t!("side-other-paths"),
     }
 }
 

@@ -8,7 +8,9 @@ use crate::ui::verdict::Look;
 use crate::ui::widgets;
 
 /// A longer value is cut in the table; the Copy button gives every byte.
-const MOST_CHARACTERS: usize = 4_000;
+const MOST_CHARACTERS: usize = 2_000;
+/// The raw head shows any beyond these.
+pub const MOST_ROWS: usize = 100;
 
 pub struct HeaderRow {
     name: String,

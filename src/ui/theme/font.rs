@@ -14,6 +14,11 @@ pub fn small() -> FontId {
     FontId::proportional(11.5)
 }
 
+/// The reason under a verdict.
+pub fn note() -> FontId {
+    FontId::proportional(12.0)
+}
+
 pub fn strong() -> FontId {
     FontId::new(13.0, SEMIBOLD.clone())
 }

@@ -22,6 +22,7 @@ pub const ROW_HEIGHT: f32 = 30.0;
 pub const LINE_HEIGHT: f32 = 19.0;
 pub const CONTROL_RADIUS: u8 = 6;
 pub const CARD_RADIUS: u8 = 8;
+pub const ZOOMS: [f32; 9] = [0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5];
 
 /// Call once, before the first frame.
 pub fn install(ctx: &Context) {

@@ -15,6 +15,7 @@ pub struct Field<'a> {
     hint: String,
     mono: bool,
     hidden: bool,
+    first: bool,
     rows: Option<usize>,
     width: f32,
 }
@@ -23,7 +24,16 @@ impl<'a> Field<'a> {
     /// `name` is the accessible name; it is not drawn.
     pub fn new(name: impl Into<String>, text: &'a mut String) -> Self {
         let (name, hint) = (name.into(), String::new());
-        Self { name, text, hint, mono: false, hidden: false, rows: None, width: f32::INFINITY }
+        Self {
+            name,
+            text,
+            hint,
+            mono: false,
+            hidden: false,
+            first: false,
+            rows: None,
+            width: f32::INFINITY,
+        }
     }
 
     pub fn hint(self, hint: impl Into<String>) -> Self {
@@ -32,6 +42,11 @@ impl<'a> Field<'a> {
 
     pub fn mono(self) -> Self {
         Self { mono: true, ..self }
+    }
+
+    /// Takes the keyboard when it appears, as a dialog's first field should.
+    pub fn first(self) -> Self {
+        Self { first: true, ..self }
     }
 
     /// Several lines, at least this many high.
@@ -53,7 +68,15 @@ impl<'a> Field<'a> {
             .font(if self.mono { font::mono() } else { font::body() })
             .password(self.hidden)
             .desired_width(self.width);
-        ui.add(edit).accessible_name(self.name)
+        let response = ui.add(edit).accessible_name(self.name);
+        if self.first && !ui.is_sizing_pass() {
+            let (id, pass) = (response.id.with("drawn"), ui.ctx().cumulative_pass_nr());
+            let last = ui.data_mut(|data| data.get_temp_mut_or(id, None).replace(pass));
+            if last.is_none_or(|last: u64| last + 1 < pass) {
+                response.request_focus();
+            }
+        }
+        response
     }
 
     /// Whether Enter was just pressed in the one-line field that gave this response.

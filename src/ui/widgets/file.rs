@@ -26,6 +26,14 @@ impl FileChooser {
         Self { text: path.display().to_string(), saving: true, dialog: Job::default() }
     }
 
+    /// For a file to read, which may have been chosen before.
+    pub fn holding(path: Option<&std::path::Path>) -> Self {
+        Self {
+            text: path.map(|path| path.display().to_string()).unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+
     pub fn set_path(&mut self, path: &std::path::Path) {
         self.text = path.display().to_string();
     }

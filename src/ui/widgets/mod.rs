@@ -16,4 +16,6 @@ pub use file::FileChooser;
 pub use label::{
     badge, caption, code, facts, hint, line, mono, paint_badge, quiet, status, strong, title, toned,
 };
-pub use surface::{card, empty_state, error, focus_ring, logo, notice, progress, split, well};
+pub use surface::{
+    card, empty_state, error, focus_ring, logo, notice, page, progress, split, well,
+};

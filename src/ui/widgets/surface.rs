@@ -124,3 +124,21 @@ pub fn progress(ui: &mut Ui, text: impl Into<String>, (done, total): (u64, u64))
     }
     cancelled
 }
+
+/// A narrow column in the middle of a pane, which scrolls when the pane is low.
+pub fn page<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    const WIDTH: f32 = 620.0;
+    let spare = (ui.available_size() - egui::vec2(WIDTH, 560.0)) / 2.0;
+    let (side, top) = (spare.x.max(16.0).round(), (spare.y * 0.7).max(16.0).round());
+    let scrolled = egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let area = ui.available_rect_before_wrap().shrink2(egui::vec2(side, 0.0));
+        let column = ui.scope_builder(egui::UiBuilder::new().max_rect(area), |ui| {
+            ui.add_space(top);
+            let shown = contents(ui);
+            ui.add_space(16.0);
+            shown
+        });
+        column.inner
+    });
+    scrolled.inner
+}

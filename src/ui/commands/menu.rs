@@ -1,0 +1,94 @@
+//! Commands as menus and buttons.
+
+use egui::Ui;
+
+use super::{Command, Command::*, Situation};
+use crate::t;
+use crate::ui::plug::Env;
+use crate::ui::widgets::{Button, menu_item};
+
+/// Each inner list is a section between rules.
+type Menu = &'static [&'static [Command]];
+
+const SELECTION: Menu = &[
+    &[Edit, Resend, Replay, Retry, AuditWith],
+    &[CopyCurl, CopyFreshCurl, CopyBody, ExportSelected],
+    &[Compare, FirstDelivery],
+    &[Pin, Note, Delete],
+];
+const SEND: Menu = &[&[NewEvent, SendSample], &[SendMissed, ReplayAll], &[Audit]];
+const HISTORY: Menu = &[&[Filter, SelectAll], &[Import, Export], &[Prune, Clear]];
+const RECEIVER: Menu =
+    &[&[CopyUrl, PublicUrl, ToggleListening], &[AddEndpoint, AddTarget, NewProvider]];
+const VIEW: Menu = &[
+    &[Find, RequestTab, SignatureTab, TimelineTab, ReplyTab, SentTab],
+    &[ToggleSidebar, TogglePlot, ToggleTheme],
+    &[ZoomIn, ZoomOut, ZoomReset],
+];
+const PROGRAM: Menu = &[&[Command::Palette, Settings, About, Quit]];
+
+pub fn main_menu(ui: &mut Ui, env: &mut Env, now: &Situation) {
+    for (name, menu) in [
+        (t!("menu-selection"), SELECTION),
+        (t!("menu-send"), SEND),
+        (t!("menu-history"), HISTORY),
+        (t!("menu-receiver"), RECEIVER),
+        (t!("menu-view"), VIEW),
+    ] {
+        let item = menu_item(ui, name, crate::ui::theme::icon::CARET_RIGHT);
+        egui::menu::SubMenu::new().show(ui, &item, |ui| items(ui, env, now, menu));
+    }
+    ui.separator();
+    items(ui, env, now, PROGRAM);
+}
+
+/// What can be done with the selected requests.
+pub fn selection_menu(ui: &mut Ui, env: &mut Env, now: &Situation) {
+    items(ui, env, now, SELECTION);
+}
+
+fn items(ui: &mut Ui, env: &mut Env, now: &Situation, menu: Menu) {
+    ui.set_min_width(220.0);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for (position, section) in menu.iter().enumerate() {
+        if position > 0 {
+            ui.separator();
+        }
+        for &command in *section {
+            let (blocked, keys) = (command.blocked(now), command.keys(ui.ctx()));
+            let item = |ui: &mut Ui| menu_item(ui, command.label(now), keys);
+            let item = ui.add_enabled_ui(blocked.is_none(), item).inner;
+            if item.on_disabled_hover_text(blocked.unwrap_or_default()).clicked() {
+                env.run(command);
+                ui.close();
+            }
+        }
+    }
+}
+
+/// A button that runs the command. `style` may make it primary or give it an icon.
+pub fn button(
+    ui: &mut Ui,
+    env: &mut Env,
+    now: &Situation,
+    command: Command,
+    style: impl FnOnce(Button) -> Button,
+) {
+    let button = Button::new(command.label(now)).shortcut(command.shortcut());
+    if style(button.blocked(command.blocked(now))).show(ui).clicked() {
+        env.run(command);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::VariantArray;
+
+    use super::*;
+
+    #[test]
+    fn the_menus_hold_every_command_once() {
+        let menus = [SELECTION, SEND, HISTORY, RECEIVER, VIEW, PROGRAM];
+        assert_eq!(menus.concat().concat(), Command::VARIANTS);
+    }
+}

@@ -1,0 +1,232 @@
+//! The one table of commands behind the menus, the buttons, the keys and the palette.
+
+mod menu;
+mod palette;
+
+use egui::{Context, Key, KeyboardShortcut, Modifiers};
+use strum::VariantArray;
+
+pub use menu::{button, main_menu, selection_menu};
+pub use palette::Palette;
+
+use crate::t;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
+pub enum Command {
+    Edit,
+    Resend,
+    Replay,
+    Retry,
+    AuditWith,
+    CopyCurl,
+    CopyFreshCurl,
+    CopyBody,
+    ExportSelected,
+    Compare,
+    FirstDelivery,
+    Pin,
+    Note,
+    Delete,
+    NewEvent,
+    SendSample,
+    SendMissed,
+    ReplayAll,
+    Audit,
+    Filter,
+    SelectAll,
+    Import,
+    Export,
+    Prune,
+    Clear,
+    CopyUrl,
+    PublicUrl,
+    ToggleListening,
+    AddEndpoint,
+    AddTarget,
+    NewProvider,
+    Find,
+    RequestTab,
+    SignatureTab,
+    TimelineTab,
+    ReplyTab,
+    SentTab,
+    ToggleSidebar,
+    TogglePlot,
+    ToggleTheme,
+    ZoomIn,
+    ZoomOut,
+    ZoomReset,
+    Palette,
+    Settings,
+    About,
+    Quit,
+}
+
+/// What decides whether a command can run, and what some are called.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Situation {
+    pub stored: u64,
+    pub listed: usize,
+    pub selected: usize,
+    /// The capture in the detail pane repeats an earlier one.
+    pub repeat: bool,
+    pub pinned: bool,
+    /// The capture in the detail pane is known not to be a live event.
+    pub test_event: bool,
+    pub listening: bool,
+    pub missed: bool,
+}
+
+impl Command {
+    pub fn label(self, now: &Situation) -> String {
+        match self {
+            Self::Edit => t!("command-edit"),
+            Self::Resend => t!("command-resend"),
+            Self::Replay => t!("command-replay"),
+            Self::Retry => t!("command-retry"),
+            Self::AuditWith => t!("command-audit-with"),
+            Self::CopyCurl => t!("command-copy-curl"),
+            Self::CopyFreshCurl => t!("command-copy-fresh-curl"),
+            Self::CopyBody => t!("command-copy-body"),
+            Self::ExportSelected => t!("command-export-selected"),
+            Self::Compare => t!("command-compare"),
+            Self::FirstDelivery => t!("command-first-delivery"),
+            Self::Pin if now.pinned => t!("command-unpin"),
+            Self::Pin => t!("command-pin"),
+            Self::Note => t!("command-note"),
+            Self::Delete => t!("command-delete"),
+            Self::NewEvent => t!("command-new-event"),
+            Self::SendSample => t!("command-send-sample"),
+            Self::SendMissed => t!("command-send-missed"),
+            Self::ReplayAll => t!("command-replay-all"),
+            Self::Audit => t!("command-audit"),
+            Self::Filter => t!("command-filter"),
+            Self::SelectAll => t!("command-select-all"),
+            Self::Import => t!("command-import"),
+            Self::Export => t!("command-export"),
+            Self::Prune => t!("command-prune"),
+            Self::Clear => t!("command-clear"),
+            Self::CopyUrl => t!("command-copy-url"),
+            Self::PublicUrl => t!("command-public-url"),
+            Self::ToggleListening if now.listening => t!("command-stop-listening"),
+            Self::ToggleListening => t!("command-start-listening"),
+            Self::AddEndpoint => t!("command-add-endpoint"),
+            Self::AddTarget => t!("command-add-target"),
+            Self::NewProvider => t!("command-new-provider"),
+            Self::Find => t!("command-find"),
+            Self::RequestTab => t!("command-request-tab"),
+            Self::SignatureTab => t!("command-signature-tab"),
+            Self::TimelineTab => t!("command-timeline-tab"),
+            Self::ReplyTab => t!("command-reply-tab"),
+            Self::SentTab => t!("command-sent-tab"),
+            Self::ToggleSidebar => t!("command-toggle-sidebar"),
+            Self::TogglePlot => t!("command-toggle-plot"),
+            Self::ToggleTheme => t!("command-toggle-theme"),
+            Self::ZoomIn => t!("command-zoom-in"),
+            Self::ZoomOut => t!("command-zoom-out"),
+            Self::ZoomReset => t!("command-zoom-reset"),
+            Self::Palette => t!("command-palette"),
+            Self::Settings => t!("command-settings"),
+            Self::About => t!("command-about"),
+            Self::Quit => t!("command-quit"),
+        }
+    }
+
+    pub fn shortcut(self) -> Option<KeyboardShortcut> {
+        let (plain, command) = (Modifiers::NONE, Modifiers::COMMAND);
+        let shifted = command | Modifiers::SHIFT;
+        let (modifiers, key) = match self {
+            Self::Edit => (command, Key::E),
+            Self::Resend => (command, Key::R),
+            Self::Replay => (shifted, Key::R),
+            Self::CopyCurl => (command, Key::U),
+            Self::Compare => (command, Key::D),
+            Self::FirstDelivery => (command, Key::J),
+            Self::Pin => (command, Key::P),
+            Self::Note => (shifted, Key::N),
+            Self::Delete => (plain, Key::Delete),
+            Self::NewEvent => (command, Key::N),
+            Self::Filter => (command, Key::L),
+            Self::SelectAll => (command, Key::A),
+            Self::Import => (command, Key::O),
+            Self::Export => (command, Key::S),
+            Self::CopyUrl => (shifted, Key::L),
+            Self::Find => (command, Key::F),
+            Self::RequestTab => (command, Key::Num1),
+            Self::SignatureTab => (command, Key::Num2),
+            Self::TimelineTab => (command, Key::Num3),
+            Self::ReplyTab => (command, Key::Num4),
+            Self::SentTab => (command, Key::Num5),
+            Self::ToggleSidebar => (command, Key::B),
+            Self::ZoomIn => (command, Key::Plus),
+            Self::ZoomOut => (command, Key::Minus),
+            Self::ZoomReset => (command, Key::Num0),
+            Self::Palette => (command, Key::K),
+            Self::Settings => (command, Key::Comma),
+            Self::Quit => (command, Key::Q),
+            _ => return None,
+        };
+        Some(KeyboardShortcut::new(modifiers, key))
+    }
+
+    /// Why the command cannot run now.
+    pub fn blocked(self, now: &Situation) -> Option<String> {
+        use Command::*;
+        Some(match self {
+            Edit | Resend | Replay | Retry | AuditWith | CopyCurl | CopyFreshCurl | CopyBody
+            | ExportSelected | FirstDelivery | Pin | Note | Delete | RequestTab | SignatureTab
+            | TimelineTab | ReplyTab | SentTab
+                if now.selected == 0 =>
+            {
+                t!("command-needs-selection")
+            }
+            Edit | Retry | AuditWith | CopyBody | FirstDelivery | Note if now.selected > 1 => {
+                t!("command-needs-one")
+            }
+            Compare if now.selected != 2 && !(now.selected == 1 && now.repeat) => {
+                t!("command-needs-two")
+            }
+            FirstDelivery if !now.repeat => t!("command-needs-repeat"),
+            ReplayAll | SelectAll | Export if now.listed == 0 => t!("command-needs-requests"),
+            Prune | Clear if now.stored == 0 => t!("command-needs-history"),
+            CopyUrl | PublicUrl | SendSample if !now.listening => t!("command-needs-listening"),
+            SendMissed if !now.missed => t!("command-needs-missed"),
+            _ => return None,
+        })
+    }
+
+    /// Takes this frame's key press, if it is a command's. `list_has_keys` says that no field or
+    /// other control has the keyboard.
+    pub fn pressed(ctx: &Context, has_dialog: bool, list_has_keys: bool) -> Option<Self> {
+        let usable = Self::VARIANTS.iter().copied().filter(|own| match own {
+            Self::ZoomIn | Self::ZoomOut | Self::ZoomReset | Self::Quit => true,
+            Self::Delete | Self::SelectAll => list_has_keys,
+            _ => !has_dialog,
+        });
+        let mut keyed: Vec<_> = usable.filter_map(|own| Some((own, own.shortcut()?))).collect();
+        // On many keyboards, plus is the equals key with Shift.
+        keyed.push((Self::ZoomIn, KeyboardShortcut::new(Modifiers::COMMAND, Key::Equals)));
+        // Ctrl+R also matches Ctrl+Shift+R, so the longer one is tried first.
+        keyed.sort_by_key(|(_, keys)| !keys.modifiers.shift);
+        let found = ctx.input_mut(|input| keyed.iter().find(|(_, k)| input.consume_shortcut(k)));
+        found.map(|(command, _)| *command)
+    }
+
+    /// The keys as this system writes them, or nothing.
+    pub fn keys(self, ctx: &Context) -> String {
+        self.shortcut().map(|keys| ctx.format_shortcut(&keys)).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    #[test]
+    fn no_two_commands_share_keys_or_a_name() {
+        assert!(Command::VARIANTS.iter().filter_map(|own| own.shortcut()).all_unique());
+        assert!(Command::VARIANTS.iter().map(|own| own.label(&Situation::default())).all_unique());
+    }
+}
