@@ -11,6 +11,7 @@ use itertools::Itertools;
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::json::{self, Member, Tokens};
+use super::view::one_line;
 use super::{FieldPath, Step, form};
 
 /// No more changed fields than this are listed.
@@ -21,6 +22,7 @@ const MEMBER_LIMIT: usize = 250_000;
 /// A changed stretch with more pieces than this is not looked into.
 const PIECE_LIMIT: usize = 500_000;
 const NAME_LIMIT_CHARS: usize = 200;
+const EXCERPT_CHARS: usize = 240;
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 
 /// A header or field that was added (no `old`), removed (no `new`) or changed.
@@ -32,6 +34,22 @@ pub struct Change {
     pub new: Option<Bytes>,
     /// Where a field's new value lies in the new body.
     pub new_span: Option<Range<usize>>,
+}
+
+impl Change {
+    /// The old and the new value, each on one line and safe to print. Long values start a little
+    /// before they begin to differ, since they would otherwise look the same.
+    pub fn excerpts(&self) -> [Option<String>; 2] {
+        let start = self.old.as_ref().zip(self.new.as_ref()).map_or(0, |(old, new)| {
+            let shared = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+            let start = if shared > EXCERPT_CHARS / 2 { shared - EXCERPT_CHARS / 4 } else { 0 };
+            let continuing = old[start..shared].iter().take_while(|byte| *byte & 0xc0 == 0x80);
+            start + continuing.count()
+        });
+        let lead = if start > 0 { "…" } else { "" };
+        let excerpt = |value: &Bytes| format!("{lead}{}", one_line(&value[start..], EXCERPT_CHARS));
+        [&self.old, &self.new].map(|value| value.as_ref().map(excerpt))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -336,6 +354,14 @@ mod tests {
         assert_eq!(told(&changed(old, new).unwrap().changes), expected);
         assert_eq!(told(&changed("[]", "{}").unwrap().changes), ["$ [] {}"]);
         assert_eq!(changed("{}", "{"), None);
+    }
+
+    #[test]
+    fn an_excerpt_shows_where_long_values_part() {
+        let body = |end| format!("[\"{}{end}\"]", "я".repeat(100_000));
+        let found = changed(&body("a"), &body("b")).unwrap();
+        let shown = |end| Some(format!("…{}{end}\"", "я".repeat(30)));
+        assert_eq!(found.changes[0].excerpts(), [shown("a"), shown("b")]);
     }
 
     #[test]

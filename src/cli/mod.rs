@@ -1,5 +1,6 @@
 //! The command line: a thin front end on the engine. Doc comments here are the help text.
 
+mod compare;
 mod endpoint;
 mod history;
 mod listen;
@@ -11,6 +12,7 @@ mod settings;
 mod shared;
 mod show;
 mod target;
+mod timeline;
 mod verify;
 
 use std::process::ExitCode;
@@ -44,6 +46,10 @@ enum Command {
     List(history::List),
     /// Print one capture with its attempts, or its exact bytes
     Show(show::Show),
+    /// Print an event's deliveries against its provider's schedule, and the events of its object
+    Timeline(timeline::ShowTimeline),
+    /// Print what differs between two captures or attempts
+    Compare(compare::Compare),
     /// Print the next capture that matches a filter
     Wait(history::Wait),
     /// Judge each request in a file, storing nothing
@@ -97,6 +103,8 @@ fn run(Cli { command, window, shared }: Cli) -> Result<Outcome> {
         Command::Listen(command) => command.run(&shared),
         Command::List(command) => command.run(&shared),
         Command::Show(command) => command.run(&shared),
+        Command::Timeline(command) => command.run(&shared),
+        Command::Compare(command) => command.run(&shared),
         Command::Wait(command) => command.run(&shared),
         Command::Verify(command) => command.run(&shared),
         Command::Sign(command) => command.run(&shared),

@@ -2,6 +2,7 @@
 
 mod batch;
 mod capture;
+mod compare;
 mod configure;
 mod destination;
 mod forward;
@@ -13,6 +14,7 @@ mod retry;
 mod send;
 mod setup;
 mod status;
+mod timeline;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -23,6 +25,7 @@ use parking_lot::{Mutex, RwLock};
 use tokio::runtime::Runtime;
 
 pub use batch::{Batch, BatchOptions, BatchOrder, BatchSummary, MAX_CONCURRENCY, Pace, Sent};
+pub use compare::{Comparison, Difference, Item, Side};
 pub use destination::Destination;
 pub use interrupt::interrupted;
 pub use listen::{ListenError, ListenOptions, Listener};
@@ -31,6 +34,7 @@ pub use retry::{RetryStep, next_step};
 pub use send::{Prepared, credential_headers, renew, strip_credentials};
 pub use setup::{Setup, Subject};
 pub use status::Status;
+pub use timeline::{Delivery, TIMELINE_LIMIT, Timeline, Timing};
 
 use crate::config::{Folders, SecretPlace};
 use crate::store::Store;

@@ -5,6 +5,7 @@
 mod support;
 
 mod batch;
+mod compare;
 mod configure;
 mod duplicates;
 mod faults;
@@ -14,3 +15,4 @@ mod history;
 mod limits;
 mod receive;
 mod replay;
+mod timeline;

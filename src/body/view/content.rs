@@ -60,6 +60,14 @@ impl Content {
         bytes.starts_with(b"\x1f\x8b")
     }
 
+    /// What a gzip body holds. Any other body, and one that does not unpack in full, stays as it is.
+    pub fn unpacked(bytes: &Bytes) -> Bytes {
+        match Self::is_packed(bytes).then(|| unpack(bytes)) {
+            Some((unpacked, Note::Unpacked { .. })) => unpacked,
+            _ => bytes.clone(),
+        }
+    }
+
     /// Whether there is a pretty form that differs from the raw one.
     pub fn has_pretty(&self) -> bool {
         self.pretty.is_some()

@@ -1,0 +1,88 @@
+//! `timeline`: an event's deliveries, and the events of its object.
+
+use std::io::Write;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use super::output::{Outcome, QUIET, STRONG, WARNING, json_line, paint, stdout, warn};
+use super::record::{Record, line};
+use super::shared::{Shared, capture_id};
+use crate::engine::{TIMELINE_LIMIT, Timeline};
+use crate::model::{CaptureId, Summary};
+use crate::store::Store;
+use crate::{t, text};
+
+#[derive(Args)]
+pub struct ShowTimeline {
+    /// Any capture of the event
+    #[arg(value_parser = capture_id)]
+    id: CaptureId,
+}
+
+impl ShowTimeline {
+    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+        let store = shared.saved().store()?;
+        let timeline = Timeline::read(&store, &shared.setup()?.catalogue, self.id)?;
+        if timeline.is_cut {
+            warn(t!("timeline-cut", count = TIMELINE_LIMIT));
+        }
+        let mut out = stdout();
+        if shared.json {
+            print_json(&mut out, &store, &timeline)
+        } else {
+            print(&mut out, &timeline)
+        }?;
+        out.flush()?;
+        Ok(Outcome::Success)
+    }
+}
+
+fn print(out: &mut impl Write, timeline: &Timeline) -> Result<()> {
+    let event = timeline.capture.event_id.as_deref().unwrap_or("a request with no event id");
+    writeln!(out, "{}", paint(STRONG, &format!("Deliveries of {event}")))?;
+    if let Some(provider) = timeline.provider.as_ref().filter(|_| !timeline.schedule.is_empty()) {
+        let gaps = timeline.schedule.iter().map(|gap| text::duration(*gap)).join(", ");
+        writeln!(out, "{}", paint(QUIET, &format!("{provider} retries after {gaps}")))?;
+    }
+    for delivery in &timeline.deliveries {
+        let style = if delivery.timing.is_surprising() { WARNING } else { QUIET };
+        if let remark = delivery.remark()
+            && !remark.is_empty()
+        {
+            writeln!(out, "    {}", paint(style, &remark))?;
+        }
+        writeln!(out, "{}", line(&delivery.summary))?;
+    }
+    if let Some(next) = &timeline.next_step {
+        writeln!(out, "    {}", paint(WARNING, next))?;
+    }
+    if let Some(object) = &timeline.capture.object_id {
+        writeln!(out, "\n{}", paint(STRONG, &format!("Events about {object}")))?;
+        timeline.events.iter().try_for_each(|event| writeln!(out, "{}", line(event)))?;
+    }
+    Ok(())
+}
+
+fn print_json(out: &mut impl Write, store: &Store, timeline: &Timeline) -> Result<()> {
+    let mut print = |summary: &Summary, more: &[(&str, Value)]| {
+        let mut record = Record::new(summary, store.capture(summary.id)?.request.body());
+        record.more.extend(more.iter().map(|(name, value)| ((*name).to_owned(), value.clone())));
+        json_line(out, &record)
+    };
+    let milliseconds = |length: Option<Duration>| json!(length.map(|own| own.as_millis() as u64));
+    for own in &timeline.deliveries {
+        let more = [
+            ("list", "deliveries".into()),
+            ("timing", own.timing.to_string().into()),
+            ("gap_ms", milliseconds(own.gap)),
+            ("planned_ms", milliseconds(own.planned)),
+            ("delivered", own.delivered.into()),
+        ];
+        print(&own.summary, &more)?;
+    }
+    timeline.events.iter().try_for_each(|event| print(event, &[("list", "events".into())]))
+}
