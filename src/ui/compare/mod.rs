@@ -1,1 +1,164 @@
-//! Two requests side by side.
+//! Comparing two captures or attempts.
+
+mod difference;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use egui::{ScrollArea, Ui};
+
+pub use self::difference::DifferenceView;
+use crate::body::view::one_line;
+use crate::engine::{Comparison, Item, Side};
+use crate::model::CaptureId;
+use crate::t;
+use crate::ui::job::Job;
+use crate::ui::plug::{Dialog, Env};
+use crate::ui::theme::{LINE_HEIGHT, Tone, icon};
+use crate::ui::verdict;
+use crate::ui::widgets::{self, Button, Field, Modal};
+
+/// The dialog keeps one height, so that its tabs stay under the pointer.
+const HEIGHT: f32 = 520.0;
+/// What lies above the two bodies: the sides, the tabs and two bars.
+const ABOVE_BODIES: f32 = 210.0;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Tab {
+    Fields,
+    Headers,
+    Bytes,
+    Reply,
+}
+
+struct Shown {
+    sides: [Side; 2],
+    request: DifferenceView,
+    reply: Option<DifferenceView>,
+}
+
+pub struct CompareDialog {
+    /// As typed: the old side, then the new.
+    names: [String; 2],
+    is_due: bool,
+    comparing: Job<Result<Comparison>>,
+    shown: Option<Result<Shown>>,
+    tab: Tab,
+}
+
+impl CompareDialog {
+    pub fn new(old: Item, new: Item) -> Self {
+        let names = [old, new].map(|item| item.to_string());
+        Self { names, is_due: true, comparing: Job::default(), shown: None, tab: Tab::Fields }
+    }
+
+    pub fn captures(old: CaptureId, new: CaptureId) -> Self {
+        Self::new(Item::Capture(old), Item::Capture(new))
+    }
+
+    /// Two attempts, open on their replies.
+    pub fn replies(old: i64, new: i64) -> Self {
+        Self { tab: Tab::Reply, ..Self::new(Item::Attempt(old), Item::Attempt(new)) }
+    }
+
+    fn follow_names(&mut self, ui: &Ui, env: &Env, height: f32) {
+        if let Some(result) = self.comparing.take().filter(|_| !self.is_due) {
+            self.shown = Some(result.map(|comparison| self.adopt(comparison, height)));
+        }
+        if self.is_due && !self.comparing.is_running() {
+            self.is_due = false;
+            let (engine, [old, new]) = (env.engine.clone(), self.names.clone());
+            self.comparing.start(ui.ctx(), move |_| {
+                Comparison::read(engine.store(), old.parse()?, new.parse()?)
+            });
+        }
+    }
+
+    fn adopt(&mut self, Comparison { sides, request, reply }: Comparison, height: f32) -> Shown {
+        // Open on the tab that has something to show.
+        if self.shown.is_none() && self.tab == Tab::Fields && request.field_changes().is_empty() {
+            self.tab = if request.hunks.is_empty() { Tab::Headers } else { Tab::Bytes };
+        }
+        let rows = ((height - ABOVE_BODIES) / LINE_HEIGHT).max(4.0) as usize;
+        let view = |difference| DifferenceView::new(Arc::new(difference), rows);
+        Shown { sides, request: view(request), reply: reply.map(view) }
+    }
+
+    fn sides(&mut self, ui: &mut Ui) {
+        let sides = self.shown.as_ref().and_then(|shown| Some(&shown.as_ref().ok()?.sides));
+        let looks = [("−", Tone::Bad, t!("compare-old")), ("+", Tone::Good, t!("compare-new"))];
+        ui.columns(2, |columns| {
+            for (at, (sign, tone, name)) in looks.into_iter().enumerate() {
+                columns[at].horizontal(|ui| {
+                    widgets::badge(ui, tone, sign);
+                    let field = Field::new(name, &mut self.names[at]).mono().width(84.0).show(ui);
+                    self.is_due |= field.on_hover_text(t!("compare-names")).changed();
+                    if let Some(side) = sides.map(|sides| &sides[at]) {
+                        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+                        widgets::mono(ui, Tone::Quiet, verdict::clock(side.at));
+                        ui.label(one_line(side.about.as_bytes(), 120));
+                    }
+                });
+            }
+        });
+    }
+
+    fn body(&mut self, ui: &mut Ui, height: f32) {
+        let bottom = ui.cursor().top() + height;
+        ui.set_min_height(height);
+        self.sides(ui);
+        let shown = match &mut self.shown {
+            Some(Ok(shown)) => shown,
+            Some(Err(cause)) => return widgets::error(ui, cause),
+            None => return drop(widgets::quiet(ui, t!("compare-working"))),
+        };
+        let request = shown.request.difference();
+        let reply = shown.reply.as_ref().map(DifferenceView::difference);
+        let in_reply = reply.map_or(0, |reply| reply.headers.len() + reply.body_count());
+        let tabs = [
+            (Tab::Fields, t!("compare-tab-fields", count = request.field_changes().len())),
+            (Tab::Headers, t!("compare-tab-headers", count = request.headers.len())),
+            (Tab::Bytes, t!("compare-tab-bytes", count = request.hunks.len())),
+            (Tab::Reply, t!("compare-tab-reply", count = in_reply)),
+        ];
+        widgets::tabs(ui, &mut self.tab, tabs, |ui| {
+            if self.comparing.is_running() {
+                widgets::quiet(ui, t!("compare-working"));
+            } else if request.is_same_body {
+                widgets::status(ui, Tone::Good, icon::CHECK, t!("compare-same-body-short"));
+            }
+        });
+        let area = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
+        area.max_height(bottom - ui.cursor().top() - 1.0).show(ui, |ui| {
+            match (self.tab, &mut shown.reply) {
+                (Tab::Fields, _) => shown.request.show_fields(ui),
+                (Tab::Headers, _) => shown.request.show_headers(ui),
+                (Tab::Bytes, _) => shown.request.show_bytes(ui),
+                (Tab::Reply, Some(reply)) => reply.show_all(ui),
+                (Tab::Reply, None) => _ = widgets::quiet(ui, t!("compare-no-reply")),
+            }
+        });
+    }
+
+    fn buttons(&mut self, ui: &mut Ui) {
+        if Button::new(t!("compare-close")).show(ui).clicked() {
+            ui.close();
+        }
+        if Button::new(t!("compare-swap")).show(ui).clicked() {
+            self.names.reverse();
+            self.is_due = true;
+        }
+        widgets::hint(ui, t!("compare-names"));
+    }
+}
+
+impl Dialog for CompareDialog {
+    fn show(&mut self, ui: &mut Ui, env: &mut Env) -> bool {
+        let height = HEIGHT.min(Modal::body_height(ui));
+        let modal = Modal::new(t!("compare-title")).width(960.0);
+        let is_open =
+            modal.show(ui, self, |ui, own| own.body(ui, height), |ui, own| own.buttons(ui));
+        self.follow_names(ui, env, height);
+        is_open
+    }
+}

@@ -1,1 +1,193 @@
-//! Edit and resend.
+//! Edit and resend: one draft for each capture, and one for a new event.
+
+pub mod attempt;
+mod body;
+pub mod choices;
+mod draft;
+mod head;
+mod pane;
+mod sample;
+mod sending;
+mod sent;
+mod tabs;
+mod text;
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use egui::{Context, Ui};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+pub use self::body::field_edits;
+use self::choices::Choices;
+use self::draft::Edits;
+use self::pane::Pane;
+pub use self::pane::SEND_KEYS;
+pub use self::sent::SentTab;
+use crate::engine::{Setup, credential_headers};
+use crate::model::CaptureId;
+use crate::ui::job::Derived;
+use crate::ui::plug::Env;
+use crate::ui::remembered::Memory;
+use crate::ui::theme::Tone;
+use crate::ui::widgets::SecretField;
+
+const FILE: &str = "drafts.json";
+
+/// What a draft is of; `None` for the new event.
+type Origin = Option<CaptureId>;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Drafts {
+    captures: BTreeMap<CaptureId, Edits>,
+    new_event: Option<Edits>,
+}
+
+impl Drafts {
+    fn get(&self, origin: Origin) -> Option<&Edits> {
+        origin.map_or(self.new_event.as_ref(), |id| self.captures.get(&id))
+    }
+
+    fn set(&mut self, origin: Origin, edits: Option<&Edits>) {
+        match (origin, edits) {
+            _ if self.get(origin) == edits => {}
+            (Some(id), Some(edits)) => _ = self.captures.insert(id, edits.clone()),
+            (Some(id), None) => _ = self.captures.remove(&id),
+            (None, _) => self.new_event = edits.cloned(),
+        }
+    }
+
+    fn without_secrets(&self, setup: &Setup) -> Self {
+        let providers = setup.catalogue.all().iter();
+        let names: HashSet<_> = providers.flat_map(|own| credential_headers(Some(own))).collect();
+        let is_credential = |name: &str| names.iter().any(|own| own.eq_ignore_ascii_case(name));
+        let mut safe = self.clone();
+        let all = safe.captures.values_mut().chain(&mut safe.new_event);
+        for text in all.filter_map(|edits| edits.message.head.as_mut()) {
+            *text = head::without_secrets(text, is_credential);
+        }
+        safe
+    }
+}
+
+pub struct Editor {
+    drafts: Drafts,
+    memory: Memory<Drafts>,
+    /// Why the saved drafts could not be read, until it is told.
+    trouble: Option<String>,
+    /// The drafts' captures that are gone from the history.
+    deleted: Derived<u64, Vec<CaptureId>>,
+    open: Option<Origin>,
+    wants_retries: bool,
+    /// The open draft, and any other that is still sending.
+    panes: BTreeMap<Origin, Pane>,
+    /// Shared by the drafts, and never saved.
+    secret: SecretField,
+}
+
+impl Editor {
+    pub fn new(data_dir: &Path) -> Self {
+        let (memory, read) = Memory::open(data_dir.join(FILE));
+        Self {
+            trouble: read.as_ref().err().cloned(),
+            drafts: read.unwrap_or_default(),
+            memory,
+            deleted: Derived::default(),
+            open: None,
+            wants_retries: false,
+            panes: BTreeMap::new(),
+            secret: SecretField::default(),
+        }
+    }
+
+    pub fn edit(&mut self, id: CaptureId) {
+        self.open = Some(Some(id));
+    }
+
+    /// Opens the capture, set to be sent as its provider retries.
+    pub fn retry(&mut self, id: CaptureId) {
+        self.edit(id);
+        self.wants_retries = true;
+    }
+
+    pub fn new_event(&mut self) {
+        self.open = Some(None);
+    }
+
+    /// The draft is kept, and what it is sending goes on.
+    pub fn close(&mut self) {
+        self.open = None;
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Whether the capture's head or body has been edited.
+    pub fn has_draft(&self, id: CaptureId) -> bool {
+        self.drafts.get(Some(id)).is_some_and(|edits| edits.message != Default::default())
+    }
+
+    pub fn open_find(&mut self) {
+        if let Some(pane) = self.open.and_then(|origin| self.panes.get_mut(&origin)) {
+            pane.open_find();
+        }
+    }
+
+    /// Fills the available space.
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let Some(origin) = self.open else { return };
+        let pane = self.panes.entry(origin).or_insert_with(|| {
+            let choices = Choices::starting(&env.setup);
+            let choices = if origin.is_some() { choices } else { choices.with_new_ids() };
+            Pane::new(origin, Edits { choices, ..Edits::default() }, self.drafts.get(origin))
+        });
+        if std::mem::take(&mut self.wants_retries) {
+            pane.choose_retries();
+        }
+        let is_open = ui.push_id(origin, |ui| pane.show(ui, env, &mut self.secret)).inner;
+        self.drafts.set(origin, pane.draft());
+        self.open.take_if(|_| !is_open);
+    }
+
+    /// Call every frame, open or not.
+    pub fn update(&mut self, ctx: &Context, env: &mut Env) {
+        let open = self.open;
+        self.panes.retain(|origin, pane| Some(*origin) == open || pane.goes_on_unseen(env));
+        self.forget_deleted(ctx, env);
+        let unwritten = self.memory.keep(ctx, || self.drafts.without_secrets(&env.setup));
+        if let Some(message) = self.trouble.take().or(unwritten) {
+            env.toast(Tone::Bad, message);
+        }
+    }
+
+    /// Writes the drafts now, for a window that is closing.
+    pub fn flush(&mut self, setup: &Setup) -> Result<(), String> {
+        self.memory.flush(&self.drafts.without_secrets(setup))
+    }
+
+    /// A draft holds its capture's text, so it is deleted with it.
+    fn forget_deleted(&mut self, ctx: &Context, env: &Env) {
+        if self.drafts.captures.is_empty() && self.open.flatten().is_none() {
+            return;
+        }
+        let deleted = self.deleted.get(ctx, env.history_revision, || {
+            let engine = env.engine.clone();
+            let mut ids =
+                self.drafts.captures.keys().copied().chain(self.open.flatten()).collect_vec();
+            move || {
+                let Ok(rows) = engine.store().summaries(&ids) else { return Vec::new() };
+                let kept: HashSet<_> = rows.iter().map(|row| row.id).collect();
+                ids.retain(|id| !kept.contains(id));
+                ids
+            }
+        });
+        for &id in deleted.into_iter().flatten() {
+            self.drafts.set(Some(id), None);
+            self.panes.remove(&Some(id));
+            self.open.take_if(|open| *open == Some(id));
+        }
+    }
+}

@@ -1,1 +1,159 @@
-//! Deliveries and events over time.
+//! The Timeline tab: an event's deliveries, and the events of its object.
+
+mod schedule;
+mod stop;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use egui::{ScrollArea, Ui};
+use jiff::Timestamp;
+
+use self::stop::Stop;
+use crate::body::view::one_line;
+use crate::engine::{Delivery, TIMELINE_LIMIT, Timeline};
+use crate::model::{Capture, CaptureId, Marks, SignatureVerdict, Summary};
+use crate::ui::job::Derived;
+use crate::ui::plug::{Action, Env};
+use crate::ui::theme::{GAP, Tone, icon};
+use crate::ui::{verdict, widgets};
+use crate::{t, text};
+
+#[derive(Default)]
+pub struct TimelineTab(Derived<(CaptureId, u64, u64), Result<Timeline>>);
+
+impl TimelineTab {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env, capture: &Arc<Capture>) {
+        let id = capture.summary.id;
+        self.0.get(ui.ctx(), (id, env.history_revision, env.config_revision), || {
+            let (engine, setup) = (env.engine.clone(), env.setup.clone());
+            move || Timeline::read(engine.store(), &setup.catalogue, id)
+        });
+        let timeline = match self.0.latest() {
+            Some((_, Ok(timeline))) => timeline,
+            Some((_, Err(cause))) => return widgets::error(ui, cause),
+            None => return,
+        };
+        if timeline.capture.event_id.is_none() && timeline.events.is_empty() {
+            return widgets::empty_state(
+                ui,
+                icon::CLOCK,
+                t!("timeline-none"),
+                t!("timeline-none-hint"),
+            );
+        }
+        let area = ScrollArea::vertical().id_salt("timeline").auto_shrink(false);
+        area.min_scrolled_height(0.0).show(ui, |ui| {
+            if timeline.is_cut {
+                widgets::hint(ui, t!("timeline-cut", count = TIMELINE_LIMIT));
+            }
+            let clicked = [deliveries(ui, timeline), events(ui, timeline)];
+            if let Some(id) = clicked.into_iter().flatten().next() {
+                env.emit(Action::Select(id));
+            }
+        });
+    }
+}
+
+/// Gives the capture that was clicked.
+fn deliveries(ui: &mut Ui, timeline: &Timeline) -> Option<CaptureId> {
+    let id = timeline.capture.event_id.as_deref()?;
+    let card = widgets::card(ui, Tone::Plain, |ui| {
+        heading(ui, t!("timeline-deliveries", count = timeline.deliveries.len()), id);
+        schedule::show(ui, timeline);
+        let stops = timeline.deliveries.iter().map(delivery_stop);
+        let clicked =
+            ui.push_id("deliveries", |ui| stop::list(ui, stops, timeline.capture.id)).inner;
+        if let Some(next) = &timeline.next_step {
+            widgets::status(ui, Tone::Warning, icon::CLOCK, next);
+        }
+        clicked
+    });
+    card.inner
+}
+
+fn events(ui: &mut Ui, timeline: &Timeline) -> Option<CaptureId> {
+    let id = timeline.capture.object_id.as_deref()?;
+    let card = widgets::card(ui, Tone::Plain, |ui| {
+        heading(ui, t!("timeline-events"), id);
+        if timeline.events.iter().any(|row| row.state.marks.contains(Marks::OUT_OF_ORDER)) {
+            widgets::hint(ui, t!("timeline-order-hint"));
+        }
+        let stops = timeline.events.iter().map(event_stop);
+        ui.push_id("events", |ui| stop::list(ui, stops, timeline.capture.id)).inner
+    });
+    card.inner
+}
+
+fn heading(ui: &mut Ui, title: String, id: &str) {
+    widgets::line(ui, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        widgets::strong(ui, title);
+        widgets::mono(ui, Tone::Quiet, one_line(id.as_bytes(), 120));
+    });
+    ui.add_space(GAP / 4.0);
+}
+
+fn reply_tone(delivery: &Delivery) -> Tone {
+    delivery.delivered.map_or(Tone::Quiet, |own| if own { Tone::Good } else { Tone::Bad })
+}
+
+/// The verdicts that stand out in the list stand out here too.
+fn badges(row: &Summary) -> Vec<(Tone, String)> {
+    let repeat = verdict::duplicate(row).filter(|_| row.state.duplicate.is_some());
+    let looks = [verdict::signature(row), verdict::timestamp(row), repeat].into_iter().flatten();
+    looks.filter(|look| look.loud).map(|look| (look.tone, look.text())).collect()
+}
+
+fn delivery_stop(delivery: &Delivery) -> Stop {
+    let row = &delivery.summary;
+    let title = match row.reply_status {
+        Some(status) => t!("timeline-answered", status = status),
+        None => t!("timeline-unanswered"),
+    };
+    let remark = (
+        if delivery.timing.is_surprising() { Tone::Warning } else { Tone::Quiet },
+        delivery.remark(),
+    );
+    Stop {
+        id: row.id,
+        at: row.received_at,
+        tone: reply_tone(delivery),
+        title,
+        badges: badges(row),
+        remark,
+    }
+}
+
+fn event_stop(row: &Summary) -> Stop {
+    let is_late = row.state.marks.contains(Marks::OUT_OF_ORDER);
+    let late = is_late.then(|| (Tone::Warning, t!("timeline-out-of-order")));
+    let happened = row.event_time_ms.and_then(|time| Timestamp::from_millisecond(time).ok());
+    let delay =
+        row.arrived().zip(happened).map(|(arrived, happened)| arrived.duration_since(happened));
+    let delay =
+        delay.and_then(|delay| Duration::try_from(delay).ok()).filter(|delay| delay.as_secs() > 0);
+    let remark = match (happened.map(verdict::clock), delay) {
+        (Some(time), Some(delay)) => {
+            t!("timeline-happened-before", time = time, delay = text::duration(delay))
+        }
+        (Some(time), None) => t!("timeline-happened", time = time),
+        (None, _) => String::new(),
+    };
+    let tone = match row.state.signature {
+        _ if is_late => Tone::Warning,
+        SignatureVerdict::Invalid | SignatureVerdict::Missing => Tone::Bad,
+        _ if row.state.duplicate.is_some() => Tone::Repeat,
+        _ => Tone::Link,
+    };
+    let badges = late.into_iter().chain(badges(row)).collect();
+    Stop {
+        id: row.id,
+        at: row.received_at,
+        tone,
+        title: verdict::event_name(row),
+        badges,
+        remark: (Tone::Quiet, remark),
+    }
+}

@@ -1,0 +1,148 @@
+//! A difference on screen, as the compare dialog and the editor both show it.
+
+use std::sync::Arc;
+
+use egui::Ui;
+
+use crate::body::diff::Change;
+use crate::body::view::{Mode, one_line};
+use crate::engine::Difference;
+use crate::t;
+use crate::ui::body::{BodyView, Mark};
+use crate::ui::theme::{Tone, icon};
+use crate::ui::widgets;
+
+/// More changes than this are not laid out until asked for.
+const PAGE_ROWS: usize = 50;
+/// Narrower than this, the two bodies lie one above the other.
+const SIDE_BY_SIDE_WIDTH: f32 = 600.0;
+
+pub struct DifferenceView {
+    difference: Arc<Difference>,
+    headers: Table,
+    fields: Table,
+    bodies: [BodyView; 2],
+    /// The hunk last jumped to.
+    place: usize,
+}
+
+impl DifferenceView {
+    /// Each body is as high as its text, up to `rows`.
+    pub fn new(difference: Arc<Difference>, rows: usize) -> Self {
+        let sides =
+            [(0, Tone::Bad, t!("compare-old-body")), (1, Tone::Good, t!("compare-new-body"))];
+        let bodies = sides.map(|(side, tone, name)| {
+            let spans = difference.hunks.iter().map(|hunk| [&hunk.old, &hunk.new][side].clone());
+            let view = BodyView::new(difference.bodies[side].clone(), false).named(name);
+            let marks = spans.map(|span| Mark { span, tone }).collect();
+            view.with_marks(marks).with_mode(Some(Mode::Raw)).fitted(rows)
+        });
+        let (headers, fields) = Default::default();
+        let mut view = Self { difference, headers, fields, bodies, place: 0 };
+        view.jump(0);
+        view
+    }
+
+    pub fn difference(&self) -> &Arc<Difference> {
+        &self.difference
+    }
+
+    pub fn show_headers(&mut self, ui: &mut Ui) {
+        if self.difference.headers.is_empty() {
+            widgets::quiet(ui, t!("compare-same-headers"));
+        }
+        self.headers.show(ui, &self.difference.headers);
+    }
+
+    pub fn show_fields(&mut self, ui: &mut Ui) {
+        if let Some(remark) = self.difference.body_remark() {
+            widgets::quiet(ui, remark);
+        }
+        self.fields.show(ui, self.difference.field_changes());
+    }
+
+    /// The body's fields, or its bytes where no field tells the story; then the headers.
+    pub fn show_all(&mut self, ui: &mut Ui) {
+        widgets::caption(ui, t!("compare-body"));
+        self.show_fields(ui);
+        if self.difference.field_changes().is_empty() && !self.difference.hunks.is_empty() {
+            self.show_bytes(ui);
+        }
+        widgets::caption(ui, t!("compare-head"));
+        self.show_headers(ui);
+    }
+
+    pub fn show_bytes(&mut self, ui: &mut Ui) {
+        let count = self.difference.hunks.len();
+        ui.horizontal(|ui| {
+            if count == 0 {
+                widgets::quiet(ui, self.difference.body_remark().unwrap_or_default());
+                return;
+            }
+            widgets::quiet(ui, t!("compare-place", place = self.place + 1, count = count));
+            ui.spacing_mut().item_spacing.x = 2.0;
+            if widgets::icon_button(ui, icon::CARET_UP, t!("compare-previous")).clicked() {
+                self.jump((self.place + count - 1) % count);
+            }
+            if widgets::icon_button(ui, icon::CARET_DOWN, t!("compare-next")).clicked() {
+                self.jump((self.place + 1) % count);
+            }
+        });
+        if ui.available_width() < SIDE_BY_SIDE_WIDTH {
+            return self.bodies.iter_mut().for_each(|body| body.show(ui));
+        }
+        ui.columns(2, |columns| {
+            for (side, (ui, body)) in columns.iter_mut().zip(&mut self.bodies).enumerate() {
+                ui.push_id(side, |ui| body.show(ui));
+            }
+        });
+    }
+
+    fn jump(&mut self, place: usize) {
+        if let Some(hunk) = self.difference.hunks.get(place) {
+            self.place = place;
+            self.bodies[0].reveal(hunk.old.start);
+            self.bodies[1].reveal(hunk.new.start);
+        }
+    }
+}
+
+/// The names and excerpts of the changes shown so far.
+#[derive(Default)]
+struct Table(Vec<(String, [Option<String>; 2])>);
+
+impl Table {
+    fn show(&mut self, ui: &mut Ui, changes: &[Change]) {
+        if changes.is_empty() {
+            return;
+        }
+        if self.0.is_empty() {
+            self.grow(changes);
+        }
+        widgets::well(ui, |ui| {
+            for (name, values) in &self.0 {
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing.y = 2.0;
+                    widgets::code(ui, Tone::Link, name);
+                    for (value, (sign, tone)) in
+                        values.iter().zip([("−", Tone::Bad), ("+", Tone::Good)])
+                    {
+                        if let Some(value) = value {
+                            widgets::code(ui, tone, format!("{sign} {value}"));
+                        }
+                    }
+                });
+            }
+            let left = changes.len() - self.0.len();
+            if left > 0 && widgets::link(ui, t!("compare-more", count = left)).clicked() {
+                self.grow(changes);
+            }
+        });
+    }
+
+    fn grow(&mut self, changes: &[Change]) {
+        let next = changes[self.0.len()..].iter().take(PAGE_ROWS);
+        self.0
+            .extend(next.map(|change| (one_line(change.name.as_bytes(), 240), change.excerpts())));
+    }
+}

@@ -1,0 +1,106 @@
+//! What came of an attempt: in one line, and in full.
+
+use egui::{Align, Layout, Response, Role, Sense, TextWrapMode, Ui, UiBuilder, WidgetInfo, vec2};
+
+use crate::body::view::one_line;
+use crate::engine::Item;
+use crate::model::{Attempt, Reply};
+use crate::ui::theme::{LINE_HEIGHT, Tone, icon, palette};
+use crate::ui::{verdict, widgets};
+use crate::{t, text};
+
+pub const ROW_HEIGHT: f32 = LINE_HEIGHT + 3.0;
+
+pub fn tone(attempt: &Attempt) -> Tone {
+    if attempt.delivered { Tone::Good } else { Tone::Bad }
+}
+
+/// Whether the provider with this name would be content.
+pub fn judgement(attempt: &Attempt, provider: Option<&str>) -> String {
+    match (provider, attempt.delivered) {
+        (Some(provider), true) => t!("attempt-delivered", provider = provider),
+        (Some(provider), false) => t!("attempt-undelivered", provider = provider),
+        (None, true) => t!("attempt-accepted"),
+        (None, false) => t!("attempt-not-accepted"),
+    }
+}
+
+/// The status and the time taken, then the judgement and why there was no reply.
+/// `tools` fills the first line from the right.
+pub fn headline(
+    ui: &mut Ui,
+    attempt: &Attempt,
+    provider: Option<&str>,
+    tools: impl FnOnce(&mut Ui),
+) {
+    let status =
+        attempt.outcome.as_ref().map_or_else(|_| t!("attempt-no-reply"), Reply::status_text);
+    let mark = if attempt.delivered { icon::CHECK } else { icon::CROSS };
+    let judge =
+        |ui: &mut Ui| widgets::status(ui, tone(attempt), mark, judgement(attempt, provider));
+    let is_wide = ui.available_width() > 560.0;
+    let outcome = |ui: &mut Ui| {
+        widgets::badge(ui, tone(attempt), status);
+        widgets::quiet(ui, text::duration(attempt.elapsed));
+        is_wide.then(|| judge(ui));
+    };
+    widgets::split(ui, outcome, tools);
+    if !is_wide {
+        judge(ui);
+    }
+    if let Err(failure) = &attempt.outcome {
+        ui.label(failure.to_string());
+    }
+}
+
+/// The target's name, or else the server.
+pub fn place(attempt: &Attempt) -> String {
+    let server = attempt.url.split('/').nth(2).unwrap_or_default();
+    one_line(attempt.target.as_deref().unwrap_or(server).as_bytes(), 40)
+}
+
+pub fn status(attempt: &Attempt) -> String {
+    attempt
+        .outcome
+        .as_ref()
+        .map_or_else(|_| t!("attempt-no-reply"), |reply| reply.status.to_string())
+}
+
+/// One attempt of several, to be clicked.
+pub fn line(ui: &mut Ui, attempt: &Attempt, remark: &str, is_chosen: bool) -> Response {
+    let parts = [
+        (Tone::Quiet, Item::Attempt(attempt.id).to_string()),
+        (Tone::Quiet, verdict::clock(attempt.sent_at)),
+        (tone(attempt), status(attempt)),
+        (Tone::Quiet, format!("{:>6}", text::duration(attempt.elapsed))),
+        (Tone::Plain, place(attempt)),
+        (Tone::Quiet, remark.to_owned()),
+    ];
+    row(ui, t!("attempt-name", id = attempt.id), is_chosen, parts)
+}
+
+/// A line of monospaced words that is clicked as one.
+pub fn row(
+    ui: &mut Ui,
+    name: String,
+    is_chosen: bool,
+    parts: impl IntoIterator<Item = (Tone, String)>,
+) -> Response {
+    let size = vec2(ui.available_width(), ROW_HEIGHT);
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::ListItem, true, is_chosen, &name));
+    if is_chosen || response.hovered() {
+        let fill = if is_chosen { palette(ui).selected } else { palette(ui).hover };
+        ui.painter().rect_filled(rect, 4, fill);
+    }
+    widgets::focus_ring(ui, &response, rect);
+    let inner = UiBuilder::new().max_rect(rect.shrink2(vec2(6.0, 0.0)));
+    let mut inner = ui.new_child(inner.layout(Layout::left_to_right(Align::Center)));
+    inner.shrink_clip_rect(rect);
+    let style = inner.style_mut();
+    (style.interaction.selectable_labels, style.wrap_mode) = (false, Some(TextWrapMode::Truncate));
+    for (tone, text) in parts {
+        widgets::mono(&mut inner, tone, text);
+    }
+    response
+}

@@ -1,0 +1,277 @@
+//! Where a request goes and what is renewed on the way, for the editor and for batches.
+
+use anyhow::{Result, anyhow, ensure};
+use egui::Ui;
+use jiff::SignedDuration;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::Setup;
+use crate::model::{Endpoint, IdChoice, KeyChoice, Secret, SendOptions, TimeChoice};
+use crate::t;
+use crate::ui::plug::{Action, Env};
+use crate::ui::theme::{GAP, Tone, font};
+use crate::ui::widgets::{self, Field, SecretField};
+
+/// What a dropdown adds to the width of its text.
+const DROPDOWN_EXTRA: f32 = 44.0;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+enum Sign {
+    /// The target's secret, else the endpoint's, else a typed one.
+    #[default]
+    Automatic,
+    Endpoint(String),
+    Target(String),
+    Typed,
+    Keep,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+enum Time {
+    #[default]
+    Now,
+    Original,
+    Shifted,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+enum Id {
+    #[default]
+    Keep,
+    New,
+    Typed,
+}
+
+#[derive(Clone, PartialEq)]
+enum Place {
+    Url,
+    Target(String),
+    Ourselves(String),
+    NewTarget,
+}
+
+/// The controls' state. It is saved with a draft, so a typed secret is kept apart from it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Choices {
+    /// Without one, `url` counts.
+    target: Option<String>,
+    url: String,
+    sign: Sign,
+    time: Time,
+    shift: String,
+    id: Id,
+    typed_id: String,
+    keep_credentials: bool,
+}
+
+impl Choices {
+    /// Aimed at the last target, or else at the first saved one.
+    pub fn starting(setup: &Setup) -> Self {
+        let first = setup.targets.first().map(|target| target.name.clone());
+        let to = setup.last_target.clone().or(first).unwrap_or_default();
+        match setup.target(&to) {
+            Some(_) => Self { target: Some(to), ..Self::default() },
+            None => Self { url: to, ..Self::default() },
+        }
+    }
+
+    pub fn with_new_ids(self) -> Self {
+        Self { id: Id::New, ..self }
+    }
+
+    pub fn renews_ids(&self) -> bool {
+        self.id == Id::New
+    }
+
+    /// A target's name or a URL; empty while there is neither.
+    pub fn to(&self) -> &str {
+        self.target.as_deref().unwrap_or(self.url.trim())
+    }
+
+    /// Why nothing can be sent yet.
+    pub fn blocked(&self) -> Option<String> {
+        self.to().is_empty().then(|| t!("send-nowhere"))
+    }
+
+    /// `typed` is what the secret field holds, if it is shown.
+    pub fn options(&self, typed: Option<Secret>) -> Result<SendOptions> {
+        ensure!(!self.to().is_empty(), t!("send-nowhere"));
+        let key = match (&self.sign, typed) {
+            (Sign::Endpoint(name), _) => KeyChoice::Endpoint(name.clone()),
+            (Sign::Target(name), _) => KeyChoice::Target(name.clone()),
+            (_, Some(secret)) => KeyChoice::Given(secret.into()),
+            (Sign::Typed, None) => return Err(anyhow!(t!("send-secret-missing"))),
+            (Sign::Automatic | Sign::Keep, None) => KeyChoice::Automatic,
+        };
+        let time = match self.time {
+            _ if self.sign == Sign::Keep => TimeChoice::Original,
+            Time::Now => TimeChoice::Now,
+            Time::Original => TimeChoice::Original,
+            Time::Shifted => TimeChoice::Shifted(seconds(&self.shift)?),
+        };
+        let id = match (self.id, self.typed_id.trim()) {
+            (Id::Keep, _) => IdChoice::Keep,
+            (Id::New, _) => IdChoice::New,
+            (Id::Typed, "") => return Err(anyhow!(t!("send-id-missing"))),
+            (Id::Typed, id) => IdChoice::Exactly(id.to_owned()),
+        };
+        let (keep_signature, keep_credentials) = (self.sign == Sign::Keep, self.keep_credentials);
+        let to = self.to().to_owned();
+        Ok(SendOptions {
+            to,
+            key,
+            time,
+            id,
+            keep_signature,
+            keep_credentials,
+            ..Default::default()
+        })
+    }
+
+    /// Whether the secret must be typed. `own` is the endpoint of what is sent, if there is just one.
+    pub fn needs_secret(&self, setup: &Setup, own: Option<&Endpoint>) -> bool {
+        let is_bare = own.is_some_and(|own| own.keys.secrets.is_empty());
+        self.sign == Sign::Typed
+            || (self.sign == Sign::Automatic && is_bare && self.signing_target(setup).is_none())
+    }
+
+    fn signing_target(&self, setup: &Setup) -> Option<&str> {
+        let has_secret =
+            |name: &&str| setup.target(name).is_some_and(|own| !own.keys.secrets.is_empty());
+        self.target.as_deref().filter(has_secret)
+    }
+
+    /// The target and its URL, which fills the row. True while the URL is being typed.
+    pub fn show_place(&mut self, ui: &mut Ui, env: &mut Env) -> bool {
+        let setup = env.setup.clone();
+        let target = self.target.as_deref().and_then(|name| setup.target(name));
+        self.target.take_if(|_| target.is_none());
+        let mut place = self.target.clone().map_or(Place::Url, Place::Target);
+        let saved =
+            setup.targets.iter().map(|own| (Place::Target(own.name.clone()), own.name.clone()));
+        let ourselves =
+            env.receiver.clone().map(|url| (Place::Ourselves(url), t!("send-to-ourselves")));
+        let others = [(Place::Url, t!("send-to-url"))].into_iter().chain(ourselves);
+        let others = others.chain([(Place::NewTarget, t!("send-add-target"))]);
+        if widgets::dropdown(ui, t!("send-target"), &mut place, saved.chain(others)) {
+            match place {
+                Place::Url => self.target = None,
+                Place::Target(name) => self.target = Some(name),
+                Place::Ourselves(url) => (self.target, self.url) = (None, url),
+                Place::NewTarget => env.emit(Action::AddTarget),
+            }
+        }
+        let mut url = target.map_or(&self.url, |target| &target.url).clone();
+        let field = Field::new(t!("send-url"), &mut url).hint("http://localhost:3000/webhook");
+        let field = field.mono().show(ui);
+        // A target's secret and headers are for its own URL only.
+        if field.changed() {
+            (self.target, self.url) = (None, url);
+        }
+        field.has_focus()
+    }
+
+    pub fn show_sign(&mut self, ui: &mut Ui, label: bool, setup: &Setup, own: Option<&Endpoint>) {
+        let of_target = |name: &str| t!("send-sign-target", name = name);
+        let of_endpoint = |own: &Endpoint| match own.is_default() {
+            true => t!("send-sign-default"),
+            false => t!("send-sign-endpoint", name = own.path.as_str()),
+        };
+        let has_secret = |own: &&Endpoint| !own.keys.secrets.is_empty();
+        let automatic = match (self.signing_target(setup), own) {
+            (Some(name), _) => of_target(name),
+            (None, Some(own)) if has_secret(&own) => of_endpoint(own),
+            (None, Some(_)) => t!("send-sign-below"),
+            (None, None) => t!("send-sign-own"),
+        };
+        let targets = setup.targets.iter().filter(|own| !own.keys.secrets.is_empty());
+        let targets = targets.map(|own| (Sign::Target(own.name.clone()), of_target(&own.name)));
+        let endpoints = setup.endpoints.iter().filter(has_secret);
+        let endpoints = endpoints.map(|own| (Sign::Endpoint(own.name.clone()), of_endpoint(own)));
+        let saved =
+            targets.chain(endpoints).filter(|(own, name)| *name != automatic || *own == self.sign);
+        let mut options = vec![(Sign::Automatic, automatic.clone())];
+        options.extend(saved);
+        options.extend([(Sign::Typed, t!("send-sign-typed")), (Sign::Keep, t!("send-sign-keep"))]);
+        choice(ui, label, t!("send-sign"), &mut self.sign, options);
+    }
+
+    pub fn show_time(&mut self, ui: &mut Ui, label: bool) {
+        // A kept signature covers the time that it was made with.
+        let is_kept = self.sign == Sign::Keep;
+        let mut time = if is_kept { Time::Original } else { self.time };
+        let options = [
+            (Time::Now, t!("send-time-now")),
+            (Time::Original, t!("send-time-original")),
+            (Time::Shifted, t!("send-time-shifted")),
+        ];
+        let options = options.into_iter().filter(|(own, _)| !is_kept || *own == Time::Original);
+        if choice(ui, label, t!("send-time"), &mut time, options.collect()) {
+            self.time = time;
+            if self.shift.is_empty() {
+                self.shift = "-10m".to_owned();
+            }
+        }
+        if time == Time::Shifted {
+            short_field(ui, t!("send-shift"), &mut self.shift, 76.0);
+        }
+    }
+
+    pub fn show_id(&mut self, ui: &mut Ui, label: bool) {
+        let options = vec![
+            (Id::Keep, t!("send-id-keep")),
+            (Id::New, t!("send-id-new")),
+            (Id::Typed, t!("send-id-typed")),
+        ];
+        choice(ui, label, t!("send-id"), &mut self.id, options);
+        if self.id == Id::Typed {
+            short_field(ui, t!("send-typed-id"), &mut self.typed_id, 150.0);
+        }
+    }
+
+    pub fn show_credentials(&mut self, ui: &mut Ui) {
+        ui.checkbox(&mut self.keep_credentials, t!("send-credentials"));
+    }
+}
+
+pub fn show_secret(ui: &mut Ui, field: &mut SecretField) {
+    field.show(ui, t!("send-secret"), t!("send-secret-hint"));
+}
+
+/// A dropdown. With `label` its name stands before it, and a wrapping row keeps the two together.
+pub fn choice<T: PartialEq>(
+    ui: &mut Ui,
+    label: bool,
+    name: String,
+    current: &mut T,
+    options: Vec<(T, String)>,
+) -> bool {
+    if label {
+        let chosen = options.iter().find(|(own, _)| own == current).map_or("", |(_, text)| text);
+        let text = format!("{name}{chosen}");
+        let galley = ui.painter().layout_no_wrap(text, font::body(), Tone::Plain.color(ui));
+        make_room(ui, galley.size().x + GAP + DROPDOWN_EXTRA);
+        widgets::quiet(ui, &name);
+    }
+    widgets::dropdown(ui, name, current, options)
+}
+
+pub fn short_field(ui: &mut Ui, name: String, text: &mut String, width: f32) {
+    make_room(ui, width + GAP);
+    Field::new(&name, text).mono().width(width).show(ui).on_hover_text(name);
+}
+
+fn make_room(ui: &mut Ui, width: f32) {
+    let is_begun = ui.cursor().left() > ui.max_rect().left();
+    if ui.layout().main_wrap() && is_begun && ui.available_size_before_wrap().x < width {
+        ui.end_row();
+    }
+}
+
+/// `-301`, `+5m` or `2h ago`.
+fn seconds(text: &str) -> Result<i64> {
+    let text = text.trim().replace('−', "-").to_lowercase();
+    let parsed = text.parse().or_else(|_| text.parse::<SignedDuration>().map(|own| own.as_secs()));
+    parsed.map_err(|_| anyhow!(t!("send-bad-shift")))
+}

@@ -1,0 +1,335 @@
+//! One draft on screen: its heading, its choices, its tabs and what came of sending it.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use egui::{Key, KeyboardShortcut, Modifiers, Popup, Ui, UiBuilder};
+
+use super::Origin;
+use super::choices;
+use super::draft::{Base, Edits, Message, Review};
+use super::sample::Sample;
+use super::sending::{self, Sending};
+use super::sent::Attempts;
+use super::tabs::{Exact, Tabs};
+use crate::model::SendOptions;
+use crate::provider::Provider;
+use crate::t;
+use crate::ui::job::Derived;
+use crate::ui::plug::Env;
+use crate::ui::theme::{GAP, Tone, icon};
+use crate::ui::widgets::{self, Button, SecretField};
+
+pub const SEND_KEYS: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Enter);
+/// In a lower pane the last reply is told in its headline alone.
+const ROOMY_HEIGHT: f32 = 470.0;
+
+/// A result as the key of the work that follows from it.
+struct Same<T>(Arc<T>);
+
+impl<T> Clone for Same<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Same<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+#[derive(Default)]
+pub struct Pane {
+    origin: Origin,
+    /// What the edits are before the user does anything.
+    fresh: Edits,
+    edits: Edits,
+    /// What Reset or another sample took away, until the next edit.
+    undone: Option<(Sample, Message)>,
+    base: Derived<(Sample, u64), Result<Arc<Base>>>,
+    review: Derived<(Same<Base>, Message), Result<Arc<Review>>>,
+    exact: Derived<(Same<Review>, SendOptions, u64), Result<Exact>>,
+    tabs: Tabs,
+    sending: Sending,
+    attempts: Attempts,
+    shows_attempts: bool,
+    foot_height: f32,
+    /// Whether Escape had nothing else to leave in the last frame.
+    was_calm: bool,
+}
+
+impl Pane {
+    pub fn new(origin: Origin, fresh: Edits, saved: Option<&Edits>) -> Self {
+        Self { origin, edits: saved.unwrap_or(&fresh).clone(), fresh, ..Self::default() }
+    }
+
+    /// What is worth keeping.
+    pub fn draft(&self) -> Option<&Edits> {
+        Some(&self.edits).filter(|edits| **edits != self.fresh)
+    }
+
+    pub fn choose_retries(&mut self) {
+        self.edits.speed_up.get_or_insert(sending::USUAL_SPEED_UP);
+    }
+
+    pub fn open_find(&mut self) {
+        self.shows_attempts = false;
+        self.tabs.open_find();
+    }
+
+    /// Whether a pane that is out of sight is still sending. Its end is told in a toast.
+    pub fn goes_on_unseen(&mut self, env: &mut Env) -> bool {
+        self.sending.tell_end(env)
+    }
+
+    /// False once the user leaves.
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env, secret: &mut SecretField) -> bool {
+        let setup = env.setup.clone();
+        let (sends, leaves) = self.keys(ui);
+        if self.origin.is_none() {
+            self.edits.sample.settle(&setup);
+        }
+        self.sending.follow();
+        let base = self.load(ui, env);
+        let draft = base.as_ref().map(|base| &base.draft);
+        let provider = draft.and_then(|draft| setup.catalogue.get(draft.provider.as_deref()?));
+
+        let blocked = self.sending.blocked().or_else(|| self.edits.choices.blocked());
+        let blocked = blocked.or_else(|| base.is_none().then(|| t!("editor-loading")));
+        let sends = sends && blocked.is_none();
+        let (back, send) = self.heading(ui, base.as_deref(), blocked);
+        let stays = !(back || leaves);
+        if self.origin.is_none() {
+            self.sample(ui, env);
+        }
+        let Some(base) = base else {
+            match self.base.latest() {
+                Some((_, Err(cause))) => widgets::error(ui, cause),
+                _ => _ = widgets::quiet(ui, t!("editor-loading")),
+            }
+            return stays;
+        };
+        let (options, is_typing) = self.choices(ui, env, &base, provider, secret);
+        let speed_up = self.edits.speed_up.filter(|_| provider.is_some_and(sending::has_retries));
+        if let (true, Ok(options)) = (sends || send, &options) {
+            let (base, message, options) =
+                (base.clone(), self.edits.message.clone(), options.clone());
+            let draft = move || Ok(base.to_send(&base.edited(&message)?, options));
+            self.sending.start(ui.ctx(), env, speed_up, draft);
+        }
+        // A URL that is half typed is no mistake yet.
+        let is_quiet = is_typing || self.edits.choices.blocked().is_some();
+        let problem = self.prepare(ui, env, &base, options, is_quiet);
+        self.rest(ui, env, &base, provider, problem);
+        stays
+    }
+
+    /// Whether the keys say to send, and to leave.
+    fn keys(&mut self, ui: &Ui) -> (bool, bool) {
+        let is_covered = ui.memory(|memory| memory.top_modal_layer().is_some());
+        let is_calm = !is_covered && !ui.ctx().text_edit_focused() && !Popup::is_any_open(ui.ctx());
+        let was_calm = std::mem::replace(&mut self.was_calm, is_calm);
+        ui.input_mut(|input| {
+            let sends = !is_covered && input.consume_shortcut(&SEND_KEYS);
+            (sends, was_calm && is_calm && input.key_pressed(Key::Escape))
+        })
+    }
+
+    fn load(&mut self, ui: &Ui, env: &Env) -> Option<Arc<Base>> {
+        // Sending changes the last target, which must not make a sample afresh.
+        let revision = self.origin.map_or(0, |_| env.config_revision);
+        self.base.get(ui.ctx(), (self.edits.sample.clone(), revision), || {
+            let (engine, origin, sample) =
+                (env.engine.clone(), self.origin, self.edits.sample.clone());
+            move || Base::load(&engine, origin, &sample).map(Arc::new)
+        });
+        let ((sample, _), base) = self.base.latest()?;
+        base.as_ref().ok().filter(|_| *sample == self.edits.sample).cloned()
+    }
+
+    /// Whether Back and Send were clicked.
+    fn heading(
+        &mut self,
+        ui: &mut Ui,
+        base: Option<&Base>,
+        blocked: Option<String>,
+    ) -> (bool, bool) {
+        let origin = self.origin;
+        let left = |ui: &mut Ui| {
+            let back = widgets::icon_button(ui, icon::ARROW_LEFT, t!("editor-back")).clicked();
+            widgets::title(
+                ui,
+                if origin.is_some() { t!("editor-title") } else { t!("editor-new-title") },
+            );
+            if base.is_some_and(|base| base.is_live) {
+                widgets::badge(ui, Tone::Warning, t!("timeline-live"))
+                    .on_hover_text(t!("editor-live"));
+            }
+            back
+        };
+        let right = |ui: &mut Ui| {
+            let send =
+                Button::new(t!("editor-send")).primary().icon(icon::SEND).shortcut(SEND_KEYS);
+            let send = send.blocked(blocked).show(ui).clicked();
+            self.reset_button(ui);
+            send
+        };
+        let clicked = widgets::split(ui, left, right);
+        if let Some(id) = origin {
+            ui.add_space(-GAP / 2.0);
+            widgets::hint(ui, t!("editor-from", id = id));
+        }
+        clicked
+    }
+
+    fn reset_button(&mut self, ui: &mut Ui) {
+        let is_edited = self.edits.message != Message::default();
+        self.undone.take_if(|_| is_edited);
+        let button = match self.undone {
+            Some(_) => Button::new(t!("editor-undo-reset")),
+            None => Button::new(t!("editor-reset"))
+                .blocked((!is_edited).then(|| t!("editor-unchanged"))),
+        };
+        if button.show(ui).clicked() {
+            match self.undone.take() {
+                Some(undone) => (self.edits.sample, self.edits.message) = undone,
+                None => self.reset(self.edits.sample.clone()),
+            }
+        }
+    }
+
+    fn reset(&mut self, of: Sample) {
+        if self.edits.message != Message::default() {
+            self.undone = Some((of, std::mem::take(&mut self.edits.message)));
+            self.tabs.reset();
+        }
+    }
+
+    fn sample(&mut self, ui: &mut Ui, env: &mut Env) {
+        let before = self.edits.sample.clone();
+        self.edits.sample.show(ui, env);
+        if self.edits.sample != before {
+            self.reset(before);
+        }
+    }
+
+    /// Also gives whether the URL is being typed.
+    fn choices(
+        &mut self,
+        ui: &mut Ui,
+        env: &mut Env,
+        base: &Base,
+        provider: Option<&Provider>,
+        secret: &mut SecretField,
+    ) -> (Result<SendOptions>, bool) {
+        let (setup, own) = (env.setup.clone(), &mut self.edits.choices);
+        let endpoint = setup.endpoint(&base.draft.endpoint);
+        let place = ui.horizontal(|ui| {
+            widgets::quiet(ui, t!("send-to"));
+            own.show_place(ui, env)
+        });
+        match provider {
+            Some(provider) => drop(ui.horizontal_wrapped(|ui| {
+                own.show_sign(ui, true, &setup, endpoint);
+                own.show_time(ui, true);
+                own.show_id(ui, true);
+                sending::show_retries(ui, provider, &mut self.edits.speed_up);
+            })),
+            None => drop(widgets::hint(ui, t!("editor-unsigned"))),
+        }
+        if let Some((provider, speed_up)) = provider.zip(self.edits.speed_up) {
+            sending::explain_retries(ui, provider, speed_up);
+        }
+        let needs_secret = provider.is_some() && own.needs_secret(&setup, endpoint);
+        if needs_secret {
+            choices::show_secret(ui, secret);
+        }
+        if base.head.has_credentials {
+            own.show_credentials(ui);
+        }
+        (own.options(secret.secret().filter(|_| needs_secret)), place.inner)
+    }
+
+    /// Keeps the review and the exact request up to date, and gives what stands in their way.
+    fn prepare(
+        &mut self,
+        ui: &Ui,
+        env: &Env,
+        base: &Arc<Base>,
+        options: Result<SendOptions>,
+        is_quiet: bool,
+    ) -> Option<String> {
+        let message = &self.edits.message;
+        self.review.get(ui.ctx(), (Same(base.clone()), message.clone()), || {
+            let (base, message) = (base.clone(), message.clone());
+            move || base.review(&message).map(Arc::new)
+        });
+        let (review, options) = match (self.review.latest()?.1, options) {
+            (Ok(review), Ok(options)) => (review, options),
+            (review, options) => {
+                self.exact = Derived::default();
+                let unready = options.as_ref().err().filter(|_| !is_quiet);
+                return review.as_ref().err().or(unready).map(|cause| format!("{cause:#}"));
+            }
+        };
+        let key = (Same(review.clone()), options.clone(), env.config_revision);
+        self.exact.get(ui.ctx(), key, || {
+            let (engine, draft) = (env.engine.clone(), base.to_send(&review.edited, options));
+            move || engine.preview(&draft).map(|exact| (exact.url, exact.request.to_bytes().into()))
+        });
+        self.exact
+            .latest()?
+            .1
+            .as_ref()
+            .err()
+            .filter(|_| !is_quiet)
+            .map(|cause| format!("{cause:#}"))
+    }
+
+    /// The tabs over the foot, or in place of both all about the attempts.
+    fn rest(
+        &mut self,
+        ui: &mut Ui,
+        env: &mut Env,
+        base: &Base,
+        provider: Option<&Provider>,
+        problem: Option<String>,
+    ) {
+        let has_attempts =
+            self.attempts.follow(ui, env, self.origin, &base.draft.request) == Some(true);
+        let name = provider.map(Provider::short_name);
+        let is_expanded = has_attempts && self.shows_attempts;
+        let toggle = |ui: &mut Ui| {
+            let (icon, name) = match is_expanded {
+                true => (icon::CARET_DOWN, t!("editor-hide-attempts")),
+                false => (icon::CARET_UP, t!("editor-show-attempts")),
+            };
+            self.shows_attempts ^= widgets::icon_button(ui, icon, name).clicked();
+        };
+        if is_expanded {
+            self.sending.show(ui, problem);
+            widgets::card(ui, Tone::Plain, |ui| self.attempts.show_full(ui, env, name, toggle));
+            return;
+        }
+        let space = ui.available_rect_before_wrap();
+        let upper = space.with_max_y((space.bottom() - self.foot_height).max(space.top() + 110.0));
+        let mut tabs = ui.new_child(UiBuilder::new().id_salt("tabs").max_rect(upper));
+        tabs.shrink_clip_rect(upper.expand(2.0));
+        let review = self.review.latest().and_then(|(_, review)| review.as_deref().ok());
+        let exact = self.exact.latest().and_then(|(_, exact)| exact.as_ref().ok());
+        self.tabs.show(&mut tabs, base, &mut self.edits.message, review, exact);
+        ui.advance_cursor_after_rect(upper);
+
+        let top = ui.cursor().top();
+        self.sending.show(ui, problem);
+        if has_attempts {
+            let rows = if space.height() < ROOMY_HEIGHT { 0 } else { 3 };
+            widgets::card(ui, Tone::Plain, |ui| self.attempts.show_brief(ui, name, rows, toggle));
+        }
+        let height = ui.cursor().top() - top;
+        if (std::mem::replace(&mut self.foot_height, height) - height).abs() > 0.5 {
+            ui.ctx().request_discard("the editor's foot changed its height");
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Which of a provider's samples a new event starts from.
+
+use anyhow::Result;
+use egui::Ui;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::{Engine, Setup};
+use crate::model::Draft;
+use crate::t;
+use crate::ui::plug::Env;
+use crate::ui::widgets;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sample {
+    provider: String,
+    /// `None` for a provider with no samples.
+    kind: Option<String>,
+}
+
+impl Sample {
+    /// Replaces what the catalogue does not have: the provider by one that the user has set up.
+    pub fn settle(&mut self, setup: &Setup) {
+        let catalogue = &setup.catalogue;
+        let configured = setup.endpoints.iter().filter_map(|own| own.provider.as_deref());
+        let mut wanted = configured.filter_map(|id| catalogue.get(id)).chain(catalogue.all());
+        let Some(provider) = catalogue.get(&self.provider).or_else(|| wanted.next()) else {
+            return;
+        };
+        let kind = provider.sample_types().find(|kind| Some(*kind) == self.kind.as_deref());
+        let kind = kind.or(provider.sample_types().next()).map(str::to_owned);
+        *self = Self { provider: provider.id.clone(), kind };
+    }
+
+    /// It belongs to this provider's endpoint, if there is one, whose path and secret it takes.
+    pub fn draft(&self, engine: &Engine) -> Result<Draft> {
+        let setup = engine.setup();
+        let own =
+            setup.endpoints.iter().filter(|own| own.provider.as_ref() == Some(&self.provider));
+        let endpoint = own.min_by_key(|own| own.keys.secrets.is_empty());
+        let endpoint = endpoint.unwrap_or(setup.default_endpoint());
+        engine.sample_draft(&endpoint.name, &self.provider, self.kind.as_deref())
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env) {
+        let setup = env.setup.clone();
+        ui.horizontal_wrapped(|ui| {
+            widgets::quiet(ui, t!("editor-sample"));
+            let all = setup.catalogue.all().iter().map(|own| (own.id.clone(), own.name.clone()));
+            widgets::dropdown(ui, t!("editor-provider"), &mut self.provider, all);
+            let provider = setup.catalogue.get(&self.provider);
+            if let Some(provider) = provider.filter(|own| !own.samples.is_empty()) {
+                let kinds =
+                    provider.sample_types().map(|own| (Some(own.to_owned()), own.to_owned()));
+                widgets::dropdown(ui, t!("editor-event-type"), &mut self.kind, kinds);
+            }
+        });
+        self.settle(&setup);
+    }
+}
