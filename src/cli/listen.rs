@@ -10,6 +10,7 @@ use clap::Args;
 use super::output::{Outcome, counted, is_closed_pipe, stdout, warn};
 use super::record::print_captures;
 use super::shared::{self, Shared, secret_from_env};
+use super::tunnel::{Exposing, Watcher};
 use crate::engine::{self, Engine, ListenError, ListenOptions, OpenOptions};
 use crate::model::{Forward, ReplyRules};
 use crate::net::tls::TlsFiles;
@@ -28,6 +29,8 @@ pub struct Listen {
     /// The URL registered with the provider, for schemes that sign it
     #[arg(long, value_name = "URL")]
     public_url: Option<String>,
+    #[command(flatten)]
+    exposing: Exposing,
     /// Pass each request on, and relay the reply
     #[arg(long, value_name = "URL|TARGET")]
     forward: Option<String>,
@@ -140,14 +143,18 @@ impl Listen {
             _ => {}
         };
         let mut notices = Notices::default();
-        while !stop.is_cancelled() {
+        let (mut tunnel, mut is_reachable) = (Watcher::start(&engine, &listener)?, true);
+        while is_reachable && !stop.is_cancelled() {
             std::thread::sleep(PRINT_PERIOD);
             print();
             notices.update(&engine);
+            is_reachable = tunnel.as_mut().is_none_or(|tunnel| tunnel.report(&engine));
         }
+        // In this order, so that the last replies still get out.
         drop(listener);
+        drop(tunnel);
         print();
-        Ok(Outcome::Success)
+        Ok(is_reachable.into())
     }
 
     #[cfg(feature = "gui")]
@@ -170,6 +177,7 @@ impl Listen {
             self.forward.map(|to| Forward { to, resign: self.resign || secret.is_some(), secret });
         open.overrides.reply = self.reply.rules();
         open.overrides.public_url = self.public_url;
+        open.overrides.tunnel = self.exposing.program(&open)?;
         Ok((open, self.socket.into()))
     }
 }

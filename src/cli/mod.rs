@@ -2,7 +2,9 @@
 
 mod compare;
 mod endpoint;
+mod export;
 mod history;
+mod import;
 mod listen;
 mod manual;
 mod output;
@@ -13,6 +15,7 @@ mod shared;
 mod show;
 mod target;
 mod timeline;
+mod tunnel;
 mod verify;
 
 use std::process::ExitCode;
@@ -62,6 +65,10 @@ enum Command {
     Replay(send::Replay),
     /// Send the app what it missed, and the live events that were only acknowledged here
     CatchUp(send::CatchUp),
+    /// Judge and store the requests in files; the format is recognised from the content
+    Import(import::Import),
+    /// Write captures as JSON Lines, HAR, cURL commands or raw HTTP
+    Export(export::Export),
     /// Pin captures, which keeps them from being pruned
     Pin(history::Pin),
     /// Write a note on a capture
@@ -111,6 +118,8 @@ fn run(Cli { command, window, shared }: Cli) -> Result<Outcome> {
         Command::Send(command) => command.run(&shared),
         Command::Replay(command) => command.run(&shared),
         Command::CatchUp(command) => command.run(&shared),
+        Command::Import(command) => command.run(&shared),
+        Command::Export(command) => command.run(&shared),
         Command::Pin(command) => command.run(&shared),
         Command::Note(command) => command.run(&shared),
         Command::Delete(command) => command.run(&shared),

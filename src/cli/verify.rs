@@ -1,6 +1,6 @@
 //! `verify` and `sign`: requests in a file, with no history.
 
-use std::io::{BufReader, Write};
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -8,12 +8,13 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use jiff::Timestamp;
 
+use super::import::{Reading, report_broken};
 use super::output::{Outcome, exact, json_line, safe, stdout, warn};
 use super::record::{Record, line};
-use super::shared::{Shared, moment, open_input};
+use super::shared::{Shared, moment};
 use crate::body::edit::FieldEdit;
 use crate::engine::{Setup, Subject, renew};
-use crate::formats::{self, Entry, ReadOptions};
+use crate::formats::Entry;
 use crate::model::{Address, Request, SendOptions, SignatureVerdict, Summary, TimeChoice};
 use crate::signing;
 
@@ -27,6 +28,8 @@ pub struct Verify {
     /// The URL that it was sent to, for schemes that sign it
     #[arg(long)]
     url: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 impl Verify {
@@ -34,7 +37,7 @@ impl Verify {
         let setup = shared.setup()?;
         let mut out = stdout();
         let mut trusted = true;
-        each_entry(&self.file, |entry| {
+        each_entry(&self.file, &self.reading, |entry| {
             let arrived = self.at.or(entry.arrived).unwrap_or_else(Timestamp::now);
             let subject = subject_of(&setup, &entry, self.url.as_deref(), arrived)?;
             let reading = subject.read(&entry.request);
@@ -71,6 +74,8 @@ pub struct Sign {
     /// The URL that it will be sent to, for schemes that sign it
     #[arg(long)]
     url: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
     /// Change one body field first: PATH=TEXT or PATH:=JSON
     #[arg(long, value_name = "EDIT")]
     set: Vec<FieldEdit>,
@@ -84,7 +89,7 @@ impl Sign {
             edits: self.set,
             ..SendOptions::default()
         };
-        each_entry(&self.file, |entry| {
+        each_entry(&self.file, &self.reading, |entry| {
             let subject = subject_of(&setup, &entry, self.url.as_deref(), Timestamp::now())?;
             let provider = subject
                 .provider
@@ -157,18 +162,24 @@ fn subject_of<'a>(
 }
 
 /// A broken entry is reported and the others go on, but the whole then counts as unreadable.
-fn each_entry(file: &Path, mut each: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+fn each_entry(
+    file: &Path,
+    reading: &Reading,
+    mut each: impl FnMut(Entry) -> Result<()>,
+) -> Result<()> {
     let (mut broken, mut stopped) = (0, Ok(()));
-    formats::read(BufReader::new(open_input(file)?), &ReadOptions::default(), |entry| {
+    let visit = |entry| {
         match entry {
             Ok(entry) => stopped = each(entry),
             Err(error) => {
-                warn(format_args!("error: {error}"));
+                report_broken(file, &error);
                 broken += 1;
             }
         }
         if stopped.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })?;
+    };
+    let read = reading.open(file).and_then(|source| source.read(|_, _| {}, visit));
+    read.with_context(|| file.display().to_string())?;
     stopped?;
     ensure!(
         broken == 0,

@@ -18,6 +18,8 @@ pub struct Overrides {
     pub reply: Option<ReplyRules>,
     /// A certificate authority to trust, in place of a target's own.
     pub ca_file: Option<std::path::PathBuf>,
+    /// To start once the receiver listens.
+    pub tunnel: Option<crate::net::tunnel::Program>,
 }
 
 impl Overrides {

@@ -14,7 +14,7 @@ mod svix;
 mod webhook_site;
 mod write;
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, Read};
 use std::ops::ControlFlow;
 
 use anyhow::{Result, bail, ensure};
@@ -88,7 +88,7 @@ type Sink<'a> = &'a mut dyn FnMut(Result<Entry, EntryError>) -> ControlFlow<()>;
 /// Recognises the format and passes on each request, or why it cannot be read, in the file's order.
 /// An input with nothing to pass on is an error.
 pub fn read(
-    input: impl BufRead,
+    input: impl Read,
     options: &ReadOptions,
     mut each: impl FnMut(Result<Entry, EntryError>) -> ControlFlow<()>,
 ) -> Result<Format> {

@@ -1,15 +1,17 @@
 //! Writes requests one at a time, in any of the formats that we export.
 
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::Result;
-use strum::{Display, EnumString, VariantArray};
+use strum::{Display, EnumString, VariantArray, VariantNames};
 
-use super::{Entry, curl, har, jsonl};
-use crate::model::Reply;
+use super::{Entry, Format, curl, har, jsonl};
+use crate::model::{Reply, Request};
 
-/// Each name is also the usual file extension, but for cURL.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray, VariantNames,
+)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum ExportFormat {
     #[default]
@@ -20,9 +22,35 @@ pub enum ExportFormat {
 }
 
 impl ExportFormat {
+    pub fn name(self) -> String {
+        let format = match self {
+            Self::Jsonl => Format::JsonLines,
+            Self::Har => Format::Har,
+            Self::Curl => Format::Curl,
+            Self::Http => Format::Http,
+        };
+        format.name()
+    }
+
+    /// By the file's extension.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        let mut all = <Self as VariantArray>::VARIANTS.iter().copied();
+        all.find(|format| extension.eq_ignore_ascii_case(format.extension()))
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Jsonl => "jsonl",
+            Self::Har => "har",
+            Self::Curl => "sh",
+            Self::Http => "http",
+        }
+    }
+
     /// Only JSON Lines can hold a capture whose head is not HTTP.
-    pub fn can_hold(self, entry: &Entry) -> bool {
-        self == Self::Jsonl || !entry.request.method().is_empty()
+    pub fn can_hold(self, request: &Request) -> bool {
+        self == Self::Jsonl || !request.method().is_empty()
     }
 }
 

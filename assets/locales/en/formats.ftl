@@ -41,5 +41,133 @@ tunnel-not-installed = { $name } is not installed, or not on the PATH. Get it fr
 tunnel-not-found = No program named { $name } is on the PATH.
 tunnel-cannot-start = { $name } cannot be started: { $cause }.
 tunnel-ended = { $name } ended ({ $status }).
-public-not-https = This URL is not https.
-public-private-host = This URL’s host is local, private or reserved.
+public-not-https = The public URL is not https.
+public-private-host = The public URL’s host is local, private or reserved.
+public-refused = { $problem } Providers such as { $providers } deliver only to public https addresses.
+tunnel-unknown = No tunnel is named “{ $name }”. These are known: { $known }.
+tunnel-ready = Public URL: { $url }
+tunnel-changed = The public URL changed to { $url } (it was { $previous }). Update it with your providers.
+tunnel-dropped = { $cause } Starting it again in { $pause }.
+
+## The public URL in the window
+
+public-get = Get public URL…
+public-title = Public URL
+public-intro = A tunnel program on this computer passes requests from the internet to the receiver. While it runs, anyone who knows the URL can send to it.
+public-installed = Installed
+public-missing = Not installed
+public-own = My own command
+public-typed = A tunnel that I run myself
+public-install = Install { $name } so that it is on the PATH, then check again.
+public-check-again = Check again
+public-command = Command
+public-command-hint = {"{"}port{"}"}, {"{"}host{"}"} and {"{"}url{"}"} stand for the receiver’s. No shell runs the command.
+public-url = URL
+public-url-optional = Leave it empty if the command prints its URL.
+public-url-hint = Point the tunnel at { $local }. Schemes that sign the URL are then checked against this one.
+public-start = Start tunnel
+public-use = Use this URL
+public-stop = Stop tunnel
+public-forget = Stop using this URL
+public-close = Close
+public-no-receiver = The receiver is not listening.
+public-busy = The last tunnel is still stopping.
+public-starting = Connecting…
+public-reconnecting = Reconnecting…
+public-failed = Tunnel failed
+public-ready = Public
+public-register = Give this URL to the provider:
+public-register-several = Give each provider the URL of its endpoint:
+public-copy = Copy public URL
+public-copy-endpoint = Copy the URL of { $name }
+public-log = Log
+public-log-empty = The program has printed nothing yet.
+public-see-log = { $cause } Its log may say why.
+
+## Import
+
+import-unreadable = It cannot be read: { $cause }.
+import-added = { $format }: { $count ->
+        [0] nothing added
+        [one] 1 request added
+       *[other] { $count } requests added
+    }
+import-known = { $count } imported before
+import-broken = { $count } unreadable
+import-more-problems = … and { $count } more.
+import-inexact = { $count ->
+        [one] The source may not hold this request’s exact bytes.
+       *[other] The source may not hold the exact bytes of { $count } requests.
+    } If a signature fails, its diagnosis looks for the repair.
+import-untimed = { $count ->
+        [one] No time of arrival is on record, so freshness is unknown.
+       *[other] { $count } requests have no time of arrival on record, so their freshness is unknown.
+    }
+import-title = Import requests
+import-intro = Raw HTTP, headers above a body, cURL, HAR, ngrok, webhook.site, Svix Play, AWS Lambda or JSON Lines. The format is recognised from the content, and commands are never run.
+import-text = Text to import
+import-text-hint = Paste a request here
+import-long-text = { $size } of pasted text
+import-clear = Clear
+import-file = File to import
+import-or-file = Or choose a file, or drop files on the window
+import-pasted = Pasted text
+import-now = Import
+import-nothing = Paste a request or choose a file.
+import-running = Importing…
+import-done = Done
+import-drop = Drop to import
+import-ask-files = The request takes its content from files on this computer. Read them only if you trust where it came from.
+import-read-files = Read these files and import
+
+## Export
+
+export-stripped = Credentials were left out of { $count ->
+        [one] 1 request
+       *[other] { $count } requests
+    }.
+export-passed-over = { $count ->
+        [one] 1 capture is
+       *[other] { $count } captures are
+    } not HTTP; only JSON Lines can hold that.
+export-cancelled = The export was cancelled.
+export-unwritable = { $path } cannot be written: { $cause }.
+export-no-provider = It has no provider, so it cannot be signed.
+export-title = Export requests
+export-count = { $count ->
+        [0] No request matches.
+        [one] 1 request
+       *[other] { $count } requests
+    }
+export-counting = Counting…
+export-what = Requests
+export-format = Format
+export-about-jsonl = Lossless, with times and notes. For a teammate or a test fixture.
+export-about-har = For browsers and proxies, with the replies.
+export-about-curl = Bash commands that send the exact bytes.
+export-about-http = As on the wire, one message after another.
+export-signature = Signature
+export-as-captured = As captured
+export-afresh = Signed afresh
+export-afresh-hint = Signed now, so it stays fresh for as long as the provider’s tolerance. The secret is not in the export.
+export-to = Addressed to
+export-to-hint = Where it came to, or a URL or a target’s name
+export-credentials = Include Authorization, Cookie and token headers
+export-file = File
+export-file-name = File to write
+export-save = Save
+export-replace = Replace
+export-exists = That file exists.
+export-no-file = Choose a file.
+export-copy = Copy
+export-too-long = More than { $limit } is too much for the clipboard. Save it to a file.
+export-not-text = A body is not text, so the clipboard would change it. Save it to a file, or copy it as cURL.
+export-running = Exporting…
+export-saved = Saved { $count ->
+        [one] 1 request
+       *[other] { $count } requests
+    } to { $path }.
+export-copied = Copied { $count ->
+        [one] 1 request
+       *[other] { $count } requests
+    } as { $format }.

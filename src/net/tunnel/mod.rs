@@ -5,6 +5,7 @@ mod program;
 mod reach;
 
 use std::convert::Infallible;
+use std::fmt;
 use std::net::SocketAddr;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -16,7 +17,7 @@ pub use program::Program;
 pub use reach::{Unreachable, check_public};
 
 use crate::model::Address;
-use crate::t;
+use crate::{t, text};
 use process::Process;
 use program::Finder;
 
@@ -39,6 +40,21 @@ pub enum Event {
     Failed { cause: String },
 }
 
+impl fmt::Display for Event {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&match self {
+            Self::Log(text) | Self::Failed { cause: text } => text.clone(),
+            Self::Ready { url, previous: None } => t!("tunnel-ready", url = url.url_for("")),
+            Self::Ready { url, previous: Some(previous) } => {
+                t!("tunnel-changed", url = url.url_for(""), previous = previous.url_for(""))
+            }
+            Self::Dropped { cause, pause } => {
+                t!("tunnel-dropped", cause = cause, pause = text::duration(*pause))
+            }
+        })
+    }
+}
+
 /// Keeps a tunnel program running until this is dropped.
 pub struct Tunnel(Option<(Sender<Infallible>, JoinHandle<()>)>);
 
@@ -50,13 +66,6 @@ impl Tunnel {
         tls: bool,
         report: impl FnMut(Event) + Send + 'static,
     ) -> Result<Self> {
-        if !program.is_installed() {
-            let name = program.executable();
-            match &program.install {
-                Some(url) => bail!(t!("tunnel-not-installed", name = name, url = url)),
-                None => bail!(t!("tunnel-not-found", name = name)),
-            }
-        }
         let words = program.words(local, tls)?;
         let (stop, stopped) = crossbeam_channel::bounded(0);
         let keeper = Keeper { words, stopped, report: Box::new(report), last_url: None };
@@ -104,7 +113,7 @@ impl Keeper {
     /// Runs the program until we are told to stop. Its ending by itself is an error.
     fn run(&mut self, program: &Program) -> Result<()> {
         let name = program.executable();
-        let mut process = Process::start(&self.words).map_err(|cause| {
+        let mut process = Process::start(&program.find()?, &self.words[1..]).map_err(|cause| {
             anyhow!(t!("tunnel-cannot-start", name = name, cause = cause.to_string()))
         })?;
         let (mut finder, mut announced) = (Finder::new(program)?, None);

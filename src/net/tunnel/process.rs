@@ -1,6 +1,7 @@
 //! One run of a tunnel program. It ends when this is dropped, with all that it has started.
 
 use std::io::{self, BufRead, BufReader, PipeReader, Read};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 
 use crossbeam_channel::{Receiver, Sender};
@@ -16,11 +17,9 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(words: &[String]) -> io::Result<Self> {
-        let (program, arguments) = words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+    pub fn start(program: &Path, arguments: &[String]) -> io::Result<Self> {
         let (output, writer) = io::pipe()?;
-        // `which` also finds the .cmd files that Windows would not.
-        let mut command = Command::new(which::which(program).unwrap_or_else(|_| program.into()));
+        let mut command = Command::new(program);
         // ssh ends its session when its input does, so that stays open.
         command.args(arguments).stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
         let group = group::Group::around(&mut command)?;

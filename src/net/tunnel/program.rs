@@ -1,5 +1,6 @@
 //! How to start a tunnel program, and how to find its URL among what it prints.
 
+use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
@@ -62,7 +63,7 @@ fn address<'de, D: Deserializer<'de>>(text: D) -> Result<Option<Address>, D::Err
 
 impl Program {
     /// The built-in programs and those in `folder`, by id. A user's file replaces its namesake.
-    pub fn all(folder: &Path) -> Vec<(String, Result<Self>)> {
+    pub fn all(folder: &Path) -> BTreeMap<String, Result<Self>> {
         let built_in =
             BUILT_IN.files().map(|file| (file.path().into(), Ok(file.contents().into())));
         let own = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
@@ -75,12 +76,13 @@ impl Program {
             let explain = |cause| anyhow!(t!("tunnel-bad-file", file = file, cause = cause));
             (id, program.map_err(|cause| explain(cause.to_string())))
         });
-        parsed.collect::<std::collections::BTreeMap<_, _>>().into_iter().collect()
+        parsed.collect()
     }
 
     fn parse(id: &str, bytes: &[u8]) -> Result<Self> {
         let program: Self = toml::from_str(&encoding_rs::UTF_8.decode(bytes).0)?;
-        ensure!(!program.command.is_empty(), t!("tunnel-no-command"));
+        let is_empty = program.tls_command.iter().chain([&program.command]).any(Vec::is_empty);
+        ensure!(!is_empty, t!("tunnel-no-command"));
         Ok(Self { id: id.to_owned(), ..program })
     }
 
@@ -99,8 +101,13 @@ impl Program {
         self.command.first().map_or("", String::as_str)
     }
 
-    pub fn is_installed(&self) -> bool {
-        which::which(self.executable()).is_ok()
+    /// Where it is installed, or how to get it. Unlike Windows itself, this finds `.cmd` files.
+    pub fn find(&self) -> Result<PathBuf> {
+        let name = self.executable();
+        which::which(name).ok().with_context(|| match &self.install {
+            Some(url) => t!("tunnel-not-installed", name = name, url = url),
+            None => t!("tunnel-not-found", name = name),
+        })
     }
 
     /// The words of the command that exposes the receiver at `local`.

@@ -1,0 +1,182 @@
+//! Judging and storing requests that were captured elsewhere.
+
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+use foldhash::HashMap;
+use jiff::Timestamp;
+use tokio_util::sync::CancellationToken;
+
+use super::{Engine, Source};
+use crate::body::fingerprint;
+use crate::formats::{Entry, EntryError, Format};
+use crate::model::{CaptureId, Marks, Summary};
+use crate::store::{NewCapture, Pending};
+use crate::t;
+
+/// One commit's worth. It bounds memory, and how long a live request may wait behind an import.
+const GROUP_ENTRIES: usize = 1_000;
+const GROUP_BYTES: usize = 4 << 20;
+
+/// Any further broken entries are only counted.
+const MAX_PROBLEMS: usize = 1_000;
+
+/// What came of one source.
+#[derive(Clone, Debug)]
+pub struct Imported {
+    pub format: Format,
+    pub counts: ImportCounts,
+    /// The first broken entries.
+    pub problems: Vec<EntryError>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ImportCounts {
+    pub added: u64,
+    /// Imported before, and so left out.
+    pub known: u64,
+    pub broken: u64,
+    /// Added from a source that cannot hold the exact bytes.
+    pub inexact: u64,
+    /// Added with no time of arrival.
+    pub untimed: u64,
+    pub newest: Option<CaptureId>,
+}
+
+impl Imported {
+    /// One line: `HAR: 12 requests added, 1 imported before`.
+    pub fn headline(&self) -> String {
+        let ImportCounts { added, known, broken, .. } = self.counts;
+        let mut parts = vec![t!("import-added", format = self.format.name(), count = added)];
+        parts.extend((known > 0).then(|| t!("import-known", count = known)));
+        parts.extend((broken > 0).then(|| t!("import-broken", count = broken)));
+        parts.join(", ")
+    }
+
+    /// What the user should know before trusting the verdicts.
+    pub fn caveats(&self) -> Vec<String> {
+        let ImportCounts { inexact, untimed, .. } = self.counts;
+        let inexact = (inexact > 0).then(|| t!("import-inexact", count = inexact));
+        let untimed = (untimed > 0).then(|| t!("import-untimed", count = untimed));
+        inexact.into_iter().chain(untimed).collect()
+    }
+}
+
+impl Engine {
+    /// Judges each request at its recorded time of arrival and stores it, unless an import already
+    /// has. `progress` is given bytes. What was stored before an error or a cancellation stays.
+    pub fn import(
+        &self,
+        source: Source,
+        cancel: &CancellationToken,
+        progress: impl FnMut(u64, u64),
+        mut stored: impl FnMut(&[CaptureId]),
+    ) -> Result<Imported> {
+        let mut intake = Intake::default();
+        let (mut problems, mut outcome) = (Vec::new(), Ok(()));
+        let format = source.read(progress, |entry| {
+            match entry {
+                Ok(entry) => outcome = intake.take(self, entry, &mut stored),
+                Err(problem) => {
+                    intake.counts.broken += 1;
+                    problems.extend((problems.len() < MAX_PROBLEMS).then_some(problem));
+                }
+            }
+            let stops = outcome.is_err() || cancel.is_cancelled();
+            if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        outcome?;
+        intake.commit(self, &mut stored)?;
+        intake.await_commit(&mut stored)?;
+        Ok(Imported { format: format?, counts: intake.counts, problems })
+    }
+}
+
+#[derive(Default)]
+struct Intake {
+    group: Vec<(Entry, i64)>,
+    group_bytes: usize,
+    /// How often this source has held each request: a repeat within it is a real duplicate.
+    repeats: HashMap<i64, u32>,
+    /// The next group is read while this one is written.
+    committing: Option<Pending<Vec<Option<Summary>>>>,
+    counts: ImportCounts,
+}
+
+impl Intake {
+    fn take(
+        &mut self,
+        engine: &Engine,
+        entry: Entry,
+        stored: &mut impl FnMut(&[CaptureId]),
+    ) -> Result<()> {
+        let (head, body) = (entry.request.head(), entry.request.body());
+        let arrived = entry.arrived.map_or(i64::MIN, Timestamp::as_millisecond);
+        let identity = fingerprint(&[b"import", &arrived.to_le_bytes(), head, body]);
+        let repeat = self.repeats.entry(identity).and_modify(|count| *count += 1).or_default();
+        let key = identity.wrapping_add((*repeat).into());
+        self.group_bytes += head.len() + body.len();
+        self.group.push((entry, key));
+        if self.group.len() >= GROUP_ENTRIES || self.group_bytes >= GROUP_BYTES {
+            self.commit(engine, stored)?;
+        }
+        Ok(())
+    }
+
+    fn commit(&mut self, engine: &Engine, stored: &mut impl FnMut(&[CaptureId])) -> Result<()> {
+        self.await_commit(stored)?;
+        self.group_bytes = 0;
+        let mut group = std::mem::take(&mut self.group);
+        if group.is_empty() {
+            return Ok(());
+        }
+        put_oldest_first(&mut group);
+        // Judged and queued under the lock, so that none slips past a recheck.
+        let setup = engine.setup.read();
+        let judge = |(entry, key): (Entry, i64)| {
+            let Entry { request, url, arrived, inexact, note } = entry;
+            // The history keeps milliseconds, and a recheck must come to the same verdict.
+            let arrived =
+                arrived.and_then(|at| Timestamp::from_millisecond(at.as_millisecond()).ok());
+            let reading = setup.read(&request, url.as_deref(), arrived);
+            let mut marks = Marks::IMPORTED;
+            marks.set(Marks::UNTIMED, arrived.is_none());
+            marks.set(Marks::INEXACT, inexact);
+            let at = arrived.unwrap_or_else(Timestamp::now);
+            let mut capture = NewCapture::new(request, at, reading, marks);
+            capture.url = url;
+            capture.with_note(note).with_import_key(key)
+        };
+        self.committing = Some(engine.store.import(group.into_iter().map(judge).collect()));
+        Ok(())
+    }
+
+    fn await_commit(&mut self, stored: &mut impl FnMut(&[CaptureId])) -> Result<()> {
+        let Some(committing) = self.committing.take() else { return Ok(()) };
+        let (counts, mut ids) = (&mut self.counts, Vec::new());
+        for summary in committing.wait()? {
+            let Some(summary) = summary else {
+                counts.known += 1;
+                continue;
+            };
+            counts.added += 1;
+            counts.inexact += u64::from(summary.state.marks.contains(Marks::INEXACT));
+            counts.untimed += u64::from(summary.state.marks.contains(Marks::UNTIMED));
+            counts.newest = Some(summary.id);
+            ids.push(summary.id);
+        }
+        stored(&ids);
+        Ok(())
+    }
+}
+
+/// ngrok and webhook.site list the newest first, and then a retry would pass for the original.
+fn put_oldest_first(group: &mut [(Entry, i64)]) {
+    let arrival = |(entry, _): &(Entry, i64)| entry.arrived;
+    if group.iter().all(|member| arrival(member).is_some()) {
+        if group.first().map(arrival) > group.last().map(arrival) {
+            group.reverse();
+        }
+        group.sort_by_key(arrival);
+    }
+}

@@ -1,0 +1,132 @@
+//! `import`, and `verify` on the files that it reads.
+
+use serde_json::{Value, json};
+
+use crate::support::{Home, Ran, SECRET, assert_has, snapex};
+
+const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/imports");
+
+/// A HAR entry for a delivery that was signed at `signed` and arrived at `arrived`.
+fn delivery(id: &str, signed: i64, arrived: i64) -> Value {
+    let (body, time) = (snapex::body(id), signed.to_string());
+    let signature = format!("v1={}", snapex::digest(SECRET, &time, body.as_bytes()));
+    let headers = json!([["Webhook-Timestamp", time], ["Webhook-Signature", signature]]);
+    json!({
+        "startedDateTime": jiff::Timestamp::from_second(arrived).unwrap(),
+        "request": { "method": "POST", "url": "https://shop.test/hook", "headers": headers, "postData": { "text": body } },
+    })
+}
+
+fn har(entries: impl IntoIterator<Item = Value>) -> String {
+    json!({ "log": { "entries": Vec::from_iter(entries) } }).to_string()
+}
+
+#[test]
+fn every_form_of_one_request_gives_the_same_record() {
+    let expected: Value =
+        serde_json::from_str(include_str!("../fixtures/imports/expected.json")).unwrap();
+    let files = std::fs::read_dir(SAMPLES).unwrap().map(|file| file.unwrap().path());
+    let files: Vec<_> = files.filter(|path| !path.ends_with("expected.json")).collect();
+    assert_eq!(files.len(), 13);
+    for file in files {
+        let home = Home::default();
+        home.file("secret", expected["secret"].as_str().unwrap());
+        home.file("sample", std::fs::read(&file).unwrap());
+        let verified =
+            home.json(&format!("verify sample --secret-file secret --at {}", expected["at"]));
+        let imported = home.json("import sample --secret-file secret");
+        assert_eq!(home.json("list"), imported);
+        for field in ["provider", "signature", "event_id", "body_sha256"] {
+            assert_eq!(
+                [&verified[0][field], &imported[0][field]],
+                [&expected[field]; 2],
+                "{file:?}"
+            );
+        }
+        assert_eq!(verified[0]["timestamp"], expected["timestamp"], "{file:?}");
+        let has_a_time = file.extension().is_some_and(|end| end == "json" || end == "har");
+        assert_eq!(
+            imported[0]["timestamp"],
+            if has_a_time { "fresh" } else { "unknown" },
+            "{file:?}"
+        );
+    }
+}
+
+#[test]
+fn deliveries_are_judged_in_the_order_and_at_the_time_that_they_arrived() {
+    let home = Home::for_snapex();
+    let newest_first = [("b", 1_000, 1_301), ("a", 1_010, 1_010), ("a", 1_000, 1_000)];
+    home.file(
+        "a.har",
+        har(newest_first.map(|(id, signed, arrived)| delivery(id, signed, arrived))),
+    );
+    home.ok("import a.har");
+    assert_eq!(home.column("", "timestamp"), json!(["fresh", "fresh", "stale"]));
+    assert_eq!(home.column("", "duplicate"), json!([null, "retry", null]));
+    assert_eq!(home.column("is:retry", "received_at"), json!(["1970-01-01T00:16:50Z"]));
+}
+
+#[test]
+fn a_second_import_adds_only_what_is_new() {
+    let home = Home::for_snapex();
+    // More than one commit's worth, and each delivered twice in the same second.
+    let entries =
+        |count| (0..count).map(|at: i64| delivery(&format!("evt_{}", at / 2), 1_000, 1_000));
+    home.file("a.har", har(entries(1_200)));
+    home.file("longer.har", har(entries(1_202)));
+    home.ok("import a.har");
+    assert_eq!(home.ok("list is:identical --count"), "600\n");
+    let again = home.run("import a.har").ends_with(0);
+    assert_has(&again.stderr, "nothing added, 1200 imported before");
+    assert_eq!(home.json("import longer.har").len(), 2);
+}
+
+#[test]
+fn what_cannot_be_read_is_named_and_costs_nothing_else() {
+    let home = Home::for_snapex();
+    home.file(
+        "a.har",
+        har([delivery("a", 1, 1), json!({ "request": { "url": 7 } }), delivery("b", 1, 1)]),
+    );
+    home.file("letter.txt", "Dear all");
+    home.file("c.http", snapex::event("c").to_bytes());
+    let complaint = home.refused("import a.har letter.txt gone.txt c.http");
+    for part in
+        ["a.har: Entry 2:", "letter.txt: The format is not one", "gone.txt: It cannot be read"]
+    {
+        assert_has(&complaint, part);
+    }
+    assert_eq!(home.column("", "event_id"), json!(["a", "b", "c"]));
+}
+
+#[test]
+fn a_named_file_is_read_only_when_allowed() {
+    let home = Home::default();
+    home.file("saved/body.json", "{}\r\n");
+    home.file("saved/command.txt", "curl https://shop.test/hook --data-binary @body.json");
+    assert_has(&home.refused("verify saved/command.txt"), "--read-files");
+    assert_has(&home.refused("import saved/command.txt"), "--read-files");
+    home.ok("import saved/command.txt --read-files");
+    assert_eq!(home.ok("show 1 --body"), "{}\r\n");
+}
+
+#[test]
+fn a_source_that_changed_the_bytes_says_so() {
+    let home = Home::for_snapex();
+    let compact = r#"{"id":"evt_1","type":"invoice.paid"}"#;
+    let head = format!(
+        "Webhook-Timestamp: 1\nWebhook-Signature: v1={}\n",
+        snapex::digest(SECRET, "1", compact.as_bytes())
+    );
+    let page = home.file(
+        "page.txt",
+        format!("{head}\n{{\n  \"id\": \"evt_1\",\n  \"type\": \"invoice.paid\"\n}}\n"),
+    );
+    let ran =
+        Ran::of(home.command("import -").stdin(std::fs::File::open(page).unwrap())).ends_with(0);
+    assert_has(&ran.stderr, "may not hold this request’s exact bytes");
+    assert_has(&ran.stderr, "freshness is unknown");
+    let shown = home.json("show 1").remove(0);
+    assert_eq!(shown["signature"], "invalid");
+}
