@@ -1,0 +1,133 @@
+//! The dialog that starts a tunnel, and shows its URL, state and log.
+
+use std::cell::RefCell;
+use std::rc::Weak;
+
+use egui::{ScrollArea, Ui};
+use itertools::Itertools;
+
+use super::link::{Link, Phase};
+use super::setup::{Form, Plan};
+use crate::model::Address;
+use crate::t;
+use crate::ui::plug::{Dialog, Env};
+use crate::ui::theme::{Tone, icon};
+use crate::ui::widgets::{self, Button, Modal};
+
+pub struct PublicDialog {
+    link: Weak<RefCell<Link>>,
+    form: Form,
+}
+
+impl PublicDialog {
+    pub fn new(link: Weak<RefCell<Link>>) -> Self {
+        Self { link, form: Form::default() }
+    }
+}
+
+impl Dialog for PublicDialog {
+    fn show(&mut self, ui: &mut Ui, env: &mut Env) -> bool {
+        let Some(link) = self.link.upgrade() else { return false };
+        Modal::new(t!("public-title")).width(620.0).show(
+            ui,
+            &mut (&mut self.form, link.borrow_mut()),
+            |ui, (form, link)| body(ui, env, form, link),
+            |ui, (form, link)| match link.phase {
+                Phase::Off | Phase::Failed(_) => start_button(ui, env, form, link),
+                _ => stop_buttons(ui, env, link),
+            },
+        )
+    }
+}
+
+fn body(ui: &mut Ui, env: &Env, form: &mut Form, link: &Link) {
+    let name = link.phase.name();
+    match &link.phase {
+        Phase::Off => return form.show(ui, env, link.receiver),
+        Phase::Failed(cause) => {
+            widgets::notice(ui, Tone::Bad, name, |ui| ui.label(cause));
+            if !link.news.lock().log.is_empty() {
+                log(ui, link);
+            }
+            return form.show(ui, env, link.receiver);
+        }
+        Phase::Starting => drop(widgets::status(ui, Tone::Quiet, link.phase.icon(), name)),
+        Phase::Dropped(cause) => {
+            drop(widgets::notice(ui, Tone::Warning, name, |ui| ui.label(cause)))
+        }
+        Phase::Ready(url) => {
+            for warning in link.change.iter().cloned().chain(env.setup.public_url_problem(url)) {
+                widgets::card(ui, Tone::Warning, |ui| widgets::toned(ui, Tone::Warning, warning));
+            }
+            urls(ui, env, url);
+        }
+    }
+    if link.program.is_some() {
+        log(ui, link);
+    }
+}
+
+/// The URL to register for each endpoint.
+fn urls(ui: &mut Ui, env: &Env, url: &Address) {
+    let endpoints = &env.setup.endpoints;
+    ui.label(if endpoints.len() > 1 {
+        t!("public-register-several")
+    } else {
+        t!("public-register")
+    });
+    widgets::well(ui, |ui| {
+        for endpoint in endpoints {
+            let url = match endpoint.path.as_str() {
+                "" => url.url_for(""),
+                path => [url.origin(), path].concat(),
+            };
+            let name = t!("public-copy-endpoint", name = &endpoint.name);
+            let copy = |ui: &mut Ui| {
+                widgets::copy_button(ui, name, || url.clone());
+                if endpoints.len() > 1 {
+                    widgets::quiet(ui, &endpoint.name);
+                }
+            };
+            widgets::split(ui, |ui| widgets::mono(ui, Tone::Plain, &url), copy);
+        }
+    });
+}
+
+fn log(ui: &mut Ui, link: &Link) {
+    let lines = link.news.lock().log.iter().join("\n");
+    widgets::caption(ui, t!("public-log"));
+    widgets::well(ui, |ui| {
+        let area = ScrollArea::vertical().id_salt("log").stick_to_bottom(true);
+        let area = area.max_height(150.0).min_scrolled_height(150.0).auto_shrink([false, true]);
+        area.show(ui, |ui| match lines.is_empty() {
+            true => widgets::quiet(ui, t!("public-log-empty")),
+            false => widgets::code(ui, Tone::Quiet, lines),
+        });
+    });
+}
+
+fn start_button(ui: &mut Ui, env: &Env, form: &Form, link: &mut Link) {
+    let plan = match link.receiver {
+        None => Err(t!("public-no-receiver")),
+        Some(_) if link.is_switching() => Err(t!("public-busy")),
+        Some(_) => form.plan().map_err(|cause| cause.to_string()),
+    };
+    let text = if form.takes_a_url() { t!("public-use") } else { t!("public-start") };
+    let button = Button::new(text).primary().icon(icon::GLOBE);
+    match (button.blocked(plan.as_ref().err().cloned()).show(ui).clicked(), plan) {
+        (true, Ok(Plan::Run(program))) => link.run(ui.ctx(), env, Some(*program)),
+        (true, Ok(Plan::Use(url))) => link.use_url(env, url),
+        _ => {}
+    }
+}
+
+fn stop_buttons(ui: &mut Ui, env: &Env, link: &mut Link) {
+    if Button::new(t!("public-close")).primary().show(ui).clicked() {
+        ui.close();
+    }
+    let text = if link.program.is_some() { t!("public-stop") } else { t!("public-forget") };
+    let blocked = link.is_switching().then(|| t!("public-busy"));
+    if Button::new(text).icon(icon::STOP).blocked(blocked).show(ui).clicked() {
+        link.run(ui.ctx(), env, None);
+    }
+}
