@@ -1,13 +1,19 @@
 //! The window.
 
+mod app;
 pub mod audit;
 pub mod batch;
 pub mod body;
 pub mod commands;
 pub mod compare;
 pub mod detail;
+mod dialogs;
 pub mod editor;
 pub mod job;
+mod launch;
+mod list;
+mod opening;
+mod pending;
 pub mod plug;
 pub mod providers;
 pub mod remembered;
@@ -20,6 +26,6 @@ pub mod tunnel;
 pub mod verdict;
 pub mod widgets;
 
-pub fn run(_: crate::engine::OpenOptions, _: crate::engine::ListenOptions) -> anyhow::Result<()> {
-    anyhow::bail!("The window is not wired up yet; `hookloupe listen` works.")
-}
+pub use app::App;
+pub use launch::run;
+pub use opening::Window;

@@ -1,5 +1,4 @@
 //! The one way in which the tests build a window and drive it.
-#![allow(clippy::unwrap_used, clippy::panic)]
 
 use std::time::{Duration, Instant};
 

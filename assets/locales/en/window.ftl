@@ -346,7 +346,7 @@ remedy-switch = Use { $provider } for { $path }
 remedy-open-endpoint = Endpoint settings…
 remedy-work-out = Work out the scheme…
 remedy-inexact = The source of this import cannot hold the exact bytes, so the signature may have been right.
-remedy-next-step = Answered { $status }: { $next }
+remedy-next-step = It was answered with { $status }. { $next }
 
 ## Dialogs
 

@@ -15,13 +15,17 @@ pub const MOST_ROWS: usize = 100;
 pub struct HeaderRow {
     name: String,
     value: String,
-    pub remark: Option<Look>,
+    remarks: Vec<Look>,
 }
 
 impl HeaderRow {
     pub fn new(name: &str, value: &[u8]) -> Self {
         let name = one_line(name.as_bytes(), 200);
-        Self { name, value: one_line(value, MOST_CHARACTERS), remark: None }
+        Self { name, value: one_line(value, MOST_CHARACTERS), remarks: Vec::new() }
+    }
+
+    pub fn remark(&mut self, look: Look) {
+        self.remarks.push(look);
     }
 }
 
@@ -36,7 +40,7 @@ pub fn show(ui: &mut Ui, rows: &[HeaderRow]) {
             let ground = ui.painter().add(Shape::Noop);
             let frame = Frame::new().inner_margin(Margin::symmetric(8, 2));
             let rect = frame.show(ui, |ui| row.show(ui, name_width)).response.rect;
-            if let Some(remark) = &row.remark {
+            if let Some(remark) = row.remarks.iter().max_by_key(|look| look.loud) {
                 let wash = remark.tone.wash(ui).gamma_multiply(if remark.loud { 1.0 } else { 0.5 });
                 ui.painter().set(ground, Shape::rect_filled(rect, 4, wash));
             }
@@ -52,7 +56,7 @@ impl HeaderRow {
                 widgets::mono(ui, Tone::Quiet, &self.name);
             });
             ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-                if let Some(remark) = &self.remark {
+                for remark in self.remarks.iter().rev() {
                     let text = RichText::new(remark.text()).font(font::small());
                     ui.add(Label::new(text.color(remark.tone.color(ui))).selectable(false));
                 }

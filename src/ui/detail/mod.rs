@@ -1,3 +1,174 @@
 //! The selected request: its verdicts, its headers and body, and what became of it.
 
+mod cards;
+mod evidence;
 pub mod headers;
+mod heading;
+mod note;
+mod remedy;
+mod tabs;
+
+use std::sync::Arc;
+
+use egui::{Context, Ui};
+
+use self::evidence::Evidence;
+use self::note::Note;
+use self::remedy::Remedy;
+pub use self::tabs::Tab;
+use self::tabs::Tabs;
+use crate::engine::Engine;
+use crate::model::{Capture, CaptureId};
+use crate::store::{Result, StoreError};
+use crate::t;
+use crate::ui::commands::{self, Command, Situation};
+use crate::ui::job::Job;
+use crate::ui::plug::Env;
+use crate::ui::theme::icon;
+use crate::ui::widgets;
+
+/// A capture, and the state of the controls that show it.
+struct Shown {
+    capture: Arc<Capture>,
+    evidence: Evidence,
+    tabs: Tabs,
+    note: Note,
+    remedy: Remedy,
+}
+
+type Loaded = Option<(Arc<Capture>, Evidence)>;
+
+#[derive(Default)]
+pub struct Detail {
+    /// It stays from one capture to the next.
+    pub tab: Tab,
+    shown: Option<Shown>,
+    /// The capture, and the revisions of the history and the setup, that were last asked for.
+    asked: Option<(CaptureId, u64, u64)>,
+    loading: Job<Result<Loaded>>,
+    error: Option<StoreError>,
+}
+
+impl Detail {
+    /// The last capture stays until the next is read, which avoids a flicker.
+    pub fn capture(&self) -> Option<&Arc<Capture>> {
+        self.shown.as_ref().map(|shown| &shown.capture)
+    }
+
+    pub fn open_find(&mut self) {
+        if let Some(shown) = &mut self.shown {
+            self.tab = Tab::Request;
+            shown.tabs.open_find();
+        }
+    }
+
+    pub fn open_note(&mut self) {
+        self.shown.iter_mut().for_each(|shown| shown.note.open());
+    }
+
+    /// Follows the selection. It gives the selected capture's id while that no longer exists.
+    pub fn update(
+        &mut self,
+        ctx: &Context,
+        env: &Env,
+        selected: Option<CaptureId>,
+    ) -> Option<CaptureId> {
+        match self.loading.take() {
+            Some(Ok(loaded)) => {
+                self.error = None;
+                loaded
+                    .into_iter()
+                    .for_each(|(capture, evidence)| self.adopt(ctx, env, capture, evidence));
+            }
+            Some(Err(error)) => (self.shown, self.error) = (None, Some(error)),
+            None => {}
+        }
+        let Some(id) = selected else {
+            *self = Self { tab: self.tab, ..Self::default() };
+            return None;
+        };
+        let wanted = (id, env.history_revision, env.config_revision);
+        if self.asked != Some(wanted) && !self.loading.is_running() {
+            let same_setup = self.asked.replace(wanted).is_some_and(|old| old.2 == wanted.2);
+            let (engine, known) =
+                (env.engine.clone(), self.capture().filter(|_| same_setup).cloned());
+            self.loading.start(ctx, move |_| load(&engine, id, known));
+        }
+        (self.error == Some(StoreError::NoCapture(id))).then_some(id)
+    }
+
+    fn adopt(&mut self, ctx: &Context, env: &Env, capture: Arc<Capture>, evidence: Evidence) {
+        match &mut self.shown {
+            Some(shown) if shown.capture.summary.id == capture.summary.id => {
+                shown.tabs.refresh(&capture, &evidence);
+                (shown.capture, shown.evidence) = (capture, evidence);
+            }
+            _ => {
+                if let Some(left) = &mut self.shown {
+                    left.note.save(ctx, env, &left.capture.summary);
+                }
+                let (tabs, note, remedy) =
+                    (Tabs::new(&capture, &evidence), Note::default(), Remedy::default());
+                self.shown = Some(Shown { capture, evidence, tabs, note, remedy });
+            }
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env, now: &Situation, has_draft: bool) {
+        if now.selected > 1 {
+            return several(ui, env, now);
+        }
+        let Some(Shown { capture, evidence, tabs, note, remedy }) = &mut self.shown else {
+            match &self.error {
+                Some(StoreError::NoCapture(_)) | None => {}
+                Some(error) => widgets::error(ui, error),
+            }
+            return;
+        };
+        ui.push_id(capture.summary.id, |ui| {
+            heading::show(ui, env, now, &capture.summary, has_draft);
+            let cause = tabs.cause(ui.ctx(), env, capture);
+            if let Some(tab) = cards::show(ui, env, &capture.summary, evidence, cause) {
+                self.tab = tab;
+            }
+            remedy.show(ui, env, capture, evidence);
+            note.show(ui, env, &capture.summary);
+            tabs.show(ui, env, &mut self.tab, capture, evidence);
+        });
+    }
+}
+
+/// `None` if the `known` capture is this one and has not changed: its body may be large.
+fn load(engine: &Engine, id: CaptureId, known: Option<Arc<Capture>>) -> Result<Loaded> {
+    let store = engine.store();
+    if let Some(known) = known
+        && store.summaries(&[id])?.first() == Some(&known.summary)
+    {
+        return Ok(None);
+    }
+    let capture = store.capture(id)?;
+    let first = store.summaries(capture.summary.duplicate_of.as_slice())?.pop();
+    let evidence = Evidence::gather(&engine.setup(), &capture, first);
+    Ok(Some((Arc::new(capture), evidence)))
+}
+
+fn several(ui: &mut Ui, env: &mut Env, now: &Situation) {
+    widgets::empty_state(
+        ui,
+        icon::STACK,
+        t!("detail-selected", count = now.selected),
+        t!("detail-selected-hint"),
+    );
+    ui.add_space(6.0);
+    ui.vertical_centered(|ui| {
+        ui.set_max_width(240.0);
+        ui.vertical_centered_justified(|ui| {
+            commands::button(ui, env, now, Command::Replay, |own| own.primary());
+            for command in
+                [Command::Compare, Command::ExportSelected, Command::Pin, Command::Delete]
+            {
+                commands::button(ui, env, now, command, |own| own);
+            }
+        });
+    });
+}

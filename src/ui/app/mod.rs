@@ -1,0 +1,231 @@
+//! The window's state, and the order in which a frame is drawn.
+
+mod act;
+mod filter_bar;
+mod fonts;
+mod header;
+mod history;
+mod layout;
+mod notices;
+mod panes;
+mod receiver;
+mod send_on;
+mod sidebar;
+mod status_bar;
+mod toasts;
+mod welcome;
+
+use std::sync::Arc;
+
+use egui::{CentralPanel, Context, Frame, Margin, Panel, Popup, Ui};
+
+use self::filter_bar::FilterBar;
+use self::fonts::Fonts;
+use self::history::History;
+use self::layout::Layout;
+use self::notices::Errands;
+use self::receiver::Receiver;
+use self::send_on::SendOn;
+use self::toasts::Toasts;
+use self::welcome::Welcome;
+use crate::engine::{Engine, ListenOptions};
+use crate::model::Marks;
+use crate::ui::commands::{Command, Situation};
+use crate::ui::detail::Detail;
+use crate::ui::editor::Editor;
+use crate::ui::list::{List, Plot};
+use crate::ui::plug::{Dialog, Env};
+use crate::ui::remembered::Memory;
+use crate::ui::theme::{self, Tone, palette};
+use crate::ui::transfer::{self, Copier, ImportDialog};
+use crate::ui::tunnel::PublicUrl;
+
+pub struct App {
+    env: Env,
+    layout: Layout,
+    memory: Memory<Layout>,
+    history: History,
+    receiver: Receiver,
+    fonts: Fonts,
+    font_notice_read: bool,
+    filter: FilterBar,
+    /// The sidebar's view and the filter's text, as the list last took them.
+    applied_filter: String,
+    list: List,
+    plot: Plot,
+    detail: Detail,
+    editor: Editor,
+    copier: Copier,
+    public_url: PublicUrl,
+    welcome: Welcome,
+    send_on: SendOn,
+    errands: Errands,
+    /// The last one is on top.
+    dialogs: Vec<Box<dyn Dialog>>,
+    toasts: Toasts,
+}
+
+impl App {
+    /// Starts to listen. [`Self::attach`] then gives it a window.
+    pub fn new(engine: Arc<Engine>, listen: ListenOptions) -> Self {
+        let receiver = Receiver::start(&engine, listen);
+        let (memory, layout) = Memory::open(engine.data_dir().join("window.json"));
+        let mut env = Env::new(engine);
+        let layout: Layout =
+            layout.map_err(|cause| env.toast(Tone::Bad, cause)).unwrap_or_default();
+        Self {
+            filter: FilterBar::holding(layout.filter.clone()),
+            editor: Editor::new(env.engine.data_dir()),
+            env,
+            layout,
+            memory,
+            receiver,
+            history: History::default(),
+            fonts: Fonts::default(),
+            font_notice_read: false,
+            applied_filter: String::new(),
+            list: List::default(),
+            plot: Plot::default(),
+            detail: Detail::default(),
+            copier: Copier::default(),
+            public_url: PublicUrl::default(),
+            welcome: Welcome::default(),
+            send_on: SendOn::default(),
+            errands: Errands::default(),
+            dialogs: Vec::new(),
+            toasts: Toasts::default(),
+        }
+    }
+
+    pub fn attach(self, ctx: &Context) -> Self {
+        theme::install(ctx);
+        // Zooming is among our own commands.
+        ctx.options_mut(|options| options.zoom_with_keyboard = false);
+        self.layout.apply(ctx);
+        self.fonts.watch(ctx);
+        self.history.watch(ctx, &self.env.engine);
+        self
+    }
+
+    pub fn announce(&mut self, sentence: String) {
+        self.env.toast(Tone::Good, sentence);
+    }
+
+    pub fn data_dir(&self) -> &std::path::Path {
+        self.env.engine.data_dir()
+    }
+
+    /// Where requests come in, while the receiver listens.
+    pub fn url(&self) -> Option<String> {
+        self.receiver.listener().map(|listener| listener.url())
+    }
+
+    /// Takes in what has happened since the last frame.
+    fn catch_up(&mut self, ctx: &Context) {
+        self.history.update(ctx, &mut self.env);
+        self.env.refresh();
+        self.fonts.speak(ctx, self.env.setup.preferences.language);
+        self.receiver.update(ctx, &mut self.env);
+        self.errands.poll(&mut self.env);
+        self.copier.poll(ctx, &mut self.env);
+        self.editor.update(ctx, &mut self.env);
+        if self.history.is_read {
+            self.list.update(ctx, &self.env, self.history.now.revision);
+        }
+        if let Some(gone) = self.detail.update(ctx, &self.env, self.list.current()) {
+            self.list.leave(gone);
+        }
+    }
+
+    fn apply_filter(&mut self, ctx: &Context) {
+        let wanted = format!("{} {}", self.layout.view, self.filter.text);
+        if wanted != self.applied_filter {
+            if let Some(filter) = self.filter.parse(&self.layout.view) {
+                self.list.set_filter(filter);
+            }
+            self.applied_filter = wanted;
+            ctx.request_repaint();
+        }
+    }
+
+    fn show_all(&mut self) {
+        self.layout.view.clear();
+        self.filter.text.clear();
+    }
+
+    fn situation(&self) -> Situation {
+        let shown = self.detail.capture().map(|capture| &capture.summary);
+        let shown = shown.filter(|row| Some(row.id) == self.list.current());
+        Situation {
+            stored: self.history.now.counts.total(),
+            listed: self.list.count(),
+            selected: self.list.selected().len(),
+            repeat: shown.is_some_and(|row| row.duplicate_of.is_some()),
+            pinned: shown.is_some_and(|row| row.state.marks.contains(Marks::PINNED)),
+            test_event: shown.is_some_and(|row| !row.state.marks.contains(Marks::LIVE)),
+            listening: self.env.receiver.is_some(),
+            missed: self.history.now.counts.count(|_, state| state.is_missed()) > 0,
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let ctx = &ui.ctx().clone();
+        self.apply_filter(ctx);
+        self.catch_up(ctx);
+        let now = &self.situation();
+        let is_free = self.dialogs.is_empty() && !Popup::is_any_open(ctx);
+        let has_keys = is_free && ctx.memory(|memory| memory.focused().is_none());
+        if let Some(command) = Command::pressed(ctx, !self.dialogs.is_empty(), has_keys) {
+            self.env.run(command);
+        }
+        if let Some(text) = pasted(ctx).filter(|_| is_free && !ctx.text_edit_focused()) {
+            self.env.open(ImportDialog::pasted(text));
+        }
+
+        let bar = |margin| Frame::new().fill(palette(ui).panel).inner_margin(margin);
+        let (header, foot) = (bar(Margin::symmetric(12, 9)), bar(Margin::symmetric(12, 3)));
+        Panel::top("header").frame(header).show(ui, |ui| self.header(ui, now));
+        Panel::bottom("status").frame(foot).show(ui, |ui| self.status_bar(ui));
+        CentralPanel::no_frame().frame(Frame::new().fill(palette(ui).background)).show(ui, |ui| {
+            let spacing = std::mem::take(&mut ui.spacing_mut().item_spacing.y);
+            self.notices(ui);
+            ui.spacing_mut().item_spacing.y = spacing;
+            self.panes(ui, now, has_keys);
+        });
+        self.dialogs.retain_mut(|dialog| dialog.show(ui, &mut self.env));
+        transfer::take_drops(ui, &mut self.env);
+        self.toasts.show(ctx);
+
+        self.act(ctx, now);
+        self.apply_filter(ctx);
+        self.layout.follow(ctx);
+        let state = || Layout { filter: self.filter.text.clone(), ..self.layout.clone() };
+        if let Some(failure) = self.memory.keep(ctx, state) {
+            self.toasts.add(ctx, Tone::Bad, failure);
+        }
+    }
+
+    fn on_exit(&mut self) {
+        let state = Layout { filter: self.filter.text.clone(), ..self.layout.clone() };
+        let flushed = [self.memory.flush(&state), self.editor.flush(&self.env.setup)];
+        for failure in flushed.into_iter().filter_map(Result::err) {
+            anstream::eprintln!("{failure}");
+        }
+        self.receiver.finish();
+    }
+
+    fn persist_egui_memory(&self) -> bool {
+        false
+    }
+}
+
+fn pasted(ctx: &Context) -> Option<String> {
+    ctx.input(|input| {
+        input.events.iter().find_map(|event| match event {
+            egui::Event::Paste(text) => Some(text.clone()),
+            _ => None,
+        })
+    })
+}

@@ -1,0 +1,144 @@
+//! Banners under the header: what is wrong or waiting, each with its way forward.
+
+use anyhow::Result;
+use egui::{Frame, Label, Margin, Ui};
+use itertools::Itertools;
+
+use super::App;
+use crate::engine::{Engine, ListenError};
+use crate::store::StoreError;
+use crate::t;
+use crate::ui::commands::Command;
+use crate::ui::job::Job;
+use crate::ui::plug::Env;
+use crate::ui::theme::{Tone, icon};
+use crate::ui::widgets::{self, Button};
+
+/// Work that a command or a banner starts. Its sentence, or its failure, becomes a toast.
+#[derive(Default)]
+pub struct Errands(Vec<Job<Result<Option<String>>>>);
+
+impl Errands {
+    pub fn start(
+        &mut self,
+        ctx: &egui::Context,
+        env: &Env,
+        work: impl FnOnce(&Engine) -> Result<Option<String>> + Send + 'static,
+    ) {
+        let (mut job, engine) = (Job::default(), env.engine.clone());
+        job.start(ctx, move |_| work(&engine));
+        self.0.push(job);
+    }
+
+    pub fn poll(&mut self, env: &mut Env) {
+        for result in self.0.iter_mut().filter_map(Job::take) {
+            match result {
+                Ok(Some(sentence)) => env.toast(Tone::Good, sentence),
+                Ok(None) => {}
+                Err(cause) => env.toast(Tone::Bad, format!("{cause:#}")),
+            }
+        }
+        self.0.retain(Job::is_running);
+    }
+}
+
+/// A full-width strip. `buttons` adds from the right.
+pub fn banner(ui: &mut Ui, tone: Tone, text: impl Into<String>, buttons: impl FnOnce(&mut Ui)) {
+    let frame = Frame::new().fill(tone.wash(ui)).inner_margin(Margin::symmetric(12, 6));
+    let describe = |ui: &mut Ui| {
+        widgets::toned(ui, tone, tone.icon());
+        ui.add(Label::new(text.into()).wrap());
+    };
+    let shown = frame.show(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 8.0;
+        egui::Sides::new().shrink_left().wrap().show(ui, describe, buttons);
+    });
+    let rect = shown.response.rect;
+    ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, tone.outline(ui)));
+}
+
+pub fn offers(ui: &mut Ui, text: String) -> bool {
+    Button::new(text).show(ui).clicked()
+}
+
+impl App {
+    pub(super) fn notices(&mut self, ui: &mut Ui) {
+        self.receiver_notice(ui);
+        self.store_notice(ui);
+        self.settings_notices(ui);
+        self.send_on.show(ui, &mut self.env, &self.history.now.counts);
+        if self.fonts.lack_chinese() && !self.font_notice_read {
+            banner(ui, Tone::Warning, t!("notice-no-chinese-font"), |ui| {
+                let close = widgets::icon_button(ui, icon::CROSS, t!("toast-dismiss"));
+                self.font_notice_read = close.clicked();
+            });
+        }
+    }
+
+    fn receiver_notice(&mut self, ui: &mut Ui) {
+        let Some(error) = self.receiver.error() else { return };
+        let (text, free_port) = match error {
+            ListenError::Busy { port, free_port } => {
+                (t!("notice-port-busy", port = port.to_string()), Some(*free_port))
+            }
+            other => (other.to_string(), None),
+        };
+        banner(ui, Tone::Bad, text, |ui| {
+            if let Some(port) = free_port {
+                let offer = Button::new(t!("notice-use-port", port = port.to_string()));
+                if offer.primary().show(ui).clicked() {
+                    self.receiver.use_port(ui.ctx(), &self.env, port);
+                }
+            }
+            if offers(ui, t!("notice-try-again")) {
+                self.receiver.set_listening(ui.ctx(), &self.env, true);
+            }
+            if offers(ui, t!("command-settings")) {
+                self.env.run(Command::Settings);
+            }
+        });
+    }
+
+    fn store_notice(&mut self, ui: &mut Ui) {
+        let refusing = self.env.engine.status().trouble;
+        let Some(trouble) = refusing.as_ref().or(self.history.error.as_ref()) else { return };
+        let text = match refusing {
+            Some(_) => t!("notice-not-storing", cause = trouble.to_string()),
+            None => trouble.to_string(),
+        };
+        let at_limit = matches!(trouble, StoreError::AtLimit { .. });
+        let is_full = at_limit || matches!(trouble, StoreError::DiskFull { .. });
+        banner(ui, Tone::Bad, text, |ui| {
+            if is_full && Button::new(t!("command-prune")).primary().show(ui).clicked() {
+                self.env.run(Command::Prune);
+            }
+            if at_limit && offers(ui, t!("command-settings")) {
+                self.env.run(Command::Settings);
+            }
+        });
+    }
+
+    fn settings_notices(&mut self, ui: &mut Ui) {
+        let setup = self.env.setup.clone();
+        let mut read_again = false;
+        if let Some(problem) = &setup.problem {
+            banner(ui, Tone::Bad, problem.to_string(), |ui| {
+                read_again |= offers(ui, t!("notice-read-again"));
+                if offers(ui, t!("notice-set-aside")) {
+                    self.errands.start(ui.ctx(), &self.env, |engine| {
+                        let kept = engine.set_settings_aside()?;
+                        let path = kept.iter().map(|path| path.display()).join(", ");
+                        Ok(Some(t!("notice-kept-as", path = path)))
+                    });
+                }
+            });
+        }
+        if let [first, others @ ..] = setup.catalogue.problems() {
+            let text = t!("notice-provider-file", cause = first.to_string(), others = others.len());
+            banner(ui, Tone::Warning, text, |ui| read_again |= offers(ui, t!("notice-read-again")));
+        }
+        if read_again {
+            self.errands.start(ui.ctx(), &self.env, |engine| engine.reload().map(|()| None));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The sidebar, the list and the detail pane, side by side.
+
+use egui::{
+    CursorIcon, Frame, Id, Margin, Rangef, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
+};
+
+use super::{App, sidebar};
+use crate::model::filter::Test;
+use crate::t;
+use crate::ui::commands::Situation;
+use crate::ui::theme::{PANE_MARGIN, icon, palette};
+use crate::ui::widgets::{self, Button};
+
+const SIDEBAR_WIDTHS: Rangef = Rangef { min: 150.0, max: 360.0 };
+const LEAST_LIST_WIDTH: f32 = 260.0;
+const LEAST_DETAIL_WIDTH: f32 = 440.0;
+const LEAST_EDITOR_WIDTH: f32 = 540.0;
+/// In a lower list, the rows need all the room.
+const LEAST_HEIGHT_FOR_PLOT: f32 = 400.0;
+
+impl App {
+    pub(super) fn panes(&mut self, ui: &mut Ui, now: &Situation, has_keys: bool) {
+        let mut rest = ui.available_rect_before_wrap();
+        let spare = rest.width() - LEAST_LIST_WIDTH - LEAST_DETAIL_WIDTH;
+        let mut edge = None;
+        if self.layout.has_sidebar && spare >= SIDEBAR_WIDTHS.min {
+            let width = SIDEBAR_WIDTHS.clamp(self.layout.sidebar_width.min(spare));
+            let side;
+            (side, rest) = rest.split_left_right_at_x(rest.left() + width);
+            ui.painter().rect_filled(side, 0, palette(ui).panel);
+            self.sidebar(&mut pane(ui, "sidebar", side));
+            edge = Some(side);
+        }
+        if !self.history.is_read {
+            // Neither the welcome nor the list may flash by before it is known which is due.
+        } else if self.history.now.counts.total() > 0 || self.history.error.is_some() {
+            self.list_and_detail(ui, rest, now, has_keys);
+        } else if self.editor.is_open() {
+            self.detail_pane(&mut pane(ui, "detail", rest), now);
+        } else {
+            self.welcome.show(&mut pane(ui, "welcome", rest), &mut self.env, now);
+        }
+        if let Some(width) = edge.and_then(|side| divider(ui, side, t!("pane-resize-sidebar"))) {
+            self.layout.sidebar_width = SIDEBAR_WIDTHS.clamp(width);
+        }
+    }
+
+    fn list_and_detail(&mut self, ui: &mut Ui, area: Rect, now: &Situation, has_keys: bool) {
+        let least = if self.editor.is_open() { LEAST_EDITOR_WIDTH } else { LEAST_DETAIL_WIDTH };
+        let width = (area.width() * self.layout.list_share).min(area.width() - least);
+        let (list, detail) =
+            area.split_left_right_at_x(area.left() + width.max(LEAST_LIST_WIDTH).round());
+        self.list_pane(&mut pane(ui, "list", list), now, has_keys);
+        self.detail_pane(&mut pane(ui, "detail", detail), now);
+        if let Some(width) = divider(ui, list, t!("pane-resize-list")) {
+            self.layout.list_share = (width / area.width()).clamp(0.0, 1.0);
+        }
+    }
+
+    fn sidebar(&mut self, ui: &mut Ui) {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            Frame::new().inner_margin(Margin::symmetric(8, 4)).show(ui, |ui| {
+                sidebar::show(ui, &mut self.env, &self.history.now.counts, &mut self.layout.view);
+            });
+        });
+    }
+
+    fn list_pane(&mut self, ui: &mut Ui, now: &Situation, has_keys: bool) {
+        let revision = self.history.now.revision;
+        if self.layout.has_plot && ui.available_height() >= LEAST_HEIGHT_FOR_PLOT {
+            let frame = Frame::new().inner_margin(Margin { top: 10, ..Margin::symmetric(12, 2) });
+            let plot = egui::Panel::bottom("plot")
+                .resizable(false)
+                .frame(frame)
+                .show(ui, |ui| self.plot.show(ui, &self.env, revision, self.filtered_span()));
+            if let Some(span) = plot.inner {
+                self.filter.set_span(span);
+            }
+        }
+        if let Some(mistake) = self.filter.mistake() {
+            Frame::new().inner_margin(12).show(ui, |ui| widgets::error(ui, mistake));
+        }
+        if self.list.count() == 0 && !self.list.is_searching() && self.list.error().is_none() {
+            self.no_matches(ui);
+        } else if self.list.show(ui, &mut self.env, now, has_keys) {
+            self.editor.close();
+        }
+        self.list.read_rows(ui.ctx(), &self.env, revision);
+    }
+
+    /// The Unix seconds that the filter's `since:` and `until:` leave.
+    fn filtered_span(&self) -> std::ops::RangeInclusive<i64> {
+        let terms = self.list.filter().terms.iter().filter(|term| !term.negated);
+        terms.fold(i64::MIN..=i64::MAX, |span, term| match term.test {
+            Test::Since(time) => time.as_second().max(*span.start())..=*span.end(),
+            Test::Until(time) => *span.start()..=time.as_second().min(*span.end()),
+            _ => span,
+        })
+    }
+
+    fn no_matches(&mut self, ui: &mut Ui) {
+        if self.list.filter().terms.is_empty() {
+            return;
+        }
+        widgets::empty_state(ui, icon::FILTER, t!("list-no-match"), self.applied_filter.trim());
+        ui.vertical_centered(|ui| {
+            if Button::new(t!("list-show-all")).show(ui).clicked() {
+                self.show_all();
+            }
+        });
+    }
+
+    fn detail_pane(&mut self, ui: &mut Ui, now: &Situation) {
+        Frame::new().inner_margin(PANE_MARGIN).show(ui, |ui| match self.editor.is_open() {
+            true => self.editor.show(ui, &mut self.env),
+            false => {
+                let has_draft = self.list.current().is_some_and(|id| self.editor.has_draft(id));
+                self.detail.show(ui, &mut self.env, now, has_draft);
+            }
+        });
+    }
+}
+
+fn pane(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
+    let mut pane =
+        ui.new_child(UiBuilder::new().scope_id(Id::unique(("pane", name))).max_rect(rect));
+    pane.set_clip_rect(rect);
+    pane
+}
+
+/// The right edge of a pane. While it is dragged, it gives the width that the user wants.
+fn divider(ui: &Ui, pane: Rect, name: String) -> Option<f32> {
+    let grip = Rect::from_x_y_ranges(pane.right() - 1.0..=pane.right() + 5.0, pane.y_range());
+    let response = ui.interact(grip, Id::unique(("divider", &name)), Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, &name));
+    let is_active = response.hovered() || response.dragged();
+    let color = if is_active { palette(ui).link } else { palette(ui).line };
+    ui.painter().vline(pane.right() - 0.5, pane.y_range(), (1.0, color));
+    let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+    response.interact_pointer_pos().map(|pointer| pointer.x - pane.left())
+}

@@ -1,0 +1,137 @@
+//! Views with their counts, endpoints and targets.
+
+use egui::{
+    Align, Label, Layout, Response, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2,
+};
+
+use crate::model::filter::{Is, quote};
+use crate::model::{Address, Endpoint};
+use crate::store::Counts;
+use crate::t;
+use crate::ui::commands::Command;
+use crate::ui::dialogs::{EndpointDialog, TargetDialog};
+use crate::ui::plug::Env;
+use crate::ui::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, Tone, font, icon, palette};
+use crate::ui::verdict;
+use crate::ui::widgets::{self, icon_button};
+
+struct Item {
+    icon: &'static str,
+    name: String,
+    tone: Tone,
+    detail: String,
+    detail_tone: Tone,
+    chosen: bool,
+}
+
+pub fn show(ui: &mut Ui, env: &mut Env, counts: &Counts, view: &mut String) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    heading(ui, t!("side-requests"));
+    views(ui, counts, view);
+    let setup = env.setup.clone();
+    heading(ui, t!("side-endpoints"));
+    let (default, named): (Vec<_>, Vec<_>) = setup.endpoints.iter().partition(|e| e.is_default());
+    for own in named.iter().chain(&default) {
+        endpoint(ui, env, own, counts, view);
+    }
+    add(ui, env, t!("command-add-endpoint"), Command::AddEndpoint);
+    heading(ui, t!("side-targets"));
+    for target in &setup.targets {
+        let local = target.url.parse().ok().filter(Address::is_loopback);
+        let detail = local.map(|address| format!(":{}", address.port())).unwrap_or_default();
+        let row = Item { detail, ..Item::new(icon::TARGET, target.name.clone()) };
+        if row.show(ui, None).0.on_hover_text(&target.url).clicked() {
+            env.open(TargetDialog::editing(target));
+        }
+    }
+    add(ui, env, t!("command-add-target"), Command::AddTarget);
+}
+
+fn views(ui: &mut Ui, counts: &Counts, view: &mut String) {
+    let all = Item::new(icon::INBOX, t!("view-all"));
+    if all.counting(counts.total(), view.is_empty()).show(ui, None).0.clicked() {
+        view.clear();
+    }
+    for (is, icon, name, alarm, always) in [
+        (Is::BadSignature, icon::ERROR, t!("view-bad-signature"), Tone::Bad, true),
+        (Is::BadTimestamp, icon::CLOCK, t!("view-bad-timestamp"), Tone::Warning, true),
+        (Is::Duplicate, icon::REPEAT, t!("view-duplicates"), Tone::Quiet, true),
+        (Is::Sent, icon::SEND, t!("view-sent"), Tone::Quiet, true),
+        (Is::Pinned, icon::PIN, t!("view-pinned"), Tone::Quiet, false),
+        (Is::Live, icon::LIGHTNING, t!("view-live"), Tone::Quiet, false),
+        (Is::Held, icon::WARNING, t!("view-held"), Tone::Warning, false),
+        (Is::Missed, icon::PLUG, t!("view-missed"), Tone::Warning, false),
+    ] {
+        let (count, term) = (counts.count(|_, state| is.holds(state)), format!("is:{is}"));
+        if always || count > 0 || *view == term {
+            let detail_tone = if count > 0 { alarm } else { Tone::Quiet };
+            let row = Item { detail_tone, ..Item::new(icon, name).counting(count, *view == term) };
+            if row.show(ui, None).0.clicked() {
+                *view = term;
+            }
+        }
+    }
+}
+
+fn endpoint(ui: &mut Ui, env: &mut Env, endpoint: &Endpoint, counts: &Counts, view: &mut String) {
+    let name = verdict::endpoint_name(endpoint, &env.setup.endpoints);
+    let icon = if endpoint.forward.is_some() { icon::ARROW_RIGHT } else { icon::WEBHOOK };
+    let term = format!("endpoint:{}", quote(&endpoint.name));
+    let settings = t!("side-endpoint-settings", name = &name);
+    let count = counts.count(|own, _| own == endpoint.name);
+    let (row, edit) = Item::new(icon, name).counting(count, *view == term).show(ui, Some(settings));
+    if edit || row.double_clicked() || row.secondary_clicked() {
+        env.open(EndpointDialog::editing(endpoint));
+    } else if row.clicked() {
+        *view = term;
+    }
+}
+
+fn add(ui: &mut Ui, env: &mut Env, name: String, command: Command) {
+    if (Item { tone: Tone::Link, ..Item::new(icon::PLUS, name) }).show(ui, None).0.clicked() {
+        env.run(command);
+    }
+}
+
+fn heading(ui: &mut Ui, text: String) {
+    let margin = egui::Margin { left: 8, right: 0, top: 14, bottom: 4 };
+    egui::Frame::new().inner_margin(margin).show(ui, |ui| widgets::caption(ui, text));
+}
+
+impl Item {
+    fn new(icon: &'static str, name: String) -> Self {
+        let (tone, detail_tone) = (Tone::Plain, Tone::Quiet);
+        Self { icon, name, tone, detail: String::new(), detail_tone, chosen: false }
+    }
+
+    fn counting(self, count: u64, chosen: bool) -> Self {
+        Self { detail: count.to_string(), chosen, ..self }
+    }
+
+    /// With the name of a `settings` button, also says whether that was clicked.
+    fn show(self, ui: &mut Ui, settings: Option<String>) -> (Response, bool) {
+        let colors = palette(ui);
+        let size = vec2(ui.available_width(), CONTROL_HEIGHT);
+        let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, self.chosen, &self.name));
+        ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(&*self.detail));
+        if self.chosen || response.contains_pointer() {
+            let fill = if self.chosen { colors.selected } else { colors.hover };
+            ui.painter().rect_filled(rect, CONTROL_RADIUS, fill);
+        }
+        widgets::focus_ring(ui, &response, rect);
+        let inside = UiBuilder::new().max_rect(rect.shrink2(vec2(8.0, 0.0)));
+        let ui = &mut ui.new_child(inside.layout(Layout::right_to_left(Align::Center)));
+        ui.style_mut().interaction.selectable_labels = false;
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.label(RichText::new(self.detail).font(font::small()).color(self.detail_tone.color(ui)));
+        let edit = settings.is_some_and(|name| icon_button(ui, icon::SETTINGS, name).clicked());
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 8.0;
+            let lit = self.chosen || self.tone == Tone::Link;
+            widgets::toned(ui, if lit { Tone::Link } else { Tone::Quiet }, self.icon);
+            ui.add(Label::new(RichText::new(self.name).color(self.tone.color(ui))).truncate());
+        });
+        (response, edit)
+    }
+}

@@ -1,0 +1,157 @@
+//! What an empty history shows: how to get a first request in, and verified.
+
+use anyhow::{Result, ensure};
+use egui::{Align2, RichText, Sense, Ui, vec2};
+use tokio_util::sync::CancellationToken;
+
+use super::header::url_chip;
+use crate::engine::Engine;
+use crate::model::Endpoint;
+use crate::signing::{self, NewKeys};
+use crate::t;
+use crate::ui::commands::{self, Command, Situation};
+use crate::ui::dialogs::{Change, KeysForm};
+use crate::ui::job::Job;
+use crate::ui::pending::providers;
+use crate::ui::plug::Env;
+use crate::ui::theme::{Tone, font, icon};
+use crate::ui::widgets::{self, Button};
+
+/// Whose sample an endpoint gets when it detects its providers.
+const SAMPLE_PROVIDER: &str = "snapex";
+
+#[derive(Default)]
+pub struct Welcome {
+    /// The endpoint as it was when the form was filled from it.
+    saved: Option<Endpoint>,
+    provider: Option<String>,
+    keys: KeysForm,
+    making: Job<Result<NewKeys>>,
+    change: Change,
+}
+
+impl Welcome {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env, now: &Situation) {
+        let setup = env.setup.clone();
+        // The newest endpoint is the one that the user is setting up.
+        let Some(endpoint) = setup.endpoints.last() else { return };
+        if self.saved.as_ref() != Some(endpoint) {
+            self.saved = Some(endpoint.clone());
+            self.provider.clone_from(&endpoint.provider);
+            self.keys = KeysForm::holding(&endpoint.keys);
+        }
+        self.change.is_made();
+        match self.making.take() {
+            Some(Ok(made)) => self.keys.set_secret(&made.secret),
+            Some(Err(cause)) => env.toast(Tone::Bad, cause.to_string()),
+            None => {}
+        }
+        widgets::page(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 10.0;
+            ui.horizontal(|ui| {
+                widgets::logo(ui, 52.0);
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing.y = 0.0;
+                    ui.label(RichText::new(t!("welcome-title")).font(font::display()));
+                    widgets::quiet(ui, t!("welcome-what"));
+                });
+            });
+            ui.add_space(2.0);
+            step(ui, 1, t!("welcome-url"), |ui| address(ui, env, now, endpoint));
+            step(ui, 2, t!("welcome-secret"), |ui| {
+                providers::picker(ui, env, &mut self.provider);
+                self.keys.show(ui, env, self.provider.as_deref());
+            });
+            step(ui, 3, t!("welcome-try"), |ui| self.try_it(ui, env, endpoint));
+            ui.horizontal_wrapped(|ui| {
+                widgets::quiet(ui, t!("welcome-elsewhere"));
+                if widgets::link(ui, t!("welcome-import")).clicked() {
+                    env.run(Command::Import);
+                }
+            });
+        });
+    }
+
+    fn try_it(&mut self, ui: &mut Ui, env: &mut Env, saved: &Endpoint) {
+        let typed =
+            Endpoint { provider: self.provider.clone(), keys: self.keys.keys(), ..saved.clone() };
+        let (is_new, has_secret) = (typed != *saved, !typed.keys.secrets.is_empty());
+        widgets::quiet(ui, t!("welcome-sample"));
+        ui.horizontal_wrapped(|ui| {
+            let blocked = match (&env.receiver, has_secret) {
+                (None, _) => Some(t!("command-needs-listening")),
+                (_, false) => Some(t!("welcome-needs-secret")),
+                _ => self.change.blocked(),
+            };
+            let send = Button::new(t!("command-send-sample")).primary().icon(icon::SEND);
+            let send = send.blocked(blocked).show(ui).clicked();
+            let save = Button::new(t!("welcome-save")).blocked(self.change.blocked());
+            if (is_new && save.show(ui).clicked()) || send {
+                let to = env.receiver.clone().filter(|_| send);
+                self.change.start(ui, env, move |engine| {
+                    let name = typed.name.clone();
+                    if is_new {
+                        engine.save_endpoint(Some(&name), typed)?;
+                    }
+                    to.map_or(Ok(()), |to| send_sample(engine, &name, &to))
+                });
+            }
+            if !has_secret && widgets::link(ui, t!("welcome-make-up")).clicked() {
+                let id = self.provider.get_or_insert_with(|| SAMPLE_PROVIDER.into()).clone();
+                let setup = env.setup.clone();
+                // An RSA key pair takes a while.
+                self.making
+                    .start(ui.ctx(), move |_| signing::generate_keys(setup.known_provider(&id)?));
+            }
+            if has_secret && !is_new {
+                widgets::status(ui, Tone::Good, icon::CHECK, t!("welcome-saved"));
+            }
+        });
+        self.change.show_error(ui);
+    }
+}
+
+fn address(ui: &mut Ui, env: &mut Env, now: &Situation, endpoint: &Endpoint) {
+    let public = env.engine.status().public_url.map(|public| public.origin().to_owned());
+    let Some(url) = public.clone().or(env.receiver.clone()) else {
+        widgets::quiet(ui, t!("command-needs-listening"));
+        return;
+    };
+    ui.horizontal_wrapped(|ui| {
+        url_chip(ui, &format!("{url}{}", endpoint.path));
+        if public.is_none() {
+            commands::button(ui, env, now, Command::PublicUrl, |own| own.icon(icon::GLOBE));
+        }
+    });
+    if public.is_none() {
+        widgets::quiet(ui, t!("welcome-public"));
+    }
+}
+
+fn step(ui: &mut Ui, number: u8, heading: String, contents: impl FnOnce(&mut Ui)) {
+    widgets::card(ui, Tone::Plain, |ui| {
+        ui.horizontal_top(|ui| {
+            let (disc, _) = ui.allocate_exact_size(vec2(22.0, 22.0), Sense::hover());
+            let color = Tone::Link.color(ui);
+            ui.painter().circle_filled(disc.center(), 11.0, Tone::Link.wash(ui));
+            ui.painter().text(disc.center(), Align2::CENTER_CENTER, number, font::caption(), color);
+            ui.vertical(|ui| {
+                ui.add_space(3.0);
+                widgets::strong(ui, heading);
+                contents(ui);
+            });
+        });
+    });
+}
+
+/// Signs a sample event as the endpoint's provider would, and sends it to our own socket.
+pub fn send_sample(engine: &Engine, endpoint: &str, receiver: &str) -> Result<()> {
+    let setup = engine.setup();
+    let endpoint = setup.known_endpoint(endpoint)?;
+    ensure!(!endpoint.keys.secrets.is_empty(), t!("welcome-needs-secret"));
+    let provider = endpoint.provider.as_deref().unwrap_or(SAMPLE_PROVIDER);
+    let mut draft = engine.sample_draft(&endpoint.name, provider, None)?;
+    draft.options.to = format!("{receiver}/{}", endpoint.path.trim_start_matches('/'));
+    engine.send(&draft, &CancellationToken::new())?.outcome?;
+    Ok(())
+}

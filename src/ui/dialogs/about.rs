@@ -1,0 +1,52 @@
+//! The version, and where things are kept.
+
+use egui::Ui;
+
+use super::SecretPlace;
+use crate::t;
+use crate::ui::plug::{Dialog, Env};
+use crate::ui::theme::Tone;
+use crate::ui::widgets::{self, Button, Modal};
+
+#[derive(Default)]
+pub struct About(SecretPlace);
+
+impl Dialog for About {
+    fn show(&mut self, ui: &mut Ui, env: &mut Env) -> bool {
+        let body = |ui: &mut Ui, (): &mut ()| {
+            ui.horizontal(|ui| {
+                widgets::logo(ui, 64.0);
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing.y = 3.0;
+                    ui.add_space(4.0);
+                    widgets::title(ui, concat!("Hookloupe ", env!("CARGO_PKG_VERSION")));
+                    widgets::quiet(ui, t!("about-what"));
+                });
+            });
+            storage(ui, env, &mut self.0);
+            ui.separator();
+            widgets::quiet(ui, t!("about-licences"));
+        };
+        Modal::new(t!("about-title")).width(500.0).show(ui, &mut (), body, |ui, ()| {
+            if Button::new(t!("widget-close")).show(ui).clicked() {
+                ui.close();
+            }
+        })
+    }
+}
+
+/// The data folder and the home of secrets, as rows of a form.
+pub(super) fn storage(ui: &mut Ui, env: &Env, place: &mut SecretPlace) {
+    widgets::form_row(ui, t!("about-data-folder"), |ui| {
+        let folder = env.engine.data_dir().display().to_string();
+        widgets::split(
+            ui,
+            |ui| widgets::mono(ui, Tone::Plain, &folder),
+            |ui| widgets::copy_button(ui, t!("about-copy-folder"), || folder.clone()),
+        );
+    });
+    widgets::form_row(ui, t!("about-secrets"), |ui| {
+        ui.add_space(6.0);
+        ui.label(place.text(ui, env));
+    });
+}

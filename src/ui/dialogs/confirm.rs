@@ -1,0 +1,58 @@
+//! A question before something is lost.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use egui::Ui;
+
+use super::Change;
+use crate::engine::Engine;
+use crate::ui::plug::{Dialog, Env};
+use crate::ui::widgets::{Button, Modal};
+
+type Work = Arc<dyn Fn(&Engine) -> Result<()> + Send + Sync>;
+
+pub struct Confirm {
+    question: String,
+    consequence: String,
+    action: String,
+    work: Work,
+    change: Change,
+}
+
+impl Confirm {
+    pub fn new(
+        question: String,
+        consequence: String,
+        action: String,
+        work: impl Fn(&Engine) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self { question, consequence, action, work: Arc::new(work), change: Change::default() }
+    }
+}
+
+impl Dialog for Confirm {
+    fn show(&mut self, ui: &mut Ui, env: &mut Env) -> bool {
+        let modal = Modal::new(&self.question).width(420.0).error(self.change.error());
+        let open = modal.show(
+            ui,
+            self,
+            |ui, own| _ = ui.label(&own.consequence),
+            |ui, own| {
+                // With no control chosen, Enter answers the question.
+                let entered = ui.memory(|memory| memory.focused().is_none())
+                    && ui.input(|input| input.key_pressed(egui::Key::Enter));
+                let is_idle = own.change.blocked().is_none();
+                if own.change.buttons(ui, Button::new(&own.action).danger()) || (entered && is_idle)
+                {
+                    let work = own.work.clone();
+                    own.change.start(ui, env, move |engine| work(engine));
+                }
+                if own.change.blocked().is_some() {
+                    ui.spinner();
+                }
+            },
+        );
+        open && !self.change.is_made()
+    }
+}

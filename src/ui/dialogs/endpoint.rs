@@ -1,0 +1,209 @@
+//! Adding or changing an endpoint: its path, provider and secrets, forwarding and reply rules.
+
+use anyhow::{Result, ensure};
+use egui::Ui;
+
+use super::reply_rules::ReplyForm;
+use super::{Change, KeysForm, SecretPlace, optional};
+use crate::engine::{Engine, Setup};
+use crate::model::{Endpoint, Forward};
+use crate::t;
+use crate::ui::pending::providers;
+use crate::ui::plug::{Action, Dialog, Env};
+use crate::ui::theme::icon;
+use crate::ui::widgets::{self, Button, Field, Modal, form_row};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Verifying,
+    Forwarding,
+    Replying,
+}
+
+#[derive(Default)]
+pub struct EndpointDialog {
+    /// `None` for a new one.
+    saved: Option<Endpoint>,
+    page: Page,
+    name: String,
+    path: String,
+    provider: Option<String>,
+    keys: KeysForm,
+    public_url: String,
+    /// Its `to` is empty for no forwarding.
+    forward: Forward,
+    reply: ReplyForm,
+    place: SecretPlace,
+    change: Change,
+}
+
+impl EndpointDialog {
+    pub fn editing(endpoint: &Endpoint) -> Self {
+        Self {
+            name: endpoint.name.clone(),
+            path: endpoint.path.clone(),
+            provider: endpoint.provider.clone(),
+            keys: KeysForm::holding(&endpoint.keys),
+            public_url: endpoint.public_url.clone().unwrap_or_default(),
+            forward: endpoint.forward.clone().unwrap_or_default(),
+            reply: ReplyForm::holding(&endpoint.reply),
+            saved: Some(endpoint.clone()),
+            ..Self::default()
+        }
+    }
+
+    fn is_default(&self) -> bool {
+        self.saved.as_ref().is_some_and(Endpoint::is_default)
+    }
+
+    /// With its slash, and named after the provider until one is typed.
+    fn path(&self) -> String {
+        match optional(&self.path).or(self.provider.clone()) {
+            Some(path) if !self.is_default() => format!("/{}", path.trim_start_matches('/')),
+            _ => String::new(),
+        }
+    }
+
+    fn endpoint(&self, setup: &Setup) -> Result<Endpoint> {
+        let path = self.path();
+        ensure!(self.is_default() || !path.is_empty(), t!("endpoint-needs-path"));
+        Ok(Endpoint {
+            name: optional(&self.name).unwrap_or_else(|| name_for(&path, setup)),
+            path,
+            provider: self.provider.clone(),
+            public_url: optional(&self.public_url),
+            forward: optional(&self.forward.to).map(|to| Forward { to, ..self.forward.clone() }),
+            reply: self.reply.rules()?,
+            keys: self.keys.keys(),
+        })
+    }
+
+    fn body(&mut self, ui: &mut Ui, env: &mut Env) {
+        let pages = [
+            (Page::Verifying, t!("endpoint-page-verifying")),
+            (Page::Forwarding, t!("endpoint-page-forwarding")),
+            (Page::Replying, t!("endpoint-page-replying")),
+        ];
+        widgets::tabs(ui, &mut self.page, pages, |_| {});
+        // The tabs stay where they are from page to page.
+        ui.set_min_height(Modal::body_height(ui).min(380.0) - 50.0);
+        match self.page {
+            Page::Verifying => self.verifying(ui, env),
+            Page::Forwarding => self.forwarding(ui, env),
+            Page::Replying => self.reply.show(ui),
+        }
+    }
+
+    fn verifying(&mut self, ui: &mut Ui, env: &mut Env) {
+        let path = self.path();
+        if self.is_default() {
+            widgets::quiet(ui, t!("endpoint-default-about"));
+        } else {
+            form_row(ui, t!("endpoint-path"), |ui| {
+                let example = if path.is_empty() { "/snapex" } else { &path };
+                Field::new(t!("endpoint-path"), &mut self.path)
+                    .hint(example)
+                    .mono()
+                    .first()
+                    .show(ui);
+                if let Some(receiver) = env.receiver.as_ref().filter(|_| !path.is_empty()) {
+                    widgets::hint(ui, t!("endpoint-takes", url = format!("{receiver}{path}")));
+                }
+            });
+        }
+        form_row(ui, t!("endpoint-provider"), |ui| providers::picker(ui, env, &mut self.provider));
+        form_row(ui, t!("keys-secret"), |ui| {
+            self.keys.show(ui, env, self.provider.as_deref());
+            widgets::hint(ui, self.place.text(ui, env));
+            self.keys.offer_rotation(ui);
+        });
+        form_row(ui, t!("endpoint-public-url"), |ui| {
+            Field::new(t!("endpoint-public-url"), &mut self.public_url)
+                .hint(t!("dialog-optional"))
+                .mono()
+                .show(ui);
+            widgets::hint(ui, t!("endpoint-public-url-hint"));
+        });
+        if !self.is_default() {
+            form_row(ui, t!("dialog-name"), |ui| {
+                let usual = if path.is_empty() {
+                    t!("dialog-optional")
+                } else {
+                    name_for(&path, &env.setup)
+                };
+                Field::new(t!("dialog-name"), &mut self.name).hint(usual).show(ui);
+                widgets::hint(ui, t!("endpoint-name-hint"));
+            });
+        }
+    }
+
+    fn forwarding(&mut self, ui: &mut Ui, env: &mut Env) {
+        widgets::quiet(ui, t!("endpoint-forward-about"));
+        let setup = env.setup.clone();
+        form_row(ui, t!("endpoint-forward-to"), |ui| {
+            let field = Field::new(t!("endpoint-forward-to"), &mut self.forward.to);
+            field.hint(t!("endpoint-forward-hint")).mono().show(ui);
+            ui.horizontal_wrapped(|ui| {
+                for target in &setup.targets {
+                    if Button::new(&target.name).icon(icon::TARGET).show(ui).clicked() {
+                        self.forward.to.clone_from(&target.name);
+                    }
+                }
+                if widgets::link(ui, t!("command-add-target")).clicked() {
+                    env.emit(Action::AddTarget);
+                }
+            });
+        });
+        form_row(ui, t!("list-signature"), |ui| {
+            ui.checkbox(&mut self.forward.resign, t!("endpoint-resign"));
+            widgets::hint(ui, t!("endpoint-resign-hint"));
+        });
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, env: &mut Env) {
+        let old_name = self.saved.as_ref().map(|saved| saved.name.clone());
+        if self.change.buttons(ui, Button::new(t!("widget-save")).primary()) {
+            let (endpoint, old_name) = (self.endpoint(&env.setup), old_name.clone());
+            self.change
+                .start(ui, env, move |engine| engine.save_endpoint(old_name.as_deref(), endpoint?));
+        }
+        if let Some(name) = old_name.filter(|_| !self.is_default()) {
+            super::offer_removal(
+                ui,
+                env,
+                &name,
+                t!("endpoint-remove-consequence"),
+                Engine::remove_endpoint,
+            );
+        }
+    }
+}
+
+impl Dialog for EndpointDialog {
+    fn show(&mut self, ui: &mut Ui, env: &mut Env) -> bool {
+        let title = match &self.saved {
+            None => t!("endpoint-add-title"),
+            Some(saved) if saved.is_default() => t!("endpoint-default-title"),
+            Some(saved) => t!("endpoint-title", path = &saved.path),
+        };
+        let modal = Modal::new(title).width(600.0).error(self.change.error());
+        let open = modal.show(
+            ui,
+            &mut (&mut *self, env),
+            |ui, (own, env)| own.body(ui, env),
+            |ui, (own, env)| own.buttons(ui, env),
+        );
+        open && !self.change.is_made()
+    }
+}
+
+/// A name that no endpoint has, made from a path: `hooks-stripe`.
+pub fn name_for(path: &str, setup: &Setup) -> String {
+    let base = optional(&path.trim_matches('/').replace('/', "-")).unwrap_or_else(|| "root".into());
+    let is_taken =
+        |name: &str| setup.endpoints.iter().any(|own| own.name.eq_ignore_ascii_case(name));
+    let mut names =
+        [base.clone()].into_iter().chain((2..).map(|number| format!("{base}-{number}")));
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}

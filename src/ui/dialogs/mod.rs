@@ -1,0 +1,113 @@
+//! The dialogs for what the user sets up, and those that ask before something is lost.
+
+mod about;
+mod confirm;
+mod endpoint;
+mod header_fields;
+mod keys;
+mod prune;
+mod reply_rules;
+mod settings;
+mod target;
+
+use anyhow::Result;
+use egui::Ui;
+
+pub use about::About;
+pub use confirm::Confirm;
+pub use endpoint::{EndpointDialog, name_for};
+pub use keys::KeysForm;
+use keys::SecretPlace;
+pub use prune::PruneDialog;
+pub use settings::SettingsDialog;
+pub use target::TargetDialog;
+
+use crate::engine::Engine;
+use crate::t;
+use crate::ui::job::Job;
+use crate::ui::plug::Env;
+use crate::ui::theme::icon;
+use crate::ui::widgets::{self, Button};
+
+/// A change that the engine makes off the frame, and why it was refused.
+#[derive(Default)]
+pub struct Change {
+    job: Job<Result<()>>,
+    error: Option<String>,
+}
+
+impl Change {
+    pub fn start(
+        &mut self,
+        ui: &Ui,
+        env: &Env,
+        work: impl FnOnce(&Engine) -> Result<()> + Send + 'static,
+    ) {
+        let engine = env.engine.clone();
+        self.error = None;
+        self.job.start(ui.ctx(), move |_| work(&engine));
+    }
+
+    /// True once, when the change has been made.
+    pub fn is_made(&mut self) -> bool {
+        let result = self.job.take();
+        result.is_some_and(|done| done.map_err(|e| self.error = Some(format!("{e:#}"))).is_ok())
+    }
+
+    /// The reason for which the button that starts it is disabled.
+    pub fn blocked(&self) -> Option<String> {
+        self.job.is_running().then(|| t!("dialog-working"))
+    }
+
+    pub fn error(&self) -> Option<String> {
+        self.error.clone()
+    }
+
+    pub fn show_error(&self, ui: &mut Ui) {
+        if let Some(error) = &self.error {
+            widgets::error(ui, error);
+        }
+    }
+
+    /// A dialog's main button and Cancel. True when the main one was clicked, or Ctrl+Enter pressed.
+    fn buttons(&self, ui: &mut Ui, main: Button) -> bool {
+        let keys = egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, egui::Key::Enter);
+        let main = main.blocked(self.blocked()).shortcut(keys).show(ui);
+        if Button::new(t!("widget-cancel")).show(ui).clicked() {
+            ui.close();
+        }
+        let on_top = ui.memory(|memory| memory.top_modal_layer()) == Some(ui.layer_id());
+        main.clicked()
+            || (on_top && main.enabled() && ui.input_mut(|input| input.consume_shortcut(&keys)))
+    }
+}
+
+/// What a user typed in a field that may stay empty.
+fn optional(text: &str) -> Option<String> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+fn size(text: &str) -> Result<bytesize::ByteSize> {
+    // A bare number would be bytes, which nobody means here.
+    let has_unit = text.trim().ends_with(char::is_alphabetic);
+    let size = text.trim().parse().ok().filter(|_| has_unit);
+    size.ok_or_else(|| anyhow::anyhow!(t!("dialog-bad-size", text = text)))
+}
+
+/// The button at a dialog's far left that closes it, and asks whether to remove what it showed.
+fn offer_removal(
+    ui: &mut Ui,
+    env: &mut Env,
+    name: &str,
+    consequence: String,
+    remove: fn(&Engine, &str) -> Result<()>,
+) {
+    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        if Button::new(t!("dialog-remove-ask")).flat().icon(icon::TRASH).show(ui).clicked() {
+            let (question, name) = (t!("dialog-remove-question", name = name), name.to_owned());
+            let work = move |engine: &_| remove(engine, &name);
+            env.open(Confirm::new(question, consequence, t!("dialog-remove"), work));
+            ui.close();
+        }
+    });
+}

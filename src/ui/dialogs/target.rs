@@ -1,0 +1,110 @@
+//! Adding or changing a target: a saved place to send to.
+
+use egui::Ui;
+
+use super::{Change, KeysForm, header_fields, optional};
+use crate::engine::Engine;
+use crate::model::{Address, Target};
+use crate::t;
+use crate::ui::plug::{Dialog, Env};
+use crate::ui::widgets::{self, Button, Field, FileChooser, Modal, SecretField, form_row};
+
+#[derive(Default)]
+pub struct TargetDialog {
+    /// `None` for a new one.
+    saved_name: Option<String>,
+    name: String,
+    url: String,
+    keys: KeysForm,
+    headers: Vec<(String, SecretField)>,
+    ca_file: FileChooser,
+    change: Change,
+}
+
+impl TargetDialog {
+    pub fn editing(target: &Target) -> Self {
+        let headers =
+            target.headers.iter().map(|(name, own)| (name.clone(), SecretField::holding(own)));
+        Self {
+            saved_name: Some(target.name.clone()),
+            name: target.name.clone(),
+            url: target.url.clone(),
+            keys: KeysForm::holding(&target.keys),
+            headers: headers.collect(),
+            ca_file: FileChooser::holding(target.ca_file.as_deref()),
+            change: Change::default(),
+        }
+    }
+
+    fn target(&self) -> anyhow::Result<Target> {
+        let address: Address = self.url.parse()?;
+        Ok(Target {
+            name: optional(&self.name).unwrap_or_else(|| address.authority().to_owned()),
+            url: self.url.trim().to_owned(),
+            ca_file: self.ca_file.path(),
+            keys: self.keys.keys(),
+            headers: header_fields::filled(&self.headers, SecretField::secret),
+        })
+    }
+
+    fn body(&mut self, ui: &mut Ui, env: &mut Env) {
+        form_row(ui, t!("dialog-name"), |ui| {
+            Field::new(t!("dialog-name"), &mut self.name)
+                .hint(t!("target-name-hint"))
+                .first()
+                .show(ui)
+        });
+        form_row(ui, t!("target-url"), |ui| {
+            Field::new(t!("target-url"), &mut self.url)
+                .hint("http://localhost:3000/webhooks")
+                .mono()
+                .show(ui);
+            widgets::hint(ui, t!("target-url-hint"));
+        });
+        form_row(ui, t!("keys-secret"), |ui| self.keys.show_for_target(ui, env));
+        form_row(ui, t!("headers-title"), |ui| {
+            header_fields::show(ui, &mut self.headers, |ui, name, value| {
+                value.show(ui, name, t!("headers-value-hint"));
+            });
+            widgets::hint(ui, t!("target-headers-hint"));
+        });
+        form_row(ui, t!("target-ca"), |ui| {
+            self.ca_file.show(ui, t!("target-ca"));
+            widgets::hint(ui, t!("target-ca-hint"));
+        });
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, env: &mut Env) {
+        if self.change.buttons(ui, Button::new(t!("widget-save")).primary()) {
+            let (target, old_name) = (self.target(), self.saved_name.clone());
+            self.change
+                .start(ui, env, move |engine| engine.save_target(old_name.as_deref(), target?));
+        }
+        if let Some(name) = &self.saved_name {
+            super::offer_removal(
+                ui,
+                env,
+                name,
+                t!("target-remove-consequence"),
+                Engine::remove_target,
+            );
+        }
+    }
+}
+
+impl Dialog for TargetDialog {
+    fn show(&mut self, ui: &mut Ui, env: &mut Env) -> bool {
+        let title = match &self.saved_name {
+            Some(name) => t!("target-title", name = name),
+            None => t!("target-add-title"),
+        };
+        let modal = Modal::new(title).width(600.0).error(self.change.error());
+        let open = modal.show(
+            ui,
+            &mut (&mut *self, env),
+            |ui, (own, env)| own.body(ui, env),
+            |ui, (own, env)| own.buttons(ui, env),
+        );
+        open && !self.change.is_made()
+    }
+}

@@ -1,0 +1,64 @@
+//! Which captures are selected.
+
+use crate::model::CaptureId;
+
+#[derive(Default)]
+pub struct Selection {
+    /// Oldest first.
+    ids: Vec<CaptureId>,
+    /// The one in the detail pane.
+    current: Option<CaptureId>,
+    /// Where a range starts.
+    anchor: Option<CaptureId>,
+}
+
+impl Selection {
+    pub fn only(id: CaptureId) -> Self {
+        Self { ids: vec![id], current: Some(id), anchor: Some(id) }
+    }
+
+    pub fn ids(&self) -> &[CaptureId] {
+        &self.ids
+    }
+
+    pub fn current(&self) -> Option<CaptureId> {
+        self.current
+    }
+
+    pub fn anchor(&self) -> Option<CaptureId> {
+        self.anchor
+    }
+
+    pub fn contains(&self, id: CaptureId) -> bool {
+        self.ids.binary_search(&id).is_ok()
+    }
+
+    /// Adds the capture or takes it out. The last one stays.
+    pub fn toggle(&mut self, id: CaptureId) {
+        match self.ids.binary_search(&id) {
+            Ok(_) if self.ids.len() == 1 => {}
+            Ok(place) => {
+                self.ids.remove(place);
+                self.current = self.current.filter(|&own| own != id).or(self.ids.last().copied());
+            }
+            Err(place) => {
+                self.ids.insert(place, id);
+                self.current = Some(id);
+            }
+        }
+        self.anchor = self.current;
+    }
+
+    /// Selects exactly `oldest_first`, with `current` shown if it is among them.
+    pub fn span(&mut self, oldest_first: Vec<CaptureId>, current: Option<CaptureId>) {
+        self.ids = oldest_first;
+        self.current = current.filter(|&id| self.contains(id)).or(self.ids.last().copied());
+        self.anchor = self.anchor.or(self.current);
+    }
+
+    /// Drops those that are no longer listed, so that no command acts on what cannot be seen.
+    /// The one in the detail pane can be seen.
+    pub fn retain(&mut self, listed: impl Fn(CaptureId) -> bool) {
+        self.ids.retain(|&id| Some(id) == self.current || listed(id));
+    }
+}

@@ -1,0 +1,181 @@
+//! A real engine on an empty folder, and the window or one of its panels on top of it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use egui::Ui;
+use egui_kittest::{Harness, HarnessBuilder};
+use hookloupe::engine::{Engine, ListenOptions, OpenOptions};
+use hookloupe::model::{CaptureId, Endpoint, Keys, Marks, Request, Secret, Target};
+use hookloupe::store::NewCapture;
+use hookloupe::ui::App;
+use hookloupe::ui::plug::{Action, Dialog, Env};
+use jiff::Timestamp;
+
+use crate::harness::{Drive, builder};
+use crate::support::{Message, SECRET, exchange};
+
+pub type Window = Harness<'static, App>;
+
+/// On loopback, at a port that the system picks.
+pub const ANY_PORT: ListenOptions = ListenOptions { bind: None, port: Some(0), tls: None };
+
+pub struct Bench {
+    pub engine: Arc<Engine>,
+    folder: tempfile::TempDir,
+}
+
+pub fn options(folder: &Path) -> OpenOptions {
+    OpenOptions { data_dir: Some(folder.to_owned()), ..OpenOptions::default() }
+}
+
+pub fn keys(secret: &str) -> Keys {
+    Secret::new(secret).into()
+}
+
+impl Default for Bench {
+    fn default() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        Self { engine: Engine::open(&options(folder.path())).unwrap(), folder }
+    }
+}
+
+impl Bench {
+    /// The default endpoint verifies SnapEX with [`SECRET`].
+    pub fn for_snapex() -> Self {
+        let bench = Self::default();
+        bench
+            .change_default(|own| (own.provider, own.keys) = (Some("snapex".into()), keys(SECRET)));
+        bench
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn change_default(&self, change: impl FnOnce(&mut Endpoint)) {
+        let mut endpoint = self.engine.setup().default_endpoint().clone();
+        change(&mut endpoint);
+        self.engine.save_endpoint(Some("default"), endpoint).unwrap();
+    }
+
+    pub fn add_target(&self, name: &str, url: &str, secret: Option<&str>) {
+        let keys = secret.map(keys).unwrap_or_default();
+        let target = Target { name: name.into(), url: url.into(), keys, ..Target::default() };
+        self.engine.save_target(None, target).unwrap();
+    }
+
+    /// Has a receiver capture these over a socket, and stops it.
+    pub fn capture(&self, requests: impl IntoIterator<Item = Message>) {
+        let listener = self.engine.listen(&ANY_PORT).unwrap();
+        for request in requests {
+            exchange(listener.address().port(), &request.to_bytes());
+        }
+    }
+
+    /// Judges and stores a request as if it had arrived at this time, with no reply.
+    pub fn store_at(&self, request: &Message, time: Timestamp) -> CaptureId {
+        let request = Request::from_bytes(request.head.clone(), request.body.clone());
+        let reading = self.engine.setup().read(&request, None, Some(time));
+        let capture = NewCapture::new(request, time, reading, Marks::empty());
+        self.engine.store().add(capture).wait().unwrap().0.id
+    }
+
+    /// The whole app, listening.
+    pub fn window(&self) -> Window {
+        self.window_from(builder(), ANY_PORT)
+    }
+
+    pub fn window_from(&self, builder: HarnessBuilder<App>, listen: ListenOptions) -> Window {
+        let app = App::new(self.engine.clone(), listen);
+        let mut window = builder.build_eframe(|creation| app.attach(&creation.egui_ctx));
+        window.settle();
+        window
+    }
+
+    /// One panel alone. The dialogs that it opens are drawn, and its toasts become labels.
+    pub fn panel<S>(
+        &self,
+        state: S,
+        mut show: impl FnMut(&mut Ui, &mut Env, &mut S) + 'static,
+    ) -> Harness<'static, S> {
+        self.engine.watch(|| {});
+        let mut env = Env::new(self.engine.clone());
+        let (mut dialogs, mut toasts) = (Vec::<Box<dyn Dialog>>::new(), Vec::new());
+        let frame = move |ui: &mut Ui, state: &mut S| {
+            env.refresh();
+            env.history_revision = env.engine.status().history;
+            toasts.iter().for_each(|text: &String| _ = ui.label(text));
+            ui.scope_builder(egui::UiBuilder::new().scope_id(egui::Id::unique("panel")), |ui| {
+                show(ui, &mut env, state)
+            });
+            dialogs.retain_mut(|dialog| dialog.show(ui, &mut env));
+            for action in env.actions.drain(..) {
+                match action {
+                    Action::Open(dialog) => dialogs.push(dialog),
+                    Action::Toast(_, text) => toasts.push(text),
+                    _ => {}
+                }
+            }
+        };
+        builder().build_ui_state(frame, state)
+    }
+
+    /// One dialog alone.
+    pub fn dialog(&self, dialog: impl Dialog + 'static) -> Harness<'static, ()> {
+        let mut waiting = Some(dialog);
+        self.panel((), move |_, env, ()| waiting.take().into_iter().for_each(|own| env.open(own)))
+    }
+}
+
+/// What happens to the whole app.
+pub trait Inspect {
+    /// Sends a request to its receiver over a socket, and gives the reply.
+    fn receive(&mut self, request: &Message) -> Message;
+    /// The accessible name of this capture's row, once it is listed.
+    fn row(&mut self, id: CaptureId) -> String;
+    fn select(&mut self, id: CaptureId);
+    /// The ids of the rows in sight, from the top.
+    fn rows(&self) -> Vec<CaptureId>;
+    /// Runs the command with this name from the palette.
+    fn command(&mut self, name: &str);
+}
+
+fn row_names(window: &Window) -> Vec<(CaptureId, String)> {
+    use egui_kittest::kittest::{NodeT, Queryable};
+    let names =
+        window.query_all_by_role(egui::Role::Row).filter_map(|row| row.accesskit_node().label());
+    names
+        .filter_map(|name| Some((name.strip_prefix('#')?.split(' ').next()?.parse().ok()?, name)))
+        .collect()
+}
+
+impl Inspect for Window {
+    fn receive(&mut self, request: &Message) -> Message {
+        let url = self.state().url().unwrap();
+        exchange(url.rsplit(':').next().unwrap().parse().unwrap(), &request.to_bytes())
+    }
+
+    fn row(&mut self, id: CaptureId) -> String {
+        self.wait_until(&format!("row #{id}"), |window| window.rows().contains(&id));
+        row_names(self).into_iter().find(|(own, _)| *own == id).unwrap().1
+    }
+
+    fn select(&mut self, id: CaptureId) {
+        let name = self.row(id);
+        self.click(&name);
+        self.wait_for(&format!("#{id} · "));
+        // Under the pointer, new rows would wait out of sight.
+        self.remove_cursor();
+    }
+
+    fn rows(&self) -> Vec<CaptureId> {
+        row_names(self).into_iter().map(|(id, _)| id).collect()
+    }
+
+    fn command(&mut self, name: &str) {
+        self.press(egui::Modifiers::COMMAND, egui::Key::K);
+        self.fill("Type a command", name);
+        self.press(egui::Modifiers::NONE, egui::Key::Enter);
+    }
+}

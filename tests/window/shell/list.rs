@@ -1,0 +1,140 @@
+//! The list, its views, the filter and the plot.
+
+use egui::{Key, Modifiers, vec2};
+
+use crate::bench::{Bench, Inspect, Window};
+use crate::harness::Drive;
+use crate::support::{OTHER_SECRET, snapex};
+
+fn wait_for_rows(window: &mut Window, ids: &[i64]) {
+    window.wait_until(&format!("the rows {ids:?}"), |window| window.rows() == ids);
+}
+
+/// #1 and #3 are valid, #2 is not, and #4 repeats #1.
+fn mixed() -> Bench {
+    let bench = Bench::for_snapex();
+    let forged =
+        snapex::signed("/hook", "evt_2", &snapex::body("evt_2"), OTHER_SECRET, snapex::now());
+    bench.capture([snapex::event("evt_1"), forged, snapex::event("evt_3"), snapex::event("evt_1")]);
+    bench
+}
+
+#[test]
+fn a_view_and_the_filter_narrow_the_list_together() {
+    let bench = mixed();
+    let mut window = bench.window();
+    assert_eq!(window.find("Duplicates").value().as_deref(), Some("1"));
+    window.click("Bad signature");
+    wait_for_rows(&mut window, &[2]);
+    window.wait_for("Signature invalid");
+    window.fill("Filter", "inv-evt_1 ");
+    window.wait_for("No request matches");
+    window.click("All");
+    wait_for_rows(&mut window, &[4, 1]);
+    window.wait_for("2 of 4 shown");
+}
+
+#[test]
+fn the_filter_completes_and_names_a_mistake() {
+    let bench = mixed();
+    let mut window = bench.window();
+    window.fill("Filter", "is:inv");
+    window.press(Modifiers::NONE, Key::Tab);
+    wait_for_rows(&mut window, &[2]);
+    assert_eq!(window.find("Filter").value().as_deref(), Some("is:invalid "));
+    window.fill("Filter", "status:abc ");
+    window.wait_for("“abc” is not a status");
+}
+
+#[test]
+fn a_new_request_neither_moves_the_row_under_the_pointer_nor_takes_the_selection() {
+    let bench = mixed();
+    let mut window = bench.window();
+    let name = window.row(3);
+    window.click(&name);
+    let place = window.find(&name).rect();
+    window.receive(&snapex::event("evt_5"));
+    window.wait_for("1 new");
+    assert_eq!(window.find(&name).rect(), place);
+    window.remove_cursor();
+    wait_for_rows(&mut window, &[5, 4, 3, 2, 1]);
+    assert!(window.sees("#3 · "));
+}
+
+#[test]
+fn keys_select_a_range_and_deleting_it_asks_first() {
+    let bench = mixed();
+    let mut window = bench.window();
+    window.press(Modifiers::NONE, Key::ArrowDown);
+    window.press(Modifiers::SHIFT, Key::ArrowDown);
+    window.wait_for("2 requests selected");
+    window.press(Modifiers::NONE, Key::Delete);
+    window.wait_for("Delete 2 requests?");
+    window.click("Cancel");
+    assert_eq!(bench.engine.store().counts().unwrap().total(), 4);
+    window.press(Modifiers::NONE, Key::Delete);
+    window.click("Delete");
+    wait_for_rows(&mut window, &[4, 1]);
+    window.wait_for("#1 · ");
+
+    window.command("Clear the history");
+    window.click("Delete everything");
+    window.wait_for("Waiting for a webhook");
+}
+
+#[test]
+fn a_selection_never_outlives_the_filter_that_showed_it() {
+    let bench = mixed();
+    let mut window = bench.window();
+    window.press(Modifiers::COMMAND, Key::A);
+    window.wait_for("4 requests selected");
+    window.click("Bad signature");
+    window.wait_for("#2 · ");
+    window.command("Delete");
+    window.wait_for("Delete request #2?");
+}
+
+#[test]
+fn dragging_over_the_plot_filters_by_time() {
+    let bench = Bench::for_snapex();
+    for (id, age) in [("evt_1", 3_000), ("evt_2", 2_900), ("evt_3", 0)] {
+        bench.store_at(
+            &snapex::event(id),
+            jiff::Timestamp::from_second(snapex::now() - age).unwrap(),
+        );
+    }
+    let mut window = bench.window();
+    let plot = window.find("Arrivals over time").rect();
+    let (from, to) = (plot.left_center() + vec2(8.0, 0.0), plot.center());
+    window.hover_at(from);
+    window.drag_at(from);
+    window.hover_at(to);
+    window.drop_at(to);
+    wait_for_rows(&mut window, &[2, 1]);
+}
+
+#[test]
+fn what_another_process_captures_appears() {
+    let home = crate::support::Home::for_snapex();
+    let mut window = crate::harness::builder().build_eframe(|creation| {
+        let open = crate::bench::options(&home.data());
+        hookloupe::ui::Window::open(open, crate::bench::ANY_PORT).attach(&creation.egui_ctx)
+    });
+    window.wait_for("Waiting for a webhook");
+    home.capture([snapex::event("evt_1")]);
+    window.wait_for("Signature valid");
+}
+
+#[test]
+fn an_idle_window_asks_for_no_frame() {
+    let bench = mixed();
+    let mut window = bench.window();
+    window.select(2);
+    window.fill("Filter", "is:valid ");
+    // Frames advance the window's clock, so this passes every timer that was set.
+    window.wait_until("rest", |window| {
+        let output = &window.output().viewport_output[&egui::ViewportId::ROOT];
+        output.repaint_delay == std::time::Duration::MAX
+            && hookloupe::ui::job::running(&window.ctx) == 0
+    });
+}

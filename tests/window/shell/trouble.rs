@@ -1,0 +1,103 @@
+//! Whatever is wrong is said in the window, with a way forward.
+
+use std::fs;
+
+use egui_kittest::Harness;
+use hookloupe::engine::ListenOptions;
+use hookloupe::text::Language;
+use hookloupe::ui::Window;
+
+use crate::bench::{ANY_PORT, Bench, Inspect, options};
+use crate::harness::{Drive, builder};
+use crate::support::{Home, assert_has, post, snapex};
+
+fn open(folder: &std::path::Path) -> Harness<'static, Window> {
+    builder().build_eframe(|made| Window::open(options(folder), ANY_PORT).attach(&made.egui_ctx))
+}
+
+fn is_kept(folder: &std::path::Path, content: &str) -> bool {
+    let mut files = fs::read_dir(folder).unwrap().flatten();
+    files.any(|file| fs::read(file.path()).is_ok_and(|bytes| bytes == content.as_bytes()))
+}
+
+#[test]
+fn a_busy_port_offers_a_free_one() {
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port();
+    let bench = Bench::for_snapex();
+    let mut window = bench.window_from(builder(), ListenOptions { port: Some(port), ..ANY_PORT });
+    window.wait_for(&format!("Port {port} is in use"));
+    egui_kittest::kittest::Queryable::get_by_label_contains(&window, "Use port").click();
+    window.wait_for("http://127.0.0.1:");
+    assert_eq!(window.receive(&snapex::event("evt_1")).status(), 200);
+}
+
+#[test]
+fn a_full_history_refuses_until_it_is_pruned() {
+    let bench = Bench::default();
+    let large = post("/", &[], vec![b'x'; 400_000]);
+    bench.capture(vec![large.clone(); 5]);
+    let mut preferences = bench.engine.setup().preferences.clone();
+    preferences.max_history = bytesize::ByteSize::kib(1_500);
+    bench.engine.save_preferences(preferences).unwrap();
+    let mut window = bench.window();
+    assert_eq!(window.receive(&large).status(), 503);
+    window.wait_for("senders get 503");
+    window.click("Prune old requests…");
+    window.click("Prune");
+    window.wait_gone("senders get 503");
+    assert_eq!(window.receive(&large).status(), 200);
+    assert!(bench.engine.store().capture(1).is_err() && bench.engine.store().capture(5).is_ok());
+}
+
+#[test]
+fn unreadable_files_are_reported_and_never_overwritten() {
+    for (file, message, way_out) in [
+        ("settings.toml", "settings.toml", Some("Set the file aside and start afresh")),
+        ("history.sqlite", "is damaged", Some("Set it aside and start a new history")),
+        ("window.json", "could not be read", None),
+    ] {
+        let (folder, junk) = (tempfile::tempdir().unwrap(), "this is = not [ right\n".repeat(40));
+        fs::write(folder.path().join(file), &junk).unwrap();
+        let mut window = open(folder.path());
+        window.wait_for(message);
+        if let Some(way_out) = way_out {
+            window.click(way_out);
+            window.wait_for("The old file is kept as");
+        }
+        window.wait_for("Waiting for a webhook");
+        eframe::App::on_exit(window.state_mut());
+        assert!(is_kept(folder.path(), &junk), "{file}");
+    }
+}
+
+#[test]
+fn a_newer_history_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = options(folder.path()).folders().unwrap().history();
+    drop(options(folder.path()).store().unwrap());
+    rusqlite::Connection::open(&path).unwrap().pragma_update(None, "user_version", 999).unwrap();
+    let before = fs::read(&path).unwrap();
+    open(folder.path()).wait_for("written by a newer Hookloupe");
+    assert_eq!(fs::read(&path).unwrap(), before);
+}
+
+/// The harness has no system fonts, like a computer with no Chinese one.
+#[test]
+fn without_a_chinese_font_the_window_names_one_in_english() {
+    let bench = Bench::default();
+    let mut window = bench.window();
+    assert!(!window.sees("fonts-noto-cjk"));
+    let mut preferences = bench.engine.setup().preferences.clone();
+    preferences.language = Some(Language::Chinese);
+    bench.engine.save_preferences(preferences).unwrap();
+    window.wait_for("Install Noto Sans CJK (fonts-noto-cjk");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_program_points_to_listen() {
+    let message = Home::default().refused("--port 0");
+    assert_has(&message, "There is no display");
+    assert_has(&message, "hookloupe listen");
+}
