@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use include_dir::{Dir, include_dir};
 
-use super::{Fields, Given, Problem, Provider};
+use super::{Fields, Given, Place, Problem, Provider};
 use crate::model::Request;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/providers");
@@ -48,6 +48,21 @@ impl Catalogue {
     /// In the order of their names.
     pub fn all(&self) -> &[Provider] {
         &self.providers
+    }
+
+    /// Those with every word of `query` in their name, their id or their signature's header.
+    /// Names that start with it come first.
+    pub fn search(&self, query: &str) -> Vec<&Provider> {
+        let query = query.trim().to_lowercase();
+        let found = self.providers.iter().filter(|provider| {
+            let places = provider.schemes().flat_map(|scheme| &scheme.signature).map(Place::name);
+            let text = [provider.name.clone(), provider.id.clone()].into_iter().chain(places);
+            let text = Vec::from_iter(text).join(" ").to_lowercase();
+            query.split_whitespace().all(|word| text.contains(word))
+        });
+        let mut found = Vec::from_iter(found);
+        found.sort_by_key(|provider| !provider.name.to_lowercase().starts_with(&query));
+        found
     }
 
     /// The provider that the request itself points to. `None` where two fit equally well.

@@ -19,6 +19,7 @@ file-hash-without-secret = A plain hash needs {"{"}secret{"}"} in the signed tex
 file-no-timestamp = The signed text has {"{"}timestamp{"}"}, but the scheme does not say where the timestamp is.
 file-timestamp-unsigned = The timestamp is not in the signed text, so it would prove nothing. Sign it or leave it out.
 file-signs-itself = A signature inside the body cannot cover the whole body. Sign fields, or a canonical form.
+file-each-not-items = “each” must name the items of an array, as in json:events[].
 file-reply-leaks = A handshake’s reply goes to anyone who asks, so it cannot hold a secret or a parameter.
 
 ## Why a signature was not compared
@@ -49,7 +50,7 @@ covers-nothing = The signature says nothing about the body, which could be chang
 
 sign-no-secret = There is no secret to sign with.
 sign-no-time = The request has no timestamp to keep. Sign it with the current time.
-sign-no-room = The body has no place for { $place }.
+sign-no-room = The body is not of a shape that can hold { $place }.
 sign-unsupported = { $algorithm } signatures can be checked, but not made.
 event-no-id = { $provider } events have no id.
 event-no-type = { $provider } events have no type.
@@ -57,3 +58,10 @@ sample-unknown = { $provider } has no sample “{ $kind }”. Choose from { $kno
 sample-bad-name = A sample in the provider file has the unknown placeholder “{ $name }”.
 cipher-bad-key = The parameter { $name } must be 32 characters long.
 cipher-failed = The payload does not decrypt under { $name }. The key is another, or the payload was changed.
+
+## Choosing a provider
+
+picker-name = Provider
+picker-detect = Detect from each request
+picker-search = Search by name or header
+picker-none = No provider matches.

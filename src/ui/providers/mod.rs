@@ -1,1 +1,5 @@
-//! Choosing and describing a provider.
+//! Choosing a provider, looking one up, and describing one's own.
+
+mod picker;
+
+pub use picker::picker;
