@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
@@ -57,13 +58,12 @@ struct File {
 type Mistake = (Range<usize>, String);
 
 impl Provider {
-    /// The id is the file's name in lower case, without `.toml`.
+    /// The id is the file's name in lower case, without its folder and `.toml`.
     pub fn read(file_name: &str, text: &str) -> Result<Self, Problem> {
-        let id = file_name.to_lowercase();
-        let id = id.strip_suffix(".toml").unwrap_or(&id);
+        let id = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy();
         let file = toml::from_str::<File>(text)
             .map_err(|cause| (cause.span().unwrap_or_default(), cause.message().to_owned()));
-        file.and_then(|file| file.resolve(id)).map_err(|(span, message)| Problem {
+        file.and_then(|file| file.resolve(&id.to_lowercase())).map_err(|(span, message)| Problem {
             file: file_name.to_owned(),
             line: 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count(),
             message,

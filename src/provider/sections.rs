@@ -129,6 +129,8 @@ words! {
         Any = "any",
         /// Those whose signature is invalid or missing.
         Refused = "refused",
+        /// Those whose signature is valid, or cannot be checked yet.
+        Unrefused = "unrefused",
     }
 }
 

@@ -64,6 +64,8 @@ impl SchemeSpec {
     /// Refuses a scheme that would give verdicts which mean nothing.
     pub fn resolve(self) -> Result<Scheme> {
         let scheme = self.complete()?;
+        let is_batch = |place: &Place| matches!(place, Place::Items { .. });
+        ensure!(scheme.each.as_ref().is_none_or(is_batch), t!("file-each-not-items"));
         for template in scheme.templates() {
             let keyed = template.has(&Part::Secret) || template.has(&Part::Key);
             ensure!(keyed || !scheme.algorithm.is_plain_hash(), t!("file-hash-without-secret"));

@@ -6,8 +6,9 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use itertools::Either;
 
+use crate::body::json;
 use crate::model::Request;
-use crate::provider::{Entries, Fields, Found, Scheme, Span, TimePlace};
+use crate::provider::{Entries, Fields, Found, Place, Scheme, Span, TimePlace};
 
 /// The values that hold signatures, whole. With none, the signature is missing.
 pub fn carriers<'a>(scheme: &Scheme, fields: &Fields<'a>) -> impl Iterator<Item = Found<'a>> {
@@ -41,14 +42,18 @@ pub fn items<'a>(
     scheme: &'a Scheme,
     fields: &'a Fields,
 ) -> impl Iterator<Item = (Range<usize>, Request)> {
-    let found = scheme.each.iter().flat_map(|place| fields.all(place));
-    found.filter_map(|item| match item.span {
-        Span::Body(span) => {
-            let body = fields.request.body().slice(span.clone());
-            Some((span, fields.request.clone().with_body(body)))
-        }
-        Span::Head(_) => None,
-    })
+    let body = fields.request.body();
+    let Some(Place::Items { array, field }) = &scheme.each else {
+        return Either::Left(std::iter::empty());
+    };
+    let members =
+        json::locate(body, array).into_iter().flat_map(|at| json::members(body, at.start));
+    Either::Right(members.map(move |json::Member { value, .. }| {
+        // An item of another shape is not passed over, or it could ride along unsigned.
+        let inner = json::locate(&body[value.clone()], field).unwrap_or(0..0);
+        let span = value.start + inner.start..value.start + inner.end;
+        (span.clone(), fields.request.clone().with_body(body.slice(span)))
+    }))
 }
 
 /// Where in a carrier's text the signatures lie.

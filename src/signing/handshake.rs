@@ -1,5 +1,6 @@
 //! The replies with which a dashboard accepts a URL.
 
+use itertools::Itertools;
 use subtle::ConstantTimeEq;
 
 use super::key::VerifyingKey;
@@ -21,10 +22,13 @@ pub fn handshake(
     let fields = provider.fields(request);
     let is_refused =
         matches!(judgement.signature, SignatureVerdict::Invalid | SignatureVerdict::Missing);
-    let given = Given { keys: Some(keys), secret: None };
+    let shut_out = if is_refused { Audience::Unrefused } else { Audience::Refused };
     let handshake = provider.handshakes.iter().find(|handshake| {
-        (is_refused || handshake.answers != Some(Audience::Refused))
-            && (handshake.when.is_empty() || handshake.when.any_holds(&fields, given))
+        let secrets = keys.secrets.iter().map(Some).pad_using(1, |_| None);
+        let mut given = secrets.map(|secret| Given { keys: Some(keys), secret });
+        handshake.answers != Some(shut_out)
+            && (handshake.when.is_empty()
+                || given.any(|one| handshake.when.any_holds(&fields, one)))
             && has_token(handshake, &fields, keys)
     })?;
     let key = match handshake.templates().any(|template| template.has_filter(Filter::Hmac)) {

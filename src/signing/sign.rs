@@ -40,6 +40,8 @@ fn sign_stamped(
     signer: &Signer,
     stamp: Stamp,
 ) -> Result<Request> {
+    // A head that is not HTTP has no place for a header.
+    Request::parse_head(request.head())?;
     let plan = plan(provider, &request, signer)?;
     cipher::seal(provider, &mut request, signer.keys)?;
     let mut url = signer.url.map(str::to_owned);
@@ -116,9 +118,7 @@ fn is_carried(companion: &Scheme, request: &Request) -> bool {
 
 /// Writes what the signed text is made from.
 fn prepare(scheme: &Scheme, request: &mut Request, stamp: Stamp) -> Result<()> {
-    if let Some((place, value)) = &scheme.declares
-        && Fields::new(request).get(place).is_none_or(|old| *old.bytes != *value.as_bytes())
-    {
+    if let Some((place, value)) = &scheme.declares {
         write::set(request, place, value.as_bytes())?;
     }
     // A message id or a nonce that the request lacks is made up, as the provider would.
@@ -131,14 +131,14 @@ fn prepare(scheme: &Scheme, request: &mut Request, stamp: Stamp) -> Result<()> {
     }
     let Some(rule) = &scheme.timestamp else { return Ok(()) };
     let own = carrier::timestamp(scheme, &Fields::new(request)).map(|own| own.bytes.into_owned());
-    let text = stamp(rule).map(String::into_bytes).or(own.clone());
-    let text = text.ok_or_else(|| anyhow!(t!("sign-no-time")))?;
+    let new = stamp(rule).map(String::into_bytes);
+    let copy = rule.copy.as_ref().filter(|_| new.is_some());
+    let text = new.or(own).ok_or_else(|| anyhow!(t!("sign-no-time")))?;
     match &rule.place {
-        TimePlace::At(_) if own.as_ref() == Some(&text) => return Ok(()),
         TimePlace::At(place) => write::set_as(request, place, &text, !rule.quoted)?,
         TimePlace::Entry(label) => put_time_entry(scheme, request, label, &text)?,
     }
-    match &rule.copy {
+    match copy {
         Some(copy) if Fields::new(request).find(copy).is_some() => write::set(request, copy, &text),
         _ => Ok(()),
     }

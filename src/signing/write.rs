@@ -21,6 +21,10 @@ pub(super) fn set_as(
     value: &[u8],
     as_number: bool,
 ) -> Result<()> {
+    // A value that stays keeps its spelling too.
+    if Fields::new(request).get(place).is_some_and(|old| *old.bytes == *value) {
+        return Ok(());
+    }
     let no_room = || anyhow!(t!("sign-no-room", place = place.phrase()));
     let body = match place {
         Place::Header(name) => return Ok(request.set_header(name, value)?),
@@ -62,6 +66,8 @@ fn set_json(body: &[u8], path: &FieldPath, value: &[u8], as_number: bool) -> Opt
         let was_number = matches!(body[span.start], b'-' | b'0'..=b'9');
         return Some(splice(body, span, written(was_number).as_bytes()));
     }
+    // In broken JSON there is no telling where an object ends.
+    json::validate(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body)).ok()?;
     // Add it to the deepest object that exists, with those that are lacking around it.
     let mut addition = written(as_number);
     let mut parent = path.clone();
