@@ -190,6 +190,7 @@ impl eframe::App for App {
         Panel::bottom("status").frame(foot).show(ui, |ui| self.status_bar(ui));
         CentralPanel::no_frame().frame(Frame::new().fill(palette(ui).background)).show(ui, |ui| {
             let spacing = std::mem::take(&mut ui.spacing_mut().item_spacing.y);
+            self.font_notice(ui);
             self.notices(ui);
             ui.spacing_mut().item_spacing.y = spacing;
             self.panes(ui, now, has_keys);

@@ -67,12 +67,19 @@ impl App {
         self.store_notice(ui);
         self.settings_notices(ui);
         self.send_on.show(ui, &mut self.env, &self.history.now.counts);
-        if self.fonts.lack_chinese() && !self.font_notice_read {
+    }
+
+    /// At the foot, since it can appear with any row, which must then not move.
+    pub(super) fn font_notice(&mut self, ui: &mut Ui) {
+        if !self.fonts.lack_chinese() || self.font_notice_read {
+            return;
+        }
+        egui::Panel::bottom("font").frame(Frame::new()).resizable(false).show(ui, |ui| {
             banner(ui, Tone::Warning, t!("notice-no-chinese-font"), |ui| {
                 let close = widgets::icon_button(ui, icon::CROSS, t!("toast-dismiss"));
                 self.font_notice_read = close.clicked();
             });
-        }
+        });
     }
 
     fn receiver_notice(&mut self, ui: &mut Ui) {

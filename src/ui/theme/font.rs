@@ -50,7 +50,12 @@ pub(super) fn definitions() -> FontDefinitions {
         ("icons", include_bytes!("../../../assets/fonts/Phosphor-Bold.ttf")),
     ];
     for (name, bytes) in bundled {
-        fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(bytes)));
+        let mut font = FontData::from_static(bytes);
+        if name == "icons" {
+            // On their own baseline they stand above the middle of the text.
+            font.tweak.y_offset_factor = 0.07;
+        }
+        fonts.font_data.insert(name.to_owned(), Arc::new(font));
     }
     let fallbacks = fonts.families.remove(&FontFamily::Monospace).unwrap_or_default();
     for (family, first) in [

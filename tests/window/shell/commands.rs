@@ -1,8 +1,9 @@
 //! Menus, keys and what the window remembers.
 
 use egui::{Key, Modifiers, Theme};
+use hookloupe::ui::App;
 
-use crate::bench::{Bench, Inspect};
+use crate::bench::{ANY_PORT, Bench, Inspect};
 use crate::harness::Drive;
 use crate::support::snapex;
 
@@ -65,5 +66,9 @@ fn theme_zoom_panes_view_and_filter_come_back() {
 
     let mut window = bench.window();
     window.wait_until("the same list", |window| window.rows() == [2]);
-    assert_eq!((window.ctx.theme(), window.ctx.zoom_factor()), (Theme::Light, 0.9));
+    assert_eq!(window.ctx.zoom_factor(), 0.9);
+    // The harness sets a theme of its own, so this is seen on a bare context.
+    let bare = egui::Context::default();
+    App::new(bench.engine.clone(), ANY_PORT).attach(&bare);
+    assert_eq!(bare.theme(), Theme::Light);
 }

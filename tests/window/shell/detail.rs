@@ -64,7 +64,7 @@ fn a_pasted_secret_verifies_the_request_and_is_not_tried_on_other_paths() {
 #[test]
 fn a_request_of_another_provider_offers_the_switch() {
     let bench = Bench::for_snapex();
-    bench.change_default(|own| own.provider = Some("github".into()));
+    bench.change_default(|own| own.provider = Some("ironixpay".into()));
     bench.capture([snapex::signed("/", "evt_1", &snapex::body("evt_1"), SECRET, snapex::now())]);
     let mut window = bench.window();
     window.wait_for("Not signed");
