@@ -1,9 +1,11 @@
-//! The parsers and writers of other tools' formats, as a library.
+//! The parsers that we wrote, and the writers of other tools' formats, as a library.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod checks;
 mod curl;
 mod http;
 mod json;
+mod mutated;
 mod round_trip;
 mod saved;
 

@@ -1,0 +1,129 @@
+//! What must hold for any input to each parser. The fuzz targets and `mutated.rs` both call these.
+
+use std::ops::ControlFlow;
+
+use bstr::ByteSlice;
+use hookloupe::body::FieldPath;
+use hookloupe::body::json::{self, Tokens};
+use hookloupe::formats::{self, Entry, ExportFormat, ReadOptions, Writer};
+use hookloupe::model::filter::{self, Test};
+use hookloupe::model::{Filter, Keys, Request, Secret};
+use hookloupe::net::receiver::Tap;
+use hookloupe::provider::Provider;
+use hookloupe::signing::{self, Context, Signer};
+use jiff::Timestamp;
+use serde_json::Value;
+
+/// The same heads are found however the bytes are cut into reads, and each is as it was sent.
+pub fn head_tap(input: &[u8]) {
+    let heads = |read_bytes: usize| {
+        let (mut tap, mut heads) = (Tap::default(), Vec::new());
+        for read in input.chunks(read_bytes) {
+            tap.record(read);
+            while let Some(length) = tap.leftover().and_then(framing)
+                && let Some(request) = tap.take_head(length)
+            {
+                assert!(input.contains_str(request.head()));
+                heads.push(request);
+            }
+        }
+        heads
+    };
+    let whole = heads(usize::MAX);
+    assert_eq!(heads(1 + input.len() % 7), whole);
+    if framing(input).is_some() {
+        assert!(!whole.is_empty());
+    }
+}
+
+/// What hyper would say of a whole head: its body's length, or `None` for chunks.
+fn framing(bytes: &[u8]) -> Option<Option<u64>> {
+    let head = Request::parse_head(&bytes.to_vec().into()).ok()?;
+    let length = head.header_text("content-length").map_or(Some(0), |text| text.parse().ok())?;
+    Some(head.header("transfer-encoding").is_none().then_some(length))
+}
+
+/// Tokens cover all but white space, and in valid JSON each field is where serde_json finds it.
+pub fn json_tokens(input: &[u8]) {
+    let mut end = if input.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+    for token in Tokens::new(input) {
+        assert!(input[end..token.span.start].trim_ascii().is_empty() && !token.span.is_empty());
+        end = token.span.end;
+    }
+    assert!(input[end..].trim_ascii().is_empty());
+
+    let parsed = serde_json::from_slice::<Value>(input).ok();
+    for (path, pointer) in [("a", "/a"), ("data.id", "/data/id"), ("b[1].a", "/b/1/a")] {
+        let found =
+            json::locate(input, &path.parse::<FieldPath>().unwrap()).map(|span| &input[span]);
+        // In a pointer, 1 may also be a key.
+        if let Some(parsed) = parsed.as_ref().filter(|parsed| !parsed["b"].is_object()) {
+            let found = found.map(|text| serde_json::from_slice::<Value>(text).unwrap());
+            assert_eq!(found.as_ref(), parsed.pointer(pointer), "{path}");
+        }
+    }
+}
+
+/// Whatever can be read can be exported in every format, and reads back with the same body.
+pub fn import(input: &[u8]) {
+    for entry in entries(input).into_iter().take(3) {
+        for format in
+            [ExportFormat::Jsonl, ExportFormat::Har, ExportFormat::Curl, ExportFormat::Http]
+        {
+            if format.can_hold(&entry.request) {
+                let mut writer = Writer::new(Vec::new(), format).unwrap();
+                writer.write(&entry, None).unwrap();
+                let written = writer.finish().unwrap();
+                let read = entries(&written);
+                let bodies = Vec::from_iter(read.iter().map(|read| read.request.body()));
+                assert_eq!(bodies, [entry.request.body()], "{:?}", written.as_bstr());
+            }
+        }
+    }
+}
+
+fn entries(input: &[u8]) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    _ = formats::read(input, &ReadOptions::default(), |entry| {
+        entries.extend(entry.ok());
+        ControlFlow::Continue(())
+    });
+    entries
+}
+
+/// As [`import`], for what follows the word `curl`.
+pub fn curl(input: &[u8]) {
+    import(&[b"curl ", input].concat());
+}
+
+/// A mistake points at a part of the text, and a quoted value comes back as it was.
+pub fn filter(input: &[u8]) {
+    let text = input.to_str_lossy();
+    let parse = |text: &str| Filter::parse(text, Timestamp::UNIX_EPOCH);
+    if let Err(mistake) = parse(&text) {
+        assert!(text.get(mistake.span).is_some() && !mistake.message.is_empty());
+    }
+    if !text.trim().is_empty() && text.len() < 500 {
+        let terms = parse(&format!("id:{}", filter::quote(&text))).unwrap().terms;
+        assert!(matches!(&terms[..], [only] if matches!(&only.test, Test::Id(id) if *id == text)));
+    }
+}
+
+/// A file is refused with a reason, or else its provider can be used without a panic.
+pub fn provider_file(input: &[u8]) {
+    let provider = match Provider::read("own.toml", &input.to_str_lossy()) {
+        Ok(provider) => provider,
+        Err(problem) => return assert!(problem.to_string().contains("own.toml")),
+    };
+    let keys = Keys::from(Secret::new("abcd1234abcd1234abcd1234abcd1234"));
+    let (url, now) = (Some("https://shop.test/"), Timestamp::constant(1_800_000_000, 0));
+    let Ok(sample) = signing::sample(&provider, None, now) else { return };
+    let signed =
+        signing::sign(&provider, sample.clone(), &Signer { keys: &keys, url, time: Some(now) });
+    for request in signed.into_iter().chain([sample]) {
+        let context = Context { keys: &keys, url, arrived: Some(now) };
+        let judgement = signing::judge(&provider, &request, &context);
+        signing::explain(&provider, &request, &context);
+        signing::handshake(&provider, &request, &keys, &judgement);
+    }
+}
