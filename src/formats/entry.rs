@@ -65,7 +65,10 @@ impl Entry {
     pub(super) fn full_url(&self) -> String {
         let request = &self.request;
         // In an exported command, anything else could be an option or a local file.
-        let is_web = |url: &String| url.starts_with("http://") || url.starts_with("https://");
+        let is_web = |url: &String| {
+            (url.starts_with("http://") || url.starts_with("https://"))
+                && !url.contains(|letter: char| letter.is_control() || letter == ' ')
+        };
         self.url.clone().filter(is_web).unwrap_or_else(|| {
             let forwarded = request.header_text("x-forwarded-proto");
             let scheme = if forwarded.is_some_and(|list| list.ends_with("https")) {

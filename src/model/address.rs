@@ -66,6 +66,12 @@ impl Address {
     }
 }
 
+impl std::fmt::Display for Address {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(if self.has_path { self.url.as_str() } else { self.origin() })
+    }
+}
+
 impl FromStr for Address {
     type Err = anyhow::Error;
 

@@ -12,6 +12,9 @@ const OF_THE_CONNECTION: [&str; 5] =
 /// Linux refuses an argument of 128 KiB.
 const MAX_ARGUMENT_BYTES: usize = 100_000;
 
+/// Before a longer body, some versions of cURL add `Expect: 100-continue`.
+const EXPECT_ABOVE_BYTES: usize = 1_024;
+
 pub fn command(entry: &Entry) -> String {
     let request = &entry.request;
     let (url, body) = (entry.full_url(), request.body());
@@ -36,7 +39,8 @@ pub fn command(entry: &Entry) -> String {
     }
     let has_body = !body.is_empty() || request.header("content-length").is_some();
     let added = ["User-Agent", "Accept"].into_iter().chain(has_body.then_some("Content-Type"));
-    let unwanted = added.filter(|name| request.header(name).is_none());
+    let waits = (body.len() > EXPECT_ABOVE_BYTES).then_some("Expect");
+    let unwanted = added.filter(|name| request.header(name).is_none()).chain(waits);
     parts.extend(unwanted.map(|name| format!("-H {name}:")));
 
     let mut feed = String::new();
@@ -52,8 +56,13 @@ pub fn command(entry: &Entry) -> String {
 }
 
 /// Printable text, so that the command survives a clipboard and cannot steer a terminal.
+/// shlex refuses bytes that are not text, and cuts JSON into a mix of quotes that nobody can edit.
 fn quote(word: &[u8]) -> String {
-    let printable = str::from_utf8(word).ok().filter(|text| !text.contains(char::is_control));
-    let quoted = printable.and_then(|text| shlex::try_quote(text).ok());
-    quoted.map_or_else(|| format!("$'{}'", word.escape_ascii()), String::from)
+    match str::from_utf8(word).ok().filter(|text| !text.contains(char::is_control)) {
+        Some(text) if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_uppercase()) => {
+            text.into()
+        }
+        Some(text) => format!("'{}'", text.replace('\'', r"'\''")),
+        None => format!("$'{}'", word.escape_ascii()),
+    }
 }

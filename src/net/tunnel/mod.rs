@@ -44,9 +44,9 @@ impl fmt::Display for Event {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&match self {
             Self::Log(text) | Self::Failed { cause: text } => text.clone(),
-            Self::Ready { url, previous: None } => t!("tunnel-ready", url = url.url_for("")),
+            Self::Ready { url, previous: None } => t!("tunnel-ready", url = url.to_string()),
             Self::Ready { url, previous: Some(previous) } => {
-                t!("tunnel-changed", url = url.url_for(""), previous = previous.url_for(""))
+                t!("tunnel-changed", url = url.to_string(), previous = previous.to_string())
             }
             Self::Dropped { cause, pause } => {
                 t!("tunnel-dropped", cause = cause, pause = text::duration(*pause))

@@ -78,7 +78,7 @@ fn urls(ui: &mut Ui, env: &Env, url: &Address) {
     widgets::well(ui, |ui| {
         for endpoint in endpoints {
             let url = match endpoint.path.as_str() {
-                "" => url.url_for(""),
+                "" => url.to_string(),
                 path => [url.origin(), path].concat(),
             };
             let name = t!("public-copy-endpoint", name = &endpoint.name);

@@ -31,7 +31,7 @@ impl PublicUrl {
         };
         let mut button = button.show(ui);
         if let Phase::Ready(url) = &link.phase {
-            let url = url.url_for("");
+            let url = url.to_string();
             button = button.on_hover_text(&url);
             widgets::copy_button(ui, t!("public-copy"), || url);
         }
