@@ -7,7 +7,6 @@ cd "$(dirname "$0")/.."
 
 [ $# -gt 0 ] || cargo build
 binary=${1:-target/debug/hookloupe}
-port=${PORT:-8787}
 work=$(mktemp -d)
 children=()
 trap 'kill "${children[@]}" || true; wait; rm -rf "$work"' EXIT
@@ -23,7 +22,7 @@ run_command() { press ctrl+k && xdotool type "$1" && press Return; }
 picture() { sleep 2 && import -window "$window" -strip "PNG24:docs/images/$1.png"; }
 
 hmac() { printf %s "$2" | openssl dgst -sha256 -hmac "$1" -r | cut -d' ' -f1; }
-post() { curl -s --noproxy '*' -o /dev/null -H 'Accept:' -H 'User-Agent:' -H 'Content-Type: application/json' "http://127.0.0.1:$port$1" --data-binary "${@:2}"; }
+post() { curl -s --noproxy '*' -o /dev/null -H 'Accept:' -H 'User-Agent:' -H 'Content-Type: application/json' "$url$1" --data-binary "${@:2}"; }
 
 # snapex EVENT STATUS INVOICE [AGE]
 snapex() {
@@ -58,8 +57,9 @@ export DISPLAY
 
 mkdir -p docs/images "$HOOKLOUPE_DATA_DIR"
 echo '{"theme": "Dark"}' >"$HOOKLOUPE_DATA_DIR/window.json"
-"$binary" --port "$port" &
+"$binary" --port "${PORT:-8787}" 2>"$work/window.log" &
 children+=($!)
+url=$(await 'http://[0-9.:]+' "$work/window.log")
 window=$(timeout 60 xdotool search --sync --onlyvisible --name '^Hookloupe')
 xdotool windowfocus "$window" mousemove 100 700
 picture welcome
@@ -68,7 +68,6 @@ picture welcome
 "$binary" endpoint add ironix --provider ironixpay --secret-env IRONIX
 "$binary" endpoint add github --provider github --secret-env GITHUB
 "$binary" target add 'Local app' "$(await 'http://[0-9.:]+' "$work/shop.log")/hooks/snapex" --secret-env SHOP
-"$binary" target add Staging https://staging.shop.example/hooks/snapex
 began=$(date +%s)
 created=$(date -u +%FT%T+00:00)
 
@@ -101,4 +100,3 @@ picture diagnose
 press Home ctrl+1
 run_command 'dark and light'
 picture inspect-light
-[ -z "${KEEP:-}" ] || cp -r "$HOOKLOUPE_DATA_DIR" "$KEEP"

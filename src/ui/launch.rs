@@ -38,6 +38,9 @@ pub fn run(open: OpenOptions, listen: ListenOptions) -> Result<()> {
     }));
     let create: eframe::AppCreator = Box::new(|creation| {
         OPENED.store(true, Ordering::Relaxed);
+        if let Some(url) = window.url() {
+            anstream::eprintln!("Listening on {url}");
+        }
         close_when(interrupted, creation.egui_ctx.clone());
         Ok(Box::new(window.attach(&creation.egui_ctx)))
     });

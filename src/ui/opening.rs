@@ -36,6 +36,11 @@ impl Window {
         self.app.as_ref().ok().map(App::data_dir)
     }
 
+    /// Where requests come in, while the receiver listens.
+    pub fn url(&self) -> Option<String> {
+        self.app.as_ref().ok()?.url()
+    }
+
     fn reopen(&mut self, ctx: &Context, afresh: bool) {
         let open = self.open.clone();
         self.reopening.start(ctx, move |_| {

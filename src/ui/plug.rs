@@ -8,7 +8,7 @@ use std::sync::Arc;
 use egui::Ui;
 
 use crate::engine::{Engine, Setup};
-use crate::model::CaptureId;
+use crate::model::{CaptureId, Endpoint};
 use crate::ui::commands::Command;
 use crate::ui::theme::Tone;
 
@@ -67,6 +67,12 @@ impl Env {
         // In this order, a revision never stands beside a setup older than itself.
         self.config_revision = self.engine.status().config;
         self.setup = self.engine.setup();
+    }
+
+    /// The URL to give an endpoint's sender: the public one while there is one.
+    pub fn url_of(&self, endpoint: &Endpoint) -> Option<String> {
+        let public = self.engine.status().public_url.map(|public| public.origin().to_owned());
+        Some(public.or(self.receiver.clone())? + &endpoint.path)
     }
 
     pub fn emit(&mut self, action: Action) {

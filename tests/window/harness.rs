@@ -34,6 +34,8 @@ pub trait Drive: Sized {
     fn press(&mut self, modifiers: Modifiers, key: Key);
     /// Draws frames until no job is at work.
     fn settle(&mut self);
+    /// Draws frames until the window asks for no more. They advance its clock past every timer.
+    fn rest(&mut self);
 
     fn wait_for(&mut self, text: &str) {
         self.wait_until(text, |window| window.sees(text));
@@ -107,6 +109,13 @@ impl<S> Drive for Harness<'_, S> {
     fn press(&mut self, modifiers: Modifiers, key: Key) {
         self.key_press_modifiers(modifiers, key);
         self.run_steps(2);
+    }
+
+    fn rest(&mut self) {
+        self.wait_until("a window at rest", |window| {
+            window.settle();
+            window.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay == Duration::MAX
+        });
     }
 
     fn settle(&mut self) {

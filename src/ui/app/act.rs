@@ -7,9 +7,9 @@ use tokio_util::sync::CancellationToken;
 use super::App;
 use super::filter_bar::FilterBar;
 use super::welcome::send_sample;
-use crate::engine::Engine;
+use crate::engine::{Engine, Setup};
 use crate::model::filter::{Is, Test};
-use crate::model::{CaptureId, DEFAULT_ENDPOINT};
+use crate::model::{CaptureId, Endpoint, Filter};
 use crate::ui::batch::BatchDialog;
 use crate::ui::commands::{Command, Palette, Situation};
 use crate::ui::compare::CompareDialog;
@@ -66,10 +66,18 @@ impl App {
     }
 
     fn run(&mut self, ctx: &Context, now: &Situation, command: Command) {
-        let env = &mut self.env;
+        let (setup, env) = (self.env.setup.clone(), &mut self.env);
+        let viewed = viewed_endpoint(self.list.filter(), &setup);
         match command {
             Command::NewEvent => self.editor.new_event(),
-            Command::SendSample => self.send_sample(ctx),
+            Command::SendSample => {
+                let keyed = setup.endpoints.iter().find(|own| !own.keys.secrets.is_empty());
+                let name = viewed.or(keyed).unwrap_or(setup.default_endpoint()).name.clone();
+                let receiver = env.receiver.clone().unwrap_or_default();
+                self.errands.start(ctx, env, move |engine| {
+                    send_sample(engine, &name, &receiver).map(|()| None)
+                });
+            }
             Command::SendMissed => self.send_on.start(ctx, env, Is::Missed, None),
             Command::ReplayAll => env.open(BatchDialog::new(self.list.listed())),
             Command::Audit => env.open(AuditDialog::new(None)),
@@ -85,8 +93,8 @@ impl App {
                 |engine| Ok(engine.store().clear()?),
             )),
             Command::CopyUrl => {
-                let url = env.engine.status().public_url.map(|public| public.origin().to_owned());
-                let url = url.or(env.receiver.clone()).unwrap_or_default();
+                let endpoint = viewed.unwrap_or(setup.default_endpoint());
+                let url = env.url_of(endpoint).unwrap_or_default();
                 env.toast(Tone::Good, t!("toast-copied-url", url = &url));
                 ctx.copy_text(url);
             }
@@ -171,21 +179,6 @@ impl App {
         self.detail.tab = tab;
     }
 
-    /// To the endpoint that the list is narrowed to, or else to the default one.
-    fn send_sample(&mut self, ctx: &Context) {
-        let Some(receiver) = self.env.receiver.clone() else { return };
-        let mut terms = self.list.filter().terms.iter().filter(|term| !term.negated);
-        let viewed = terms.find_map(|term| match &term.test {
-            Test::Endpoint(name) => Some(name.clone()),
-            _ => None,
-        });
-        let keyed = self.env.setup.endpoints.iter().find(|own| !own.keys.secrets.is_empty());
-        let name = viewed.or(keyed.map(|own| own.name.clone())).unwrap_or(DEFAULT_ENDPOINT.into());
-        self.errands.start(ctx, &self.env, move |engine| {
-            send_sample(engine, &name, &receiver).map(|()| None)
-        });
-    }
-
     fn copy_body(&mut self, ctx: &Context, id: CaptureId) {
         let window = ctx.clone();
         self.errands.start(ctx, &self.env, move |engine| {
@@ -199,6 +192,14 @@ impl App {
             Ok(Some(t!("toast-copied-body")))
         });
     }
+}
+
+/// The endpoint that the list is narrowed to.
+fn viewed_endpoint<'a>(filter: &Filter, setup: &'a Setup) -> Option<&'a Endpoint> {
+    filter.terms.iter().find_map(|term| match &term.test {
+        Test::Endpoint(name) if !term.negated => setup.endpoint(name),
+        _ => None,
+    })
 }
 
 /// Sends the capture again as it is, signed afresh, and says what came of it.

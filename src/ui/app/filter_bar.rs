@@ -19,6 +19,7 @@ use crate::ui::widgets::icon_button;
 #[derive(Default)]
 pub struct FilterBar {
     pub text: String,
+    sound: Filter,
     /// Shown under the bar, unless the user is choosing a completion for that very word.
     error: Option<FilterError>,
     completing: bool,
@@ -40,13 +41,13 @@ impl FilterBar {
         ctx.memory_mut(|memory| memory.request_focus(Self::id()));
     }
 
-    /// The filter for the text within the sidebar's view; `None` while the text holds a mistake.
-    pub fn parse(&mut self, view: &str) -> Option<Filter> {
-        let parsed = Filter::parse(&self.text, Timestamp::now());
-        self.error = parsed.as_ref().err().cloned();
-        let mut filter = parsed.ok()?;
-        filter.terms.extend(Filter::parse(view, Timestamp::now()).unwrap_or_default().terms);
-        Some(filter)
+    /// The filter for the text within the sidebar's view. While the text holds a mistake, the last
+    /// one without stands in for it.
+    pub fn parse(&mut self, view: &str) -> Filter {
+        self.error = Filter::parse(&self.text, Timestamp::now()).map(|own| self.sound = own).err();
+        let mut filter = Filter::parse(view, Timestamp::now()).unwrap_or_default();
+        filter.terms.extend_from_slice(&self.sound.terms);
+        filter
     }
 
     pub fn mistake(&self) -> Option<&FilterError> {
@@ -81,11 +82,12 @@ impl FilterBar {
         let edit = TextEdit::singleline(&mut self.text)
             .prefix(RichText::new(icon::SEARCH).color(palette(ui).quiet))
             .suffix(if has_text { "      " } else { "" })
-            .hint_text(t!("bar-filter-hint"))
+            .hint_text(RichText::new(t!("bar-filter-hint")).color(palette(ui).hint))
             .align(Align2::LEFT_CENTER)
             .desired_width(width)
             .layouter(&mut layouter);
-        let popup = CompletionPopup::new(Self::id()).accept_keys([Key::Tab, Key::Enter]);
+        let popup =
+            CompletionPopup::new(Self::id()).accept_keys([Key::Tab, Key::Enter]).max_height(370.0);
         let shown = popup.show(ui, edit, |query| suggest(query.text, query.word, env, types));
         self.completing = shown.is_open;
         let field = shown.text_edit.response.response.accessible_name(t!("bar-filter"));

@@ -140,9 +140,7 @@ impl App {
     fn apply_filter(&mut self, ctx: &Context) {
         let wanted = format!("{} {}", self.layout.view, self.filter.text);
         if wanted != self.applied_filter {
-            if let Some(filter) = self.filter.parse(&self.layout.view) {
-                self.list.set_filter(filter);
-            }
+            self.list.set_filter(self.filter.parse(&self.layout.view));
             self.applied_filter = wanted;
             ctx.request_repaint();
         }
@@ -159,6 +157,7 @@ impl App {
         Situation {
             stored: self.history.now.counts.total(),
             listed: self.list.count(),
+            searching: self.list.is_searching(),
             selected: self.list.selected().len(),
             repeat: shown.is_some_and(|row| row.duplicate_of.is_some()),
             pinned: shown.is_some_and(|row| row.state.marks.contains(Marks::PINNED)),

@@ -14,7 +14,9 @@ use crate::ui::widgets::{self, Button};
 const SIDEBAR_WIDTHS: Rangef = Rangef { min: 150.0, max: 360.0 };
 const LEAST_LIST_WIDTH: f32 = 260.0;
 const LEAST_DETAIL_WIDTH: f32 = 440.0;
-const LEAST_EDITOR_WIDTH: f32 = 540.0;
+/// What the detail pane and the editor get while the list can spare it.
+const GOOD_DETAIL_WIDTH: f32 = 496.0;
+const GOOD_EDITOR_WIDTH: f32 = 540.0;
 /// In a lower list, the rows need all the room.
 const LEAST_HEIGHT_FOR_PLOT: f32 = 400.0;
 
@@ -46,7 +48,7 @@ impl App {
     }
 
     fn list_and_detail(&mut self, ui: &mut Ui, area: Rect, now: &Situation, has_keys: bool) {
-        let least = if self.editor.is_open() { LEAST_EDITOR_WIDTH } else { LEAST_DETAIL_WIDTH };
+        let least = if self.editor.is_open() { GOOD_EDITOR_WIDTH } else { GOOD_DETAIL_WIDTH };
         let width = (area.width() * self.layout.list_share).min(area.width() - least);
         let (list, detail) =
             area.split_left_right_at_x(area.left() + width.max(LEAST_LIST_WIDTH).round());

@@ -79,8 +79,17 @@ fn endpoint(ui: &mut Ui, env: &mut Env, endpoint: &Endpoint, counts: &Counts, vi
     let term = format!("endpoint:{}", quote(&endpoint.name));
     let settings = t!("side-endpoint-settings", name = &name);
     let count = counts.count(|own, _| own == endpoint.name);
-    let (row, edit) = Item::new(icon, name).counting(count, *view == term).show(ui, Some(settings));
-    if edit || row.double_clicked() || row.secondary_clicked() {
+    let (row, mut edit) =
+        Item::new(icon, name).counting(count, *view == term).show(ui, Some(settings));
+    row.context_menu(|ui| {
+        edit |= widgets::menu_item(ui, t!("remedy-open-endpoint"), "").clicked();
+        if let Some(url) = env.url_of(endpoint)
+            && widgets::menu_item(ui, t!("command-copy-url"), "").clicked()
+        {
+            ui.ctx().copy_text(url);
+        }
+    });
+    if edit || row.double_clicked() {
         env.open(EndpointDialog::editing(endpoint));
     } else if row.clicked() {
         *view = term;

@@ -112,13 +112,13 @@ impl Welcome {
 }
 
 fn address(ui: &mut Ui, env: &mut Env, now: &Situation, endpoint: &Endpoint) {
-    let public = env.engine.status().public_url.map(|public| public.origin().to_owned());
-    let Some(url) = public.clone().or(env.receiver.clone()) else {
+    let public = env.engine.status().public_url;
+    let Some(url) = env.url_of(endpoint) else {
         widgets::quiet(ui, t!("command-needs-listening"));
         return;
     };
     ui.horizontal_wrapped(|ui| {
-        url_chip(ui, &format!("{url}{}", endpoint.path));
+        url_chip(ui, &url);
         if public.is_none() {
             commands::button(ui, env, now, Command::PublicUrl, |own| own.icon(icon::GLOBE));
         }

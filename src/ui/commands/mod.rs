@@ -67,6 +67,8 @@ pub enum Command {
 pub struct Situation {
     pub stored: u64,
     pub listed: usize,
+    /// The list is not yet complete.
+    pub searching: bool,
     pub selected: usize,
     /// The capture in the detail pane repeats an earlier one.
     pub repeat: bool,
@@ -187,6 +189,7 @@ impl Command {
                 t!("command-needs-two")
             }
             FirstDelivery if !now.repeat => t!("command-needs-repeat"),
+            ReplayAll | SelectAll | Export if now.searching => t!("status-searching"),
             ReplayAll | SelectAll | Export if now.listed == 0 => t!("command-needs-requests"),
             Prune | Clear if now.stored == 0 => t!("command-needs-history"),
             CopyUrl | PublicUrl | SendSample if !now.listening => t!("command-needs-listening"),
@@ -214,7 +217,9 @@ impl Command {
 
     /// The keys as this system writes them, or nothing.
     pub fn keys(self, ctx: &Context) -> String {
-        self.shortcut().map(|keys| ctx.format_shortcut(&keys)).unwrap_or_default()
+        let Some(keys) = self.shortcut() else { return String::new() };
+        let key = keys.logical_key;
+        ctx.format_shortcut(&keys).replace(key.name(), key.symbol_or_name())
     }
 }
 

@@ -73,10 +73,10 @@ impl Palette {
         let detail = RichText::new(blocked.unwrap_or_else(|| command.keys(ui.ctx())));
         let row = egui::Button::new(RichText::new(&name).color(color))
             .right_text(detail.font(font::small()).color(colors.quiet))
-            .fill(if current { colors.selected } else { colors.hover })
-            .stroke((1.0, egui::Color32::TRANSPARENT))
             .frame_when_inactive(current)
             .min_size(vec2(ui.available_width(), CONTROL_HEIGHT));
+        let row =
+            if current { row.fill(colors.selected).stroke((1.0, colors.selected)) } else { row };
         ui.add(row).accessible_name(name)
     }
 }

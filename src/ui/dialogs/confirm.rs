@@ -39,12 +39,7 @@ impl Dialog for Confirm {
             self,
             |ui, own| _ = ui.label(&own.consequence),
             |ui, own| {
-                // With no control chosen, Enter answers the question.
-                let entered = ui.memory(|memory| memory.focused().is_none())
-                    && ui.input(|input| input.key_pressed(egui::Key::Enter));
-                let is_idle = own.change.blocked().is_none();
-                if own.change.buttons(ui, Button::new(&own.action).danger()) || (entered && is_idle)
-                {
+                if own.change.buttons(ui, Button::new(&own.action).danger()) {
                     let work = own.work.clone();
                     own.change.start(ui, env, move |engine| work(engine));
                 }

@@ -11,7 +11,7 @@ mod settings;
 mod target;
 
 use anyhow::Result;
-use egui::Ui;
+use egui::{Event, Key, Ui};
 
 pub use about::About;
 pub use confirm::Confirm;
@@ -69,16 +69,21 @@ impl Change {
         }
     }
 
-    /// A dialog's main button and Cancel. True when the main one was clicked, or Ctrl+Enter pressed.
+    /// A dialog's main button and Cancel. True when the main one was clicked, or Enter pressed in
+    /// a one-line field or in no control.
     fn buttons(&self, ui: &mut Ui, main: Button) -> bool {
-        let keys = egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, egui::Key::Enter);
-        let main = main.blocked(self.blocked()).shortcut(keys).show(ui);
+        let main = main.blocked(self.blocked()).show(ui);
         if Button::new(t!("widget-cancel")).show(ui).clicked() {
             ui.close();
         }
-        let on_top = ui.memory(|memory| memory.top_modal_layer()) == Some(ui.layer_id());
+        let has_keys = ui
+            .memory(|own| own.top_modal_layer() == Some(ui.layer_id()) && own.focused().is_none());
+        // An Enter still held from the palette must not answer the question that it raised.
+        let is_enter = |event: &Event| {
+            matches!(event, Event::Key { key: Key::Enter, pressed: true, repeat: false, .. })
+        };
         main.clicked()
-            || (on_top && main.enabled() && ui.input_mut(|input| input.consume_shortcut(&keys)))
+            || (has_keys && main.enabled() && ui.input(|input| input.events.iter().any(is_enter)))
     }
 }
 

@@ -103,7 +103,9 @@ impl List {
         let top = self.rows.visible().start;
         let anchor = self.id_at(top).filter(|_| !self.rows.is_at_top());
         if self.feed.update(ctx, &env.engine, now) {
-            self.selection.retain(|id| self.feed.place(id).is_some());
+            if self.selected().len() > 1 {
+                self.selection.retain(self.feed.ids().iter().rev());
+            }
             let is_hidden = self.current().is_some_and(|id| !self.is_listed(id));
             if std::mem::take(&mut self.refiltered) && is_hidden && self.wanted.is_none() {
                 self.selection = Selection::default();

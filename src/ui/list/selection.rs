@@ -58,7 +58,11 @@ impl Selection {
 
     /// Drops those that are no longer listed, so that no command acts on what cannot be seen.
     /// The one in the detail pane can be seen.
-    pub fn retain(&mut self, listed: impl Fn(CaptureId) -> bool) {
-        self.ids.retain(|&id| Some(id) == self.current || listed(id));
+    pub fn retain<'a>(&mut self, listed_oldest_first: impl Iterator<Item = &'a CaptureId>) {
+        let mut listed = listed_oldest_first.peekable();
+        self.ids.retain(|&id| {
+            while listed.next_if(|&&own| own < id).is_some() {}
+            Some(id) == self.current || listed.peek() == Some(&&id)
+        });
     }
 }

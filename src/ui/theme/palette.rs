@@ -20,6 +20,8 @@ pub struct Palette {
     pub border: Color32,
     pub text: Color32,
     pub quiet: Color32,
+    /// The example in an empty field, which must not pass for a value.
+    pub hint: Color32,
     pub good: Color32,
     pub bad: Color32,
     pub warning: Color32,
@@ -48,6 +50,7 @@ pub const DARK: Palette = Palette {
     border: rgb(0x363d4a),
     text: rgb(0xdfe3ea),
     quiet: rgb(0x9ba4b4),
+    hint: rgb(0x778091),
     good: rgb(0x56d08a),
     bad: rgb(0xff7b7b),
     warning: rgb(0xf2bd55),
@@ -70,6 +73,7 @@ pub const LIGHT: Palette = Palette {
     border: rgb(0xc9ced8),
     text: rgb(0x1b2029),
     quiet: rgb(0x515a69),
+    hint: rgb(0x6b7483),
     good: rgb(0x0a6734),
     bad: rgb(0xad1a25),
     warning: rgb(0x7d4e00),
@@ -162,7 +166,7 @@ mod tests {
     fn every_text_is_readable_on_every_surface() {
         assert_eq!(contrast(Color32::BLACK, Color32::WHITE).round(), 21.0);
         for p in [&DARK, &LIGHT] {
-            let mut pairs = vec![(p.on_fill, p.primary), (p.on_fill, p.danger)];
+            let mut pairs = vec![(p.on_fill, p.primary), (p.on_fill, p.danger), (p.hint, p.well)];
             for surface in [p.background, p.panel, p.well, p.raised, p.hover, p.selected] {
                 for tone in Tone::VARIANTS {
                     pairs.push((tone.color_in(p), surface));

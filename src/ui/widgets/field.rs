@@ -5,7 +5,7 @@ use egui::{Align, Align2, Id, Key, Layout, Response, RichText, TextEdit, Ui, vec
 use super::icon_button;
 use crate::model::Secret;
 use crate::t;
-use crate::ui::theme::{CONTROL_HEIGHT, font, icon};
+use crate::ui::theme::{CONTROL_HEIGHT, font, icon, palette};
 
 /// `Field::new(t!("name"), &mut text).hint(..).mono().show(ui)`. It fills the width unless told.
 #[must_use]
@@ -64,7 +64,7 @@ impl<'a> Field<'a> {
             None => TextEdit::singleline(self.text).align(Align2::LEFT_CENTER),
         };
         let edit = edit
-            .hint_text(RichText::new(self.hint).font(font::body()))
+            .hint_text(RichText::new(self.hint).font(font::body()).color(palette(ui).hint))
             .font(if self.mono { font::mono() } else { font::body() })
             .password(self.hidden)
             .desired_width(self.width);

@@ -131,10 +131,7 @@ fn an_idle_window_asks_for_no_frame() {
     let mut window = bench.window();
     window.select(2);
     window.fill("Filter", "is:valid ");
-    // Frames advance the window's clock, so this passes every timer that was set.
-    window.wait_until("rest", |window| {
-        let output = &window.output().viewport_output[&egui::ViewportId::ROOT];
-        output.repaint_delay == std::time::Duration::MAX
-            && hookloupe::ui::job::running(&window.ctx) == 0
-    });
+    window.rest();
+    window.run_steps(120);
+    assert!(!window.ctx.has_requested_repaint());
 }
