@@ -100,6 +100,13 @@ impl App {
             }
             Command::PublicUrl => self.public_url.open(env),
             Command::ToggleListening => self.receiver.set_listening(ctx, env, !now.listening),
+            Command::EditEndpoint => {
+                let shown =
+                    self.detail.capture().and_then(|own| setup.endpoint(&own.summary.endpoint));
+                env.open(EndpointDialog::editing(
+                    viewed.or(shown).unwrap_or(setup.default_endpoint()),
+                ));
+            }
             Command::AddEndpoint => env.open(EndpointDialog::default()),
             Command::AddTarget => env.emit(Action::AddTarget),
             Command::NewProvider => env.open(ProviderDialog::new(self.list.current())),

@@ -17,6 +17,7 @@ const LEAST_DETAIL_WIDTH: f32 = 440.0;
 /// What the detail pane and the editor get while the list can spare it.
 const GOOD_DETAIL_WIDTH: f32 = 496.0;
 const GOOD_EDITOR_WIDTH: f32 = 540.0;
+const LEAST_EDITOR_HEIGHT: f32 = 480.0;
 /// In a lower list, the rows need all the room.
 const LEAST_HEIGHT_FOR_PLOT: f32 = 400.0;
 
@@ -32,6 +33,9 @@ impl App {
             ui.painter().rect_filled(side, 0, palette(ui).panel);
             self.sidebar(&mut pane(ui, "sidebar", side));
             edge = Some(side);
+        } else if !self.layout.view.is_empty() {
+            // Nothing may narrow the list unseen.
+            self.filter.text.insert_str(0, &(std::mem::take(&mut self.layout.view) + " "));
         }
         if !self.history.is_read {
             // Neither the welcome nor the list may flash by before it is known which is due.
@@ -112,13 +116,17 @@ impl App {
         });
     }
 
+    /// It scrolls as a whole only where it is too low for its parts to scroll by themselves.
     fn detail_pane(&mut self, ui: &mut Ui, now: &Situation) {
-        Frame::new().inner_margin(PANE_MARGIN).show(ui, |ui| match self.editor.is_open() {
-            true => self.editor.show(ui, &mut self.env),
-            false => {
-                let has_draft = self.list.current().is_some_and(|id| self.editor.has_draft(id));
-                self.detail.show(ui, &mut self.env, now, has_draft);
+        let has_draft = self.list.current().is_some_and(|id| self.editor.has_draft(id));
+        let contents = |ui: &mut Ui| match self.editor.is_open() {
+            true => {
+                widgets::rest(ui, LEAST_EDITOR_HEIGHT, |ui| self.editor.show(ui, &mut self.env))
             }
+            false => self.detail.show(ui, &mut self.env, now, has_draft),
+        };
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            Frame::new().inner_margin(PANE_MARGIN).show(ui, contents);
         });
     }
 }

@@ -82,7 +82,7 @@ fn endpoint(ui: &mut Ui, env: &mut Env, endpoint: &Endpoint, counts: &Counts, vi
     let (row, mut edit) =
         Item::new(icon, name).counting(count, *view == term).show(ui, Some(settings));
     row.context_menu(|ui| {
-        edit |= widgets::menu_item(ui, t!("remedy-open-endpoint"), "").clicked();
+        edit |= widgets::menu_item(ui, t!("command-edit-endpoint"), "").clicked();
         if let Some(url) = env.url_of(endpoint)
             && widgets::menu_item(ui, t!("command-copy-url"), "").clicked()
         {

@@ -27,6 +27,8 @@ use crate::ui::plug::Env;
 use crate::ui::theme::icon;
 use crate::ui::widgets;
 
+const LEAST_TAB_HEIGHT: f32 = 340.0;
+
 /// A capture, and the state of the controls that show it.
 struct Shown {
     capture: Arc<Capture>,
@@ -133,7 +135,9 @@ impl Detail {
             }
             remedy.show(ui, env, capture, evidence);
             note.show(ui, env, &capture.summary);
-            tabs.show(ui, env, &mut self.tab, capture, evidence);
+            widgets::rest(ui, LEAST_TAB_HEIGHT, |ui| {
+                tabs.show(ui, env, &mut self.tab, capture, evidence)
+            });
         });
     }
 }

@@ -123,7 +123,7 @@ fn home_of(capture: &Capture, setup: &Setup) -> (Option<String>, Endpoint) {
 
 fn offer_settings(ui: &mut Ui, env: &mut Env, endpoint: &str, other: Option<Command>) {
     ui.horizontal_wrapped(|ui| {
-        if Button::new(t!("remedy-open-endpoint")).icon(icon::SETTINGS).show(ui).clicked() {
+        if Button::new(t!("command-edit-endpoint")).icon(icon::SETTINGS).show(ui).clicked() {
             env.emit(Action::EditEndpoint(endpoint.to_owned()));
         }
         if let Some(command) = other

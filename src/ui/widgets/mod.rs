@@ -17,5 +17,5 @@ pub use label::{
     badge, caption, code, facts, hint, line, mono, paint_badge, quiet, status, strong, title, toned,
 };
 pub use surface::{
-    card, empty_state, error, focus_ring, logo, notice, page, progress, split, well,
+    card, empty_state, error, focus_ring, logo, notice, page, progress, rest, split, well,
 };

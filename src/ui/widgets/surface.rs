@@ -142,3 +142,9 @@ pub fn page<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     });
     scrolled.inner
 }
+
+/// The rest of a pane's height, or `least` if that is more.
+pub fn rest(ui: &mut Ui, least: f32, contents: impl FnOnce(&mut Ui)) {
+    let height = (ui.available_height().floor() - 1.0).max(least);
+    ui.allocate_ui(egui::vec2(ui.available_width(), height), contents);
+}
