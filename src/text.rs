@@ -14,7 +14,7 @@ use strum::VariantArray;
 static LOCALES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/locales");
 static CURRENT: AtomicUsize = AtomicUsize::new(0);
 
-/// A message in the current language: `t!("port-busy", port = 8787)`.
+/// A message in the current language: `t!("unit-seconds", count = 3)`.
 #[macro_export]
 macro_rules! t {
     ($id:expr) => {

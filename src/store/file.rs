@@ -34,11 +34,17 @@ pub(super) fn connect_to_write(path: &Path) -> Result<Connection> {
         "PRAGMA synchronous = FULL;
          PRAGMA fullfsync = ON;
          PRAGMA secure_delete = FAST;
-         PRAGMA cache_size = -24000;
          PRAGMA wal_autocheckpoint = 2000;
          PRAGMA journal_size_limit = 134217728;",
     )?;
+    set_cache(&db, false)?;
     Ok(db)
+}
+
+/// A recheck looks up every key, so for its time the cache grows to hold those of a million captures.
+pub(super) fn set_cache(db: &Connection, rechecking: bool) -> Result<()> {
+    let kib = if rechecking { 64_000 } else { 40_000 };
+    Ok(db.pragma_update(None, "cache_size", -kib)?)
 }
 
 pub(super) fn open_and_migrate(path: &Path) -> Result<Connection> {

@@ -193,6 +193,7 @@ impl<'a> Query<'a> {
                     &json::scalar(&body[span.clone()])
                         .unwrap_or_else(|| String::from_utf8_lossy(&body[span])),
                 ),
+                None if body.trim_ascii_start().starts_with(b"{") => false,
                 None => form::field(body, &path.to_string())
                     .is_some_and(|field| wanted.matches(&String::from_utf8_lossy(&field.value))),
             },

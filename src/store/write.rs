@@ -150,6 +150,7 @@ impl Store {
     ) -> Pending<()> {
         self.queue.push(move |batch| {
             batch.writer.write_keys()?;
+            file::set_cache(&batch.writer.db, ends_at.is_none())?;
             let last = batch.writer.revision.last_id;
             let later = (ends_at.unwrap_or(last) + 1..=last).map(|id| (id, None));
             for (id, reading) in readings.into_iter().chain(later) {

@@ -121,7 +121,7 @@ fn a_planted_secret_reaches_no_other_file_or_output() {
     for line in [
         "replay 1 --to echo",
         "replay 1 --to echo --preview",
-        "send echo --provider gitlab --body data/settings.toml",
+        "send echo --provider telegram --body data/settings.toml",
         "send echo --provider telegram --body data/settings.toml --preview",
         "audit echo --provider snapex --json",
         "export --format jsonl",

@@ -15,6 +15,7 @@ mod forward;
 mod history;
 mod import;
 mod limits;
+mod messages;
 mod receive;
 mod replay;
 mod timeline;
