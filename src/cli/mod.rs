@@ -1,5 +1,6 @@
 //! The command line: a thin front end on the engine. Doc comments here are the help text.
 
+mod audit;
 mod compare;
 mod endpoint;
 mod export;
@@ -7,6 +8,7 @@ mod history;
 mod import;
 mod listen;
 mod manual;
+mod notes;
 mod output;
 mod record;
 mod send;
@@ -69,6 +71,10 @@ enum Command {
     Import(import::Import),
     /// Write captures as JSON Lines, HAR, cURL commands or raw HTTP
     Export(export::Export),
+    /// Test whether a handler would credit a forged or repeated payment
+    Audit(audit::Audit),
+    /// List the scenarios that `audit --scenario` plays, or print one
+    Scenarios(audit::Scenarios),
     /// Pin captures, which keeps them from being pruned
     Pin(history::Pin),
     /// Write a note on a capture
@@ -120,6 +126,8 @@ fn run(Cli { command, window, shared }: Cli) -> Result<Outcome> {
         Command::CatchUp(command) => command.run(&shared),
         Command::Import(command) => command.run(&shared),
         Command::Export(command) => command.run(&shared),
+        Command::Audit(command) => command.run(&shared),
+        Command::Scenarios(command) => command.run(&shared),
         Command::Pin(command) => command.run(&shared),
         Command::Note(command) => command.run(&shared),
         Command::Delete(command) => command.run(&shared),

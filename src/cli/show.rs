@@ -5,11 +5,11 @@ use std::io::Write;
 use anyhow::Result;
 use clap::Args;
 
+use super::notes::Diagnose;
 use super::output::{Outcome, QUIET, exact, json_line, paint, safe_lines, stdout};
 use super::record::{Record, attempt_json, attempt_line, line, local_time};
 use super::shared::{Shared, capture_id};
-use super::verify::Notes;
-use crate::engine::next_step;
+use crate::engine::{next_step, recent_ages_ms};
 use crate::model::CaptureId;
 
 const SHOWN_ATTEMPTS: u32 = 100;
@@ -24,10 +24,12 @@ pub struct Show {
     /// Print exactly the bytes of its body
     #[arg(long)]
     body: bool,
+    #[command(flatten)]
+    diagnose: Diagnose,
 }
 
 impl Show {
-    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+    pub fn run(mut self, shared: &Shared) -> Result<Outcome> {
         let store = shared.saved().store()?;
         let capture = store.capture(self.id)?;
         let (summary, request) = (&capture.summary, &capture.request);
@@ -37,7 +39,13 @@ impl Show {
         }
         let setup = shared.setup()?;
         let subject = setup.subject(&capture);
-        let mut notes = Notes::about(&subject, request, summary);
+        let mut notes = self.diagnose.notes(
+            &setup,
+            &subject,
+            request,
+            summary,
+            recent_ages_ms(&store, summary),
+        );
         notes.remarks.extend(
             subject.provider.and_then(|provider| {
                 next_step(provider, summary.delivery, capture.reply.as_ref()?)
@@ -49,7 +57,7 @@ impl Show {
         let mut out = stdout();
         if shared.json {
             let mut record = Record::new(summary, request.body());
-            notes.add_to(&mut record);
+            notes.add_to(&mut record)?;
             record.more.insert("attempts".into(), attempts.iter().map(attempt_json).collect());
             json_line(&mut out, &record)?;
         } else {

@@ -9,13 +9,14 @@ use clap::Args;
 use jiff::Timestamp;
 
 use super::import::{Reading, report_broken};
-use super::output::{Outcome, exact, json_line, safe, stdout, warn};
+use super::notes::Diagnose;
+use super::output::{Outcome, exact, json_line, stdout, warn};
 use super::record::{Record, line};
 use super::shared::{Shared, moment};
 use crate::body::edit::FieldEdit;
 use crate::engine::{Setup, Subject, renew};
 use crate::formats::Entry;
-use crate::model::{Address, Request, SendOptions, SignatureVerdict, Summary, TimeChoice};
+use crate::model::{Address, Marks, SendOptions, Summary, TimeChoice};
 use crate::signing;
 
 #[derive(Args)]
@@ -29,11 +30,13 @@ pub struct Verify {
     #[arg(long)]
     url: Option<String>,
     #[command(flatten)]
+    diagnose: Diagnose,
+    #[command(flatten)]
     reading: Reading,
 }
 
 impl Verify {
-    pub fn run(self, shared: &Shared) -> Result<Outcome> {
+    pub fn run(mut self, shared: &Shared) -> Result<Outcome> {
         let setup = shared.setup()?;
         let mut out = stdout();
         let mut trusted = true;
@@ -48,10 +51,11 @@ impl Verify {
             };
             summary.take_judgement(reading.judgement);
             trusted &= summary.state.is_trusted();
-            let notes = Notes::about(&subject, &entry.request, &summary);
+            summary.state.marks.set(Marks::INEXACT, entry.inexact);
+            let notes = self.diagnose.notes(&setup, &subject, &entry.request, &summary, Vec::new());
             if shared.json {
                 let mut record = Record::new(&summary, entry.request.body());
-                notes.add_to(&mut record);
+                notes.add_to(&mut record)?;
                 notes.remarks.iter().for_each(warn);
                 json_line(&mut out, &record)?;
             } else {
@@ -110,36 +114,6 @@ impl Sign {
             )
         })?;
         Ok(Outcome::Success)
-    }
-}
-
-/// What there is to say about a request beside its verdicts.
-pub struct Notes {
-    pub remarks: Vec<String>,
-}
-
-impl Notes {
-    pub fn about(subject: &Subject, _request: &Request, summary: &Summary) -> Self {
-        let unchecked =
-            summary.state.signature == SignatureVerdict::Unchecked && summary.refusal.is_none();
-        let why_unchecked = || match subject.provider {
-            None => Some("No provider was recognised. Name one with --provider.".to_owned()),
-            Some(_) if subject.endpoint.keys.secrets.is_empty() => Some(
-                "There is no secret. Give --secret-env, --secret-file or --endpoint.".to_owned(),
-            ),
-            Some(provider) => signing::check_keys(provider, &subject.endpoint.keys)
-                .err()
-                .map(|error| format!("{error:#}")),
-        };
-        Self { remarks: unchecked.then(why_unchecked).flatten().into_iter().collect() }
-    }
-
-    pub fn add_to(&self, record: &mut Record) {
-        record.more.insert("remarks".into(), self.remarks.clone().into());
-    }
-
-    pub fn print(&self, out: &mut impl Write) -> Result<()> {
-        Ok(self.remarks.iter().try_for_each(|remark| writeln!(out, "  {}", safe(remark)))?)
     }
 }
 

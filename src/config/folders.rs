@@ -31,6 +31,14 @@ impl Stamp {
     }
 }
 
+/// In the order of their names. A folder that is not there has none.
+pub fn toml_files(folder: &Path) -> Vec<PathBuf> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_toml =
+        |file: &PathBuf| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
+    files.filter(is_toml).sorted().collect()
+}
+
 impl Folders {
     /// The given folder, or the system's usual ones. Nothing is created yet.
     pub fn find(given: Option<&Path>) -> Result<Self> {
@@ -72,15 +80,7 @@ impl Folders {
     }
 
     pub fn provider_files(&self) -> Vec<PathBuf> {
-        let files = fs::read_dir(self.providers())
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path());
-        files
-            .filter(|file| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml")))
-            .sorted()
-            .collect()
+        toml_files(&self.providers())
     }
 
     /// Keeps other processes from changing settings and secrets until the result is dropped.

@@ -4,6 +4,6 @@ mod folders;
 mod settings;
 mod vault;
 
-pub use folders::{Folders, Stamp, write_privately};
+pub use folders::{Folders, Stamp, toml_files, write_privately};
 pub use settings::{Preferences, Settings, check_endpoint, check_target};
 pub use vault::{Owner, SecretPlace, Secrets, Vault};

@@ -1,1 +1,245 @@
-//! diagnosis
+//! Why a signature fails: variations of the key, body, time, URL and scheme, and the search over
+//! them. A cause is proved only when a variation gives the very digest. No I/O.
+
+mod cause;
+mod digest;
+mod hash;
+mod hints;
+mod infer;
+mod proof;
+mod search;
+#[cfg(test)]
+mod tests;
+mod vary;
+
+use itertools::Itertools;
+use tokio_util::sync::CancellationToken;
+
+pub use cause::{Cause, Code, Difference, Remedy, Side};
+pub use infer::{Inferred, infer};
+pub use vary::key::{OtherSecret, expected_prefix, masked};
+
+use crate::model::{Request, SignatureVerdict};
+use crate::provider::{
+    Algorithm, Catalogue, Encoding, Fields, Part, Piece, Provider, Scheme, Span, Template,
+};
+use crate::signing::text::Inputs;
+use crate::signing::{self, Context, Evidence, Trouble, carrier};
+use crate::t;
+use digest::{Reading, Spelling, readings};
+use hash::Hash;
+use proof::Baseline;
+use search::{Choices, Miss, Search};
+use vary::Varied;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    Full,
+    /// One common mistake at a time, for the later requests of a long file.
+    Quick,
+}
+
+/// A request, with all that a diagnosis may draw on.
+pub struct Case<'a> {
+    pub provider: &'a Provider,
+    pub request: &'a Request,
+    pub context: Context<'a>,
+    pub catalogue: &'a Catalogue,
+    pub other_secrets: Vec<OtherSecret>,
+    /// The ages on arrival of the timed requests before this one, newest first.
+    pub recent_ages_ms: Vec<i64>,
+    pub effort: Effort,
+    pub cancel: &'a CancellationToken,
+}
+
+impl Case<'_> {
+    /// Why the request does not verify. Nothing if it does, or if there is no secret.
+    pub fn signature_causes(&self) -> Vec<Cause> {
+        let evidence = self.evidence();
+        let is_settled = evidence.verdict == SignatureVerdict::Valid || evidence.secret.is_none();
+        if is_settled { Vec::new() } else { self.causes_of_failure(&evidence) }
+    }
+
+    /// Why a handler would refuse the request's time, if it would.
+    pub fn time_cause(&self) -> Option<Cause> {
+        let judgement = signing::judge(self.provider, self.request, &self.context);
+        judgement
+            .timestamp
+            .is_bad()
+            .then(|| hints::about_time(self, &self.evidence(), &judgement))?
+    }
+
+    /// What the user's code did to arrive at this digest.
+    pub fn causes_of(&self, computed: &str) -> Vec<Cause> {
+        let evidence = self.evidence();
+        let side = Side::Computed;
+        let hint = |code, what| vec![Cause::hint(code, side, what)];
+        if Hash::of(evidence.scheme.algorithm).is_none() {
+            let algorithm = evidence.scheme.algorithm.label();
+            return hint(Code::NoDigest, t!("found-no-digests", algorithm = algorithm));
+        }
+        let wanted = readings(computed);
+        let sent = self.received(&evidence);
+        let is_mangled = sent.iter().all(|one| one.misspelling(evidence.scheme.encoding).is_some());
+        let is_sent = |one: &Reading| sent.iter().any(|own| own.written == one.written);
+        // Even where our own secret is wrong, theirs may be right.
+        if wanted.iter().any(is_sent) && !is_mangled {
+            return vec![Cause::proved(Code::Comparison, side, t!("found-right"))];
+        }
+        let pasted = computed.trim();
+        let pasted = pasted.strip_prefix(&evidence.scheme.prefix).unwrap_or(pasted);
+        let short = hints::about_length(side, pasted, &evidence);
+        if wanted.is_empty() {
+            return short
+                .map_or_else(|| hint(Code::NoDigest, t!("found-not-digest")), |one| vec![one]);
+        }
+        if self.context.keys.secrets.is_empty() {
+            return hint(Code::NoDigest, Trouble::NoSecret.to_string());
+        }
+        match self.search(side, &evidence, &evidence.scheme, wanted) {
+            Ok(causes) if !causes.is_empty() => causes,
+            Ok(_) if evidence.verdict == SignatureVerdict::Valid => {
+                vec![Cause::proved(Code::Comparison, side, t!("found-right"))]
+            }
+            Ok(_) => hint(Code::SameDigest, t!("found-same-digest")),
+            Err(miss) => vec![short.unwrap_or_else(|| no_match(side, &miss))],
+        }
+    }
+
+    fn evidence(&self) -> Evidence {
+        signing::explain(self.provider, self.request, &self.context)
+    }
+
+    fn causes_of_failure(&self, evidence: &Evidence) -> Vec<Cause> {
+        let side = Side::Request;
+        let detected = self.catalogue.detect(self.request);
+        if let Some(cause) = detected.and_then(|other| self.valid_as(other)) {
+            return vec![cause];
+        }
+        let any_provider = || self.catalogue.all().iter().find_map(|other| self.valid_as(other));
+        let lacks_input = matches!(evidence.trouble, Some(Trouble::NoParam(_) | Trouble::NoUrl));
+        if evidence.carriers.is_empty() || lacks_input {
+            return Vec::from_iter(any_provider());
+        }
+        let found = match &evidence.trouble {
+            Some(Trouble::BodyHash(place)) => {
+                let claimed = Fields::new(self.request).find(place);
+                let wanted = claimed.map(|found| readings(&found.text())).unwrap_or_default();
+                self.search(side, evidence, &body_hash(&evidence.scheme), wanted)
+            }
+            _ => self.search(side, evidence, &evidence.scheme, self.received(evidence)),
+        };
+        match found {
+            // The digest is right, and yet the verdict found no signature there.
+            Ok(causes) if causes.is_empty() => {
+                let what = t!("found-request", how = t!("how-other-framing"));
+                vec![Cause::proved(Code::DigestEncoding, side, what)]
+            }
+            Ok(causes) if causes.iter().any(|cause| cause.code == Code::OtherScheme) => {
+                any_provider().map_or(causes, |cause| vec![cause])
+            }
+            Ok(causes) => causes,
+            Err(miss) => any_provider().map(|cause| vec![cause]).unwrap_or_else(|| {
+                let sent = evidence.received.first();
+                let short = sent.and_then(|sent| hints::about_length(side, &sent.text, evidence));
+                let hints = [short, hints::about_secrets(self, evidence)].into_iter().flatten();
+                let is_invalid = evidence.verdict == SignatureVerdict::Invalid;
+                hints.chain(is_invalid.then(|| no_match(side, &miss))).collect()
+            }),
+        }
+    }
+
+    fn valid_as(&self, other: &Provider) -> Option<Cause> {
+        let is_worth_trying = other.id != self.provider.id && !self.cancel.is_cancelled();
+        let verdict = || signing::judge(other, self.request, &self.context).signature;
+        (is_worth_trying && verdict() == SignatureVerdict::Valid).then(|| Cause {
+            remedy: Some(Remedy::Provider { id: other.id.clone(), name: other.name.clone() }),
+            ..Cause::proved(
+                Code::OtherScheme,
+                Side::Request,
+                t!("found-provider", provider = &other.name),
+            )
+        })
+    }
+
+    /// Every digest in the request's signature, however it is written.
+    fn received(&self, evidence: &Evidence) -> Vec<Reading> {
+        let scheme = &evidence.scheme;
+        if scheme.algorithm != Algorithm::Token {
+            let carriers = evidence.received.iter().chain(&evidence.carriers);
+            return readings(&carriers.map(|mark| &mark.text).join(" "));
+        }
+        let tokens = carrier::signatures(scheme, &Fields::new(self.request)).into_iter();
+        let reading = |bytes| Reading { bytes, spelling: Spelling::Hex, written: String::new() };
+        tokens.map(|token| reading(token.bytes.into_owned())).collect()
+    }
+
+    /// The mistakes that lead to one of `wanted`; none if the scheme itself does.
+    fn search(
+        &self,
+        side: Side,
+        evidence: &Evidence,
+        scheme: &Scheme,
+        mut wanted: Vec<Reading>,
+    ) -> Result<Vec<Cause>, Miss> {
+        wanted.sort_by_key(|reading| reading.bytes.len());
+        let unit = self.unit(evidence);
+        let fields = self.provider.fields(&unit);
+        let Context { keys, url, arrived } = self.context;
+        let written = evidence.timestamp.as_ref().map(|mark| mark.text.as_str());
+        let signs = |part| scheme.signed.has(&part);
+        let times =
+            signs(Part::Timestamp).then(|| vary::time::variations(written.unwrap_or(""), arrived));
+        let urls = url.filter(|_| signs(Part::Url)).map(|url| vary::url::variations(url, &unit));
+        let choices = Choices {
+            keys: vary::key::variations(self.provider, scheme, &keys.secrets, &self.other_secrets),
+            texts: vary::text::variations(self.provider, scheme, self.catalogue, &fields),
+            times: after_own(written, times),
+            urls: after_own(url, urls),
+        };
+        let inputs = Inputs::new(scheme, &fields, keys);
+        let prefix = expected_prefix(self.provider, scheme);
+        let baseline = Baseline { side, inputs, choices: &choices, prefix };
+        Search::new(self, inputs, &choices, &wanted).run(|hit| baseline.causes(&hit))
+    }
+
+    /// The request; or, of a batch of signed items, the one that the evidence is about.
+    fn unit(&self, evidence: &Evidence) -> Request {
+        let fields = Fields::new(self.request);
+        let at = evidence.carriers.first().and_then(|mark| match &mark.span {
+            Span::Body(span) => Some(span.start),
+            Span::Head(_) => None,
+        });
+        let mut items = carrier::items(&evidence.scheme, &fields);
+        let item = items.find(|(span, _)| at.is_some_and(|at| span.contains(&at)));
+        item.map_or_else(|| self.request.clone(), |(_, item)| item)
+    }
+}
+
+/// A value, and then the distinct others, likeliest first.
+fn after_own(
+    own: Option<&str>,
+    others: Option<Vec<Varied<String>>>,
+) -> Vec<Varied<Option<String>>> {
+    let others = others.into_iter().flatten().sorted_by_key(Varied::rank);
+    let all = [Varied::unchanged(own.map(str::to_owned))].into_iter();
+    all.chain(others.map(|other| other.map(Some))).unique_by(|one| one.value.clone()).collect()
+}
+
+/// Where the signature covers the body only through a hash in the request, that hash is what fails.
+fn body_hash(scheme: &Scheme) -> Scheme {
+    Scheme {
+        algorithm: Algorithm::Sha256,
+        encoding: Encoding::Hex,
+        signed: Template(vec![Piece::Part(Part::Body, Vec::new())]),
+        also_accepts: Vec::new(),
+        ..scheme.clone()
+    }
+}
+
+fn no_match(side: Side, miss: &Miss) -> Cause {
+    let sentence = t!(&format!("found-nothing-{side}"), count = miss.tried);
+    let what =
+        if miss.is_cut_short { t!("found-cut-short", sentence = sentence) } else { sentence };
+    Cause::hint(Code::NoMatch, side, what)
+}

@@ -1,10 +1,12 @@
 //! The jobs that the window and the command line share. Calls block, unless they say otherwise.
 
+mod audit;
 mod batch;
 mod capture;
 mod compare;
 mod configure;
 mod destination;
+mod diagnose;
 mod export;
 mod forward;
 mod import;
@@ -28,9 +30,11 @@ use anyhow::{Result, anyhow};
 use parking_lot::{Mutex, RwLock};
 use tokio::runtime::Runtime;
 
+pub use audit::{Audit, AuditEvent, AuditOptions};
 pub use batch::{Batch, BatchOptions, BatchOrder, BatchSummary, MAX_CONCURRENCY, Pace, Sent};
 pub use compare::{Comparison, Difference, Item, Side};
 pub use destination::Destination;
+pub use diagnose::recent_ages_ms;
 pub use export::{ExportOptions, Exported};
 pub use import::{ImportCounts, Imported};
 pub use interrupt::interrupted;

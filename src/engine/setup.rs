@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::Overrides;
 use crate::config::{Folders, Owner, Preferences, Settings, Stamp, Vault};
-use crate::model::{Address, Capture, Endpoint, Request, Target, path_is_under};
+use crate::model::{Address, Capture, Endpoint, Keys, Request, Target, path_is_under};
 use crate::provider::{Catalogue, Provider};
 use crate::signing;
 use crate::store::Reading;
@@ -27,6 +27,8 @@ pub struct Setup {
     pub problem: Option<String>,
     /// The run's options say how to judge: see [`Self::endpoint_for`].
     chosen: bool,
+    /// The default endpoint's, whatever the run's options put in their place.
+    pub(super) saved_default_keys: Keys,
     pub(super) ca_file: Option<std::path::PathBuf>,
     settings_stamp: Stamp,
     pub(super) providers_stamp: Stamp,
@@ -97,6 +99,7 @@ impl Setup {
         let Settings { preferences, endpoints, targets, last_target, .. } = settings;
         let chosen = overrides.choose_a_scheme();
         let mut setup = Self {
+            saved_default_keys: endpoints[0].keys.clone(),
             preferences,
             endpoints,
             targets,

@@ -1,38 +1,23 @@
 //! Stand-ins for panels that have not landed. Whoever lands one deletes its stand-in here.
 
-use std::sync::Arc;
+use egui::Ui;
 
-use egui::{Context, Ui};
-
-use crate::model::{Capture, CaptureId};
+use crate::model::CaptureId;
 use crate::ui::plug::{Dialog, Env};
 
-#[derive(Default)]
-pub struct SignatureTab {}
+pub struct ProviderDialog;
 
-impl SignatureTab {
-    pub fn show(&mut self, _: &mut Ui, _: &mut Env, _: &Arc<Capture>) {}
-
-    pub fn headline(&mut self, _: &Context, _: &mut Env, _: &Arc<Capture>) -> Option<String> {
-        None
-    }
-}
-
-pub struct AuditDialog;
-
-impl AuditDialog {
+impl ProviderDialog {
     pub fn new(_: Option<CaptureId>) -> Self {
         Self
     }
 }
 
-impl Dialog for AuditDialog {
+impl Dialog for ProviderDialog {
     fn show(&mut self, _: &mut Ui, _: &mut Env) -> bool {
         false
     }
 }
-
-pub type ProviderDialog = AuditDialog;
 
 pub mod providers {
     pub fn picker(ui: &mut egui::Ui, env: &mut super::Env, chosen: &mut Option<String>) -> bool {

@@ -4,9 +4,11 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod audit;
 mod batch;
 mod compare;
 mod configure;
+mod diagnosis;
 mod duplicates;
 mod export;
 mod faults;
@@ -18,5 +20,6 @@ mod limits;
 mod messages;
 mod receive;
 mod replay;
+mod scenarios;
 mod timeline;
 mod tunnel;

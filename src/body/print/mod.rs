@@ -22,14 +22,20 @@ pub fn reprint(body: &[u8], style: &Style, without: Option<&str>) -> Option<Vec<
 
 impl Value<'_> {
     pub fn print(&self, style: &Style) -> Vec<u8> {
-        let mut printer = Printer { style, out: Vec::new() };
+        self.print_within(style, usize::MAX).unwrap_or_default()
+    }
+
+    /// `None` if the text would be longer than `limit`, as deep nesting makes it when indented.
+    pub fn print_within(&self, style: &Style, limit: usize) -> Option<Vec<u8>> {
+        let mut printer = Printer { style, limit, out: Vec::new() };
         printer.value(self, 0);
-        printer.out
+        (printer.out.len() <= limit).then_some(printer.out)
     }
 }
 
 struct Printer<'s> {
     style: &'s Style,
+    limit: usize,
     out: Vec<u8>,
 }
 
@@ -78,7 +84,9 @@ impl Printer<'_> {
     }
 
     fn new_line(&mut self, depth: usize) {
-        if let Spacing::Indent(unit) = self.style.spacing {
+        if let Spacing::Indent(unit) = self.style.spacing
+            && self.out.len() <= self.limit
+        {
             self.out.push(b'\n');
             (0..depth).for_each(|_| self.out.extend(unit.as_bytes()));
         }

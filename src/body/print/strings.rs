@@ -40,7 +40,8 @@ fn needs_escape(letter: char, escapes: Escapes) -> bool {
 }
 
 fn write_unit(unit: u16, escapes: Escapes, out: &mut Vec<u8>) {
-    let capitals = escapes.contains(Escapes::CAPITALS);
+    let capitals = escapes.contains(Escapes::CAPITALS)
+        || (escapes.contains(Escapes::HTML_CAPITALS) && matches!(unit, 0x3c | 0x3e));
     let digits = if capitals { b"0123456789ABCDEF" } else { b"0123456789abcdef" };
     out.extend(b"\\u");
     out.extend([12, 8, 4, 0].map(|shift| digits[usize::from(unit >> shift & 15)]));

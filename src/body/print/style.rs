@@ -15,6 +15,8 @@ pub enum Spacing {
     Compact,
     /// A space after each comma and colon.
     Spaced,
+    /// A space after each colon alone.
+    AfterColon,
     /// A line for each entry, with this much for each level.
     Indent(&'static str),
 }
@@ -59,6 +61,8 @@ bitflags::bitflags! {
         const REPLACE_LONE = 1 << 5;
         /// The hex digits of an escape are capitals.
         const CAPITALS = 1 << 6;
+        /// Those of `<`, `>` and `&` alone are, as with PHP's `JSON_HEX_TAG`.
+        const HTML_CAPITALS = 1 << 7;
     }
 }
 
@@ -113,7 +117,7 @@ impl Spacing {
         match self {
             Self::Compact => (",", ":"),
             Self::Spaced => (", ", ": "),
-            Self::Indent(_) => (",", ": "),
+            Self::AfterColon | Self::Indent(_) => (",", ": "),
         }
     }
 }

@@ -10,6 +10,7 @@ use super::welcome::send_sample;
 use crate::engine::{Engine, Setup};
 use crate::model::filter::{Is, Test};
 use crate::model::{CaptureId, Endpoint, Filter};
+use crate::ui::audit::AuditDialog;
 use crate::ui::batch::BatchDialog;
 use crate::ui::commands::{Command, Palette, Situation};
 use crate::ui::compare::CompareDialog;
@@ -17,7 +18,6 @@ use crate::ui::detail::Tab;
 use crate::ui::dialogs::{
     About, Confirm, EndpointDialog, PruneDialog, SettingsDialog, TargetDialog,
 };
-use crate::ui::pending::AuditDialog;
 use crate::ui::pending::ProviderDialog;
 use crate::ui::plug::Action;
 use crate::ui::theme::Tone;

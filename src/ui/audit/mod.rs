@@ -1,1 +1,182 @@
-//! Auditing a handler.
+//! "Audit handler…": the checks and the scenarios, and their results.
+
+mod form;
+mod results;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use egui::{Id, Ui};
+
+use self::form::Form;
+use self::results::Results;
+use crate::audit::{Check, Report};
+use crate::engine::{Audit, AuditOptions};
+use crate::model::CaptureId;
+use crate::t;
+use crate::ui::job::{Derived, Job};
+use crate::ui::plug::{Dialog, Env};
+use crate::ui::theme::{Tone, icon};
+use crate::ui::widgets::{self, Button, Modal};
+
+const WIDTH: f32 = 780.0;
+
+/// Or why the audit cannot run.
+type Planned = Result<Arc<Audit>, String>;
+
+pub struct AuditDialog {
+    capture: Option<CaptureId>,
+    /// Made in the first frame, from what was typed last time.
+    form: Option<Form>,
+    plan: Derived<(AuditOptions, u64), Planned>,
+    running: Job<Result<Report>>,
+    /// The running audit repeats one check of the results.
+    is_partial: bool,
+    /// With the options that gave them.
+    results: Option<(Results, AuditOptions)>,
+    /// Of the audit that is running.
+    started: Option<AuditOptions>,
+    error: Option<String>,
+}
+
+impl AuditDialog {
+    /// It starts from this capture, or else from a sample.
+    pub fn new(capture: Option<CaptureId>) -> Self {
+        Self {
+            capture,
+            form: None,
+            plan: Derived::default(),
+            running: Job::default(),
+            is_partial: false,
+            results: None,
+            started: None,
+            error: None,
+        }
+    }
+
+    fn start(&mut self, ui: &Ui, env: &Env, options: AuditOptions, only: Option<Check>) {
+        (self.started, self.is_partial, self.error) = (Some(options.clone()), only.is_some(), None);
+        let (engine, options) =
+            (env.engine.clone(), AuditOptions { checks: Vec::from_iter(only), ..options });
+        self.running.start(ui.ctx(), move |control| {
+            let audit = engine.plan_audit(options)?;
+            let total = audit.requests as u64;
+            control.report(0, total);
+            engine.run_audit(&audit, &control.cancel, |sent| {
+                control.report(total.min(sent as u64), total)
+            })
+        });
+    }
+
+    fn collect(&mut self) {
+        match (self.running.take(), &mut self.results) {
+            (None, _) => {}
+            (Some(Err(cause)), _) => self.error = Some(format!("{cause:#}")),
+            (Some(Ok(report)), Some((results, _))) if self.is_partial => results.update(report),
+            (Some(Ok(report)), _) => {
+                self.results = self.started.take().map(|options| (Results::new(report), options))
+            }
+        }
+    }
+
+    /// Gives the options once the user has been told what they will send.
+    fn show_form(&mut self, ui: &mut Ui, env: &mut Env) -> Result<(AuditOptions, bool), String> {
+        let memory = Id::unique("audit form");
+        let form = self.form.get_or_insert_with(|| {
+            Form::new(&env.setup, ui.data(|data| data.get_temp(memory)), self.capture)
+        });
+        ui.add_enabled_ui(!self.running.is_running(), |ui| form.show(ui, env));
+        ui.data_mut(|data| data.insert_temp(memory, form.typed.clone()));
+        let options = form.options(&env.setup).map_err(|cause| cause.to_string())?;
+        let (engine, wanted) = (&env.engine, (options.clone(), env.config_revision));
+        let is_current = self
+            .plan
+            .get(ui.ctx(), wanted, || {
+                let (engine, options) = (engine.clone(), options.clone());
+                move || {
+                    engine.plan_audit(options).map(Arc::new).map_err(|cause| format!("{cause:#}"))
+                }
+            })
+            .is_some();
+        let audit = self.plan.latest().ok_or_else(String::new)?.1.clone()?;
+        let tone = if audit.is_live { Tone::Bad } else { Tone::Link };
+        widgets::card(ui, tone, |ui| {
+            ui.label(audit.notice());
+            if audit.is_live {
+                widgets::status(ui, Tone::Bad, icon::WARNING, t!("audit-live"));
+            }
+        });
+        if is_current { Ok((options, audit.is_live)) } else { Err(String::new()) }
+    }
+}
+
+/// What the dialog's body and its buttons share in one frame.
+struct Frame<'a> {
+    dialog: &'a mut AuditDialog,
+    env: &'a mut Env,
+    /// What Run would send and whether it is live; or why it cannot, which may be empty.
+    ready: Result<(AuditOptions, bool), String>,
+}
+
+impl Frame<'_> {
+    fn body(&mut self, ui: &mut Ui) {
+        let Self { dialog, env, ready } = self;
+        let is_running = dialog.running.is_running();
+        let Some((results, options)) = &mut dialog.results else {
+            *ready = dialog.show_form(ui, env);
+            if let Some(why) = ready.as_ref().err().filter(|why| !why.is_empty()) {
+                widgets::toned(ui, Tone::Warning, why);
+            }
+            return;
+        };
+        if let Some(check) = results.show(ui, is_running) {
+            let options = options.clone();
+            dialog.start(ui, env, options, Some(check));
+        }
+    }
+
+    fn buttons(&mut self, ui: &mut Ui) {
+        let Self { dialog, env, ready } = self;
+        if dialog.running.is_running() {
+            let (done, total) = dialog.running.progress();
+            if Button::new(t!("audit-stop")).icon(icon::STOP).show(ui).clicked() {
+                dialog.running.cancel();
+            }
+            widgets::quiet(ui, t!("audit-progress", done = done, total = total));
+            ui.add(egui::Spinner::new().size(14.0).color(Tone::Quiet.color(ui)));
+            return;
+        }
+        if let Some((results, options)) = &mut dialog.results {
+            let again = Button::new(t!("audit-run-again")).primary().icon(icon::REPEAT).show(ui);
+            let back = Button::new(t!("audit-back")).icon(icon::ARROW_LEFT).show(ui);
+            results.buttons(ui, env);
+            if again.clicked() {
+                let options = options.clone();
+                dialog.start(ui, env, options, None);
+            } else if back.clicked() {
+                (dialog.results, dialog.error) = (None, None);
+            }
+            return;
+        }
+        let run = match ready {
+            Ok((_, true)) => Button::new(t!("audit-run-live")).danger(),
+            _ => Button::new(t!("audit-run")).primary(),
+        };
+        let clicked = run.icon(icon::PLAY).blocked(ready.clone().err()).show(ui).clicked();
+        if let Some((options, _)) = ready.as_ref().ok().filter(|_| clicked) {
+            dialog.start(ui, env, options.clone(), None);
+        }
+        if Button::new(t!("widget-cancel")).show(ui).clicked() {
+            ui.close();
+        }
+    }
+}
+
+impl Dialog for AuditDialog {
+    fn show(&mut self, ui: &mut Ui, env: &mut Env) -> bool {
+        self.collect();
+        let modal = Modal::new(t!("audit-title")).width(WIDTH).error(self.error.clone());
+        let mut frame = Frame { dialog: self, env, ready: Err(String::new()) };
+        modal.show(ui, &mut frame, |ui, frame| frame.body(ui), |ui, frame| frame.buttons(ui))
+    }
+}

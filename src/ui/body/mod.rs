@@ -12,7 +12,7 @@ use bytes::Bytes;
 use egui::{Rect, Sense, StrokeKind, Ui, UiBuilder, vec2};
 
 use self::pane::Pane;
-use self::save::SaveBar;
+pub use self::save::SaveBar;
 use self::search::Search;
 pub use self::text::tone_of;
 use crate::body::view::{Content, Document, Mode, Note};

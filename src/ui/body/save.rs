@@ -25,6 +25,11 @@ impl SaveBar {
             _ if Content::is_packed(bytes) => "body.gz",
             _ => "body.txt",
         };
+        Self::named(name)
+    }
+
+    /// `name` is what the file is first called.
+    pub fn named(name: &str) -> Self {
         Self { file: FileChooser::saving(name), writing: Job::default(), outcome: None }
     }
 

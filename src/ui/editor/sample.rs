@@ -5,7 +5,7 @@ use egui::Ui;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Engine, Setup};
-use crate::model::Draft;
+use crate::model::{Draft, Endpoint};
 use crate::t;
 use crate::ui::plug::Env;
 use crate::ui::widgets;
@@ -13,9 +13,9 @@ use crate::ui::widgets;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Sample {
-    provider: String,
+    pub provider: String,
     /// `None` for a provider with no samples.
-    kind: Option<String>,
+    pub kind: Option<String>,
 }
 
 impl Sample {
@@ -32,13 +32,9 @@ impl Sample {
         *self = Self { provider: provider.id.clone(), kind };
     }
 
-    /// It belongs to this provider's endpoint, if there is one, whose path and secret it takes.
     pub fn draft(&self, engine: &Engine) -> Result<Draft> {
         let setup = engine.setup();
-        let own =
-            setup.endpoints.iter().filter(|own| own.provider.as_ref() == Some(&self.provider));
-        let endpoint = own.min_by_key(|own| own.keys.secrets.is_empty());
-        let endpoint = endpoint.unwrap_or(setup.default_endpoint());
+        let endpoint = home_endpoint(&setup, &self.provider);
         engine.sample_draft(&endpoint.name, &self.provider, self.kind.as_deref())
     }
 
@@ -57,4 +53,10 @@ impl Sample {
         });
         self.settle(&setup);
     }
+}
+
+/// A new event belongs to its provider's endpoint, if there is one, whose path and secret it takes.
+pub fn home_endpoint<'a>(setup: &'a Setup, provider: &str) -> &'a Endpoint {
+    let own = setup.endpoints.iter().filter(|own| own.provider.as_deref() == Some(provider));
+    own.min_by_key(|own| own.keys.secrets.is_empty()).unwrap_or(setup.default_endpoint())
 }

@@ -1,1 +1,191 @@
-//! The Signature tab.
+//! The Signature tab: why a signature fails, what was signed, and what the user's code did.
+
+mod facts;
+mod finding;
+
+use std::sync::Arc;
+
+use egui::{Context, ScrollArea, Ui};
+
+use self::facts::Facts;
+use self::finding::Finding;
+use crate::diagnosis::{Case, Remedy};
+use crate::engine::{Engine, recent_ages_ms};
+use crate::model::{Capture, SignatureVerdict, State};
+use crate::t;
+use crate::ui::dialogs::Change;
+use crate::ui::job::Job;
+use crate::ui::plug::Env;
+use crate::ui::theme::{GAP, Tone, icon};
+use crate::ui::widgets::{self, Field};
+
+/// What the tab's answers depend on beside the request, which never changes.
+type Basis = (State, Option<String>, u64);
+
+/// An answer that is worked out off the frame. A new question cancels the search for the last.
+struct Answer<K, T> {
+    question: Option<K>,
+    job: Job<T>,
+    value: Option<T>,
+}
+
+impl<K, T> Default for Answer<K, T> {
+    fn default() -> Self {
+        Self { question: None, job: Job::default(), value: None }
+    }
+}
+
+impl<K: PartialEq, T: Default + Send + 'static> Answer<K, T> {
+    /// `work` is not called for a capture with no provider, whose answer is the default.
+    fn get(
+        &mut self,
+        (ctx, env, capture): (&Context, &Env, &Arc<Capture>),
+        question: K,
+        work: impl FnOnce(Case, &Engine, &Capture) -> T + Send + 'static,
+    ) -> Option<&mut T> {
+        if self.question.as_ref() != Some(&question) {
+            (self.question, self.value) = (Some(question), None);
+            let (engine, setup, capture) = (env.engine.clone(), env.setup.clone(), capture.clone());
+            self.job.start(ctx, move |control| {
+                let subject = setup.subject(&capture);
+                let case = setup.case(&subject, &capture.request, &control.cancel);
+                case.map(|case| work(case, &engine, &capture)).unwrap_or_default()
+            });
+        }
+        self.value = self.job.take().or(self.value.take());
+        self.value.as_mut()
+    }
+}
+
+#[derive(Default)]
+pub struct SignatureTab {
+    facts: Answer<Basis, Option<Facts>>,
+    causes: Answer<Basis, Vec<Finding>>,
+    /// What the user's own code computed.
+    digest: String,
+    their_causes: Answer<(Basis, String), Vec<Finding>>,
+    change: Change,
+}
+
+impl SignatureTab {
+    /// Why the signature fails, in a few words, once that is proved.
+    pub fn headline(
+        &mut self,
+        ctx: &Context,
+        env: &mut Env,
+        capture: &Arc<Capture>,
+    ) -> Option<String> {
+        if capture.summary.state.signature != SignatureVerdict::Invalid {
+            return None;
+        }
+        let findings = request_causes(&mut self.causes, (ctx, env, capture))?;
+        findings.iter().find(|one| one.cause.proved).map(|one| one.cause.title())
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env, capture: &Arc<Capture>) {
+        let ctx = ui.ctx().clone();
+        let asked = (&ctx, &*env, capture);
+        let Some(facts) =
+            self.facts.get(asked, basis(env, capture), |case, _, _| Some(Facts::new(&case)))
+        else {
+            return;
+        };
+        let Some(facts) = facts else {
+            return widgets::empty_state(
+                ui,
+                icon::KEY,
+                t!("signature-no-provider"),
+                t!("signature-no-provider-hint"),
+            );
+        };
+        let mut remedy = None;
+        self.change.is_made();
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = GAP;
+            match request_causes(&mut self.causes, asked) {
+                Some(findings) => {
+                    facts.point_at(findings);
+                    for finding in findings {
+                        remedy = finding.show(ui, self.change.blocked()).or(remedy.take());
+                    }
+                }
+                None if capture.summary.state.signature == SignatureVerdict::Invalid => {
+                    searching(ui)
+                }
+                None => {}
+            }
+            self.change.show_error(ui);
+            facts.show(ui);
+            if facts.has_digest {
+                own_digest(ui, &mut self.digest, &mut self.their_causes, asked);
+            }
+        });
+        if let Some(remedy) = remedy {
+            let endpoint = env.setup.subject(capture).endpoint.name.clone();
+            self.change.start(ui, env, move |engine| engine.apply_remedy(&endpoint, &remedy));
+        }
+    }
+}
+
+fn basis(env: &Env, capture: &Capture) -> Basis {
+    let state = State { marks: Default::default(), duplicate: None, ..capture.summary.state };
+    (state, capture.summary.provider.clone(), env.config_revision)
+}
+
+fn request_causes<'a>(
+    answer: &'a mut Answer<Basis, Vec<Finding>>,
+    asked: (&Context, &Env, &Arc<Capture>),
+) -> Option<&'a mut Vec<Finding>> {
+    answer.get(asked, basis(asked.1, asked.2), |case, engine, Capture { summary, request, .. }| {
+        let case = Case { recent_ages_ms: recent_ages_ms(engine.store(), summary), ..case };
+        let mut causes = match summary.state.signature {
+            SignatureVerdict::Valid => Vec::new(),
+            _ => case.signature_causes(),
+        };
+        // A provider that the request itself points to is offered above the tabs.
+        let detected = case.catalogue.detect(request).map(|provider| &provider.id);
+        for cause in &mut causes {
+            cause.remedy.take_if(
+                |one| matches!(one, Remedy::Provider { id, .. } if Some(&*id) == detected),
+            );
+        }
+        causes.into_iter().chain(case.time_cause()).map(Finding::new).collect()
+    })
+}
+
+fn own_digest(
+    ui: &mut Ui,
+    digest: &mut String,
+    answer: &mut Answer<(Basis, String), Vec<Finding>>,
+    asked: (&Context, &Env, &Arc<Capture>),
+) {
+    widgets::card(ui, Tone::Plain, |ui| {
+        widgets::strong(ui, t!("signature-own-code"));
+        widgets::quiet(ui, t!("signature-own-code-hint"));
+        Field::new(t!("signature-own-digest"), digest)
+            .hint(t!("signature-own-digest-hint"))
+            .mono()
+            .show(ui);
+    });
+    let pasted = digest.trim().to_owned();
+    if pasted.is_empty() {
+        return *answer = Answer::default();
+    }
+    let question = (basis(asked.1, asked.2), pasted.clone());
+    let was_waiting = answer.value.is_none();
+    let work = move |case: Case, _: &Engine, _: &Capture| {
+        case.causes_of(&pasted).into_iter().map(Finding::new).collect()
+    };
+    let Some(findings) = answer.get(asked, question, work) else { return searching(ui) };
+    let shown = ui.vertical(|ui| findings.iter_mut().for_each(|one| _ = one.show(ui, None)));
+    if was_waiting {
+        shown.response.scroll_to_me(None);
+    }
+}
+
+fn searching(ui: &mut Ui) {
+    widgets::line(ui, |ui| {
+        ui.add(egui::Spinner::new().size(14.0).color(Tone::Quiet.color(ui)));
+        widgets::quiet(ui, t!("signature-searching"));
+    });
+}

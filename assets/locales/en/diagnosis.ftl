@@ -1,0 +1,327 @@
+## What happened. $how is one of the how- clauses below.
+
+found-request = The signature matches when { $how }.
+found-request-too = With the other change, the signature matches when { $how }.
+found-computed = Your code's digest comes out when { $how }.
+found-computed-too = With the other change, your code's digest comes out when { $how }.
+found-provider = The request is valid as one from { $provider }.
+found-right = Your code's digest is the one that the sender signed with.
+found-nothing-request = None of { $count } variations of the secret, body, time, URL and scheme gives this signature.
+found-nothing-computed = None of { $count } variations of the secret, body, time, URL and scheme gives your code's digest.
+found-cut-short = { $sentence } The body is large, so the rarer ones were left out.
+found-not-digest = This text holds no digest in hex or base64.
+found-no-digests = This provider's scheme, { $algorithm }, has no digest that your code could compute.
+found-same-digest = Your code computed the same digest as Hookloupe, so it is right to refuse this request.
+found-api-key = The secret starts with { $prefix }, as an API key does.
+found-other-prefix = Secrets of { $provider } start with { $prefix }, and this one does not.
+found-masked = The secret holds asterisks or dots, as when a dashboard hides it.
+found-truncated = The signature is only the first { $length } of the right one's { $whole } characters.
+found-short = The signature has { $length } characters where { $whole } are expected.
+found-time-milliseconds = The timestamp { $value } is the time of arrival in milliseconds, and { $provider } counts seconds.
+found-time-seconds = The timestamp { $value } is the time of arrival in seconds, and { $provider } counts milliseconds.
+found-time-offset = The timestamp is off by { $hours } h, which is the distance between two time zones.
+found-time-clock = The last { $count } requests were all off by about { $offset }.
+found-time-old = The request was signed { $offset } before it arrived, and the limit is { $limit }.
+found-time-ahead = The request was signed { $offset } after it arrived, and the limit is { $limit }.
+found-time-unreadable = The timestamp “{ $value }” is not a time as { $provider } writes it.
+
+## Clauses that follow "when"
+
+how-newline-removed = the body's final line break is removed
+how-newline-added = a line break is added to the end of the body
+how-crlf-added = CR and LF are added to the end of the body
+how-empty-line-added = an empty line is added to the end of the body
+how-trimmed = the white space around the body is removed
+how-lines-lf = the body's lines end with LF
+how-lines-crlf = the body's lines end with CRLF
+how-lines-joined = the body's lines are joined
+how-lines-spaced = the body's lines are joined with spaces
+how-lines-restored = the body's line breaks are put back
+how-base64-decoded = the body is decoded from base64
+how-base64-encoded = the body is wrapped in base64
+how-unpacked = the body is unpacked from gzip
+how-empty = the body is empty
+how-as-text = the text { $value } stands in for the body
+how-unquoted = the body is taken out of the JSON string that holds it
+how-bom-removed = the byte order mark is removed from the body
+how-bom-added = a byte order mark comes before the body
+how-as-ascii = the body is encoded as ASCII, with ? for other characters
+how-ascii-only = all but ASCII is dropped from the body
+how-as-latin1 = the body is encoded as Latin-1
+how-as-1252 = the body is encoded as Windows-1252
+how-as-1251 = the body is encoded as Windows-1251
+how-as-gbk = the body is encoded as GBK
+how-as-utf16 = the body is encoded as UTF-16
+how-read-as-ascii = the body is read as ASCII
+how-read-as-utf8 = the bytes of the body that are not UTF-8 are replaced
+how-read-as-latin1 = the body is read as Latin-1 and encoded again as UTF-8
+how-read-as-1252 = the body is read as Windows-1252 and encoded again as UTF-8
+how-read-as-1251 = the body is read as Windows-1251 and encoded again as UTF-8
+how-read-as-gbk = the body is read as GBK and encoded again as UTF-8
+how-printed-by = the JSON is parsed and printed as by { $value }
+how-printed-with = the JSON is printed again with { $value }
+how-zeros-restored = the JSON is printed with the zeros that its numbers lost, as 1.0 for 1
+style-after-colon = a space after each colon
+style-compact = no spaces
+style-spaced = a space after each colon and comma
+style-tabs = tabs for indents
+style-indent = an indent of { $count }
+style-integer-keys = integer keys first
+style-sorted = keys sorted
+style-unescaped = no needless escapes
+style-slashes = slashes escaped
+style-non-ascii = non-ASCII text escaped
+style-html = HTML characters escaped
+style-numbers = numbers rewritten
+style-arrays = empty objects as arrays
+how-form-by = the form is decoded and built again as by { $value }
+how-form-spaces = the form's spaces are written as { $value }
+how-form-other = the form is built again with other percent-encoding
+how-form-decoded = the form is percent-decoded
+how-form-value = the value of the form's one field stands in for the body
+how-form-as-json = the form's fields are printed as JSON
+how-secret-ends = the secret ends with { $value }
+how-secret-starts = the secret starts with { $value }
+how-secret-padded = the secret has white space on each side
+how-secret-cleaned = the white space and invisible characters are taken out of the secret
+how-secret-quoted = the secret is wrapped in { $value }
+how-secret-unquoted = the quotes around the secret are removed
+how-prefix-dropped = { $value } is dropped from the start of the secret
+how-prefix-added = { $value } is put before the secret
+how-prefix-decoded = the secret is decoded from base64 with its prefix still on
+how-name-dropped = the variable's name is dropped from the start of the secret
+how-start-dropped = the start of the secret is dropped, through an underscore
+how-key-as-string = the decoded key is turned into a string
+how-key-text = the key is the secret's text, not decoded
+how-key-tail = the key is the secret's text after its prefix, not decoded
+how-key-base64 = the key is decoded from the secret as base64
+how-key-hex = the key is decoded from the secret as hex
+how-key-in-base64 = the key is the secret encoded as base64
+how-key-in-hex = the key is the secret encoded as hex
+how-key-hashed = the key is the SHA-256 of the secret
+how-key-hashed-hex = the key is the SHA-256 of the secret, as hex text
+how-secret-endpoint = the secret of the endpoint “{ $value }” is used
+how-secret-target = the secret of the target “{ $value }” is used
+how-time-dropped = the timestamp is left out of the signed text
+how-body-alone = the body alone is signed, without the timestamp
+how-time-empty = the timestamp in the signed text is empty
+how-time-word = “{ $value }” is signed in place of the timestamp
+how-time-milliseconds = the time is signed in milliseconds, as { $value }
+how-time-seconds = the time is signed in seconds, as { $value }
+how-time-as = the time is signed as { $value }
+how-time-own = a clock's time, { $value }, is signed in place of the request's timestamp
+how-url = the URL is { $value }
+how-scheme = the scheme of { $value } is used
+how-layout = the signed text is { $value }
+how-hmac = HMAC-{ $value } is used
+how-plain-hash = the text is hashed with plain { $value }, with no HMAC key
+how-key-before = the secret and then the text are hashed with plain { $value }, not with HMAC
+how-key-after = the text and then the secret are hashed with plain { $value }, not with HMAC
+how-swapped = the key and the text change places in HMAC-{ $value }
+how-in-hex = the digest is written in hex
+how-in-capital-hex = the digest is written in hex with capital letters
+how-in-base64 = the digest is written in base64
+how-in-base64url = the digest is written in base64 for URLs
+how-in-base64-of-hex = the digest's hex text is encoded as base64
+how-other-padding = the digest's base64 is padded differently
+how-other-framing = the text around the digest is ignored
+
+## Each cause in a few words, and its fix
+
+cause-body-reserialized = { $side ->
+    [request] The body was reformatted after it was signed
+   *[computed] Your code signs reformatted JSON
+}
+cause-body-reserialized-fix = { $side ->
+    [request] Something between the sender and here parses the JSON and writes it again; have it pass the raw bytes on.
+   *[computed] Hash the raw bytes of the body, before any JSON parser sees them.
+}
+cause-body-line-endings = { $side ->
+    [request] The body's line endings changed after it was signed
+   *[computed] Your code changes the body's line endings
+}
+cause-body-line-endings-fix = { $side ->
+    [request] An editor, a paste or a relay did this; move the body as a file of bytes.
+   *[computed] Read the body as bytes in one piece, not line by line or in text mode.
+}
+cause-body-trailing-newline = { $side ->
+    [request] The end of the body changed after it was signed
+   *[computed] Your code changes the end of the body
+}
+cause-body-trailing-newline-fix = { $side ->
+    [request] Editors and echo add a final line break and shells drop it; send the exact bytes, as curl --data-binary does.
+   *[computed] Hash the body as it came, with nothing trimmed or appended.
+}
+cause-body-charset = { $side ->
+    [request] The body was signed in another character set
+   *[computed] Your code hashes the body in another character set
+}
+cause-body-charset-fix = { $side ->
+    [request] Have the sender and every relay keep the body as UTF-8 bytes.
+   *[computed] Hash the body's bytes without turning them into a string, or name UTF-8 in both directions.
+}
+cause-body-empty = { $side ->
+    [request] The sender signed an empty body
+   *[computed] Your code hashes an empty body
+}
+cause-body-empty-fix = { $side ->
+    [request] Have the sender sign after it has written the body.
+   *[computed] A parser has already read the stream; take the raw body before it runs, or have it keep a copy.
+}
+cause-body-not-raw = { $side ->
+    [request] The sender signed something other than the body's bytes
+   *[computed] Your code hashes something other than the body's bytes
+}
+cause-body-not-raw-fix = { $side ->
+    [request] Have the sender sign exactly the bytes that it sends.
+   *[computed] Pass the raw bytes to the hash, not a parsed object or its string form.
+}
+cause-body-base64 = { $side ->
+    [request] A gateway changed the body's base64 wrapping
+   *[computed] Your code hashes the body with other base64 wrapping
+}
+cause-body-base64-fix = Decode the body exactly when the gateway says that it wrapped it, as isBase64Encoded does on AWS.
+cause-form-reencoded = { $side ->
+    [request] The form was rebuilt after it was signed
+   *[computed] Your code signs a rebuilt form
+}
+cause-form-reencoded-fix = { $side ->
+    [request] Something between the sender and here decodes the form and encodes it again; have it pass the raw bytes on.
+   *[computed] Hash the raw bytes of the body, before any form parser sees them.
+}
+cause-secret-whitespace = { $side ->
+    [request] The secrets differ by white space
+   *[computed] Your code's secret differs by white space
+}
+cause-secret-whitespace-fix = Remove it from the copy of the secret that has it; echo and editors add a line break to files and variables.
+cause-secret-quoted = { $side ->
+    [request] The secrets differ by quotes
+   *[computed] Your code's secret differs by quotes
+}
+cause-secret-quoted-fix = Remove them from the copy of the secret that has them; docker --env-file and Windows set keep quotes as part of the value.
+cause-secret-prefix = { $side ->
+    [request] The secrets differ by a prefix
+   *[computed] Your code treats the secret's prefix differently
+}
+cause-secret-prefix-fix = { $side ->
+    [request] Use the whole secret on both sides, exactly as the provider shows it.
+   *[computed] Give your code the whole secret, and drop its prefix only where the provider says so.
+}
+cause-secret-decoding = { $side ->
+    [request] The sender makes its key from the secret in another way
+   *[computed] Your code makes its key from the secret in another way
+}
+cause-secret-decoding-fix = Some providers use the secret as text and others decode it; make the key as this provider does.
+cause-secret-other = { $side ->
+    [request] It was signed with another of your secrets
+   *[computed] Your code uses another of your secrets
+}
+cause-secret-other-fix = { $side ->
+    [request] Give this endpoint that secret, or point the sender at the endpoint that has it.
+   *[computed] Give your code the secret of this endpoint; test and live secrets are easily swapped.
+}
+cause-timestamp-omitted = { $side ->
+    [request] The sender left the timestamp out
+   *[computed] Your code leaves the timestamp out
+}
+cause-timestamp-omitted-fix = Put the request's timestamp in the signed text, and check the name that it is read under.
+cause-timestamp-unit = { $side ->
+    [request] The time is in another unit
+   *[computed] Your code converts the timestamp
+}
+cause-timestamp-unit-fix = { $side ->
+    [request] Have the sender write the time in the provider's unit, and sign that same text.
+   *[computed] Sign the timestamp as the text that came in the request, without parsing it.
+}
+cause-timestamp-current = { $side ->
+    [request] The sender signed another time than it sent
+   *[computed] Your code signs its own clock
+}
+cause-timestamp-current-fix = { $side ->
+    [request] Have the sender read its clock once, and let no relay renew the timestamp.
+   *[computed] Sign the timestamp that came in the request, and use the clock only to judge its age.
+}
+cause-algorithm = { $side ->
+    [request] The sender used another algorithm
+   *[computed] Your code uses another algorithm
+}
+cause-algorithm-fix = Use the provider's algorithm, with the secret as its key.
+cause-digest-encoding = { $side ->
+    [request] The signature is written in another way
+   *[computed] Your code writes the digest in another way
+}
+cause-digest-encoding-fix = { $side ->
+    [request] Have the sender write it exactly as the provider does, since handlers compare it as text.
+   *[computed] Encode the digest as the provider does, or decode both and compare the bytes.
+}
+cause-other-scheme = { $side ->
+    [request] It was signed by another scheme
+   *[computed] Your code follows another scheme
+}
+cause-other-scheme-fix = { $side ->
+    [request] Choose the provider that really sends it, or correct the sender.
+   *[computed] Build the signed text and the key as this provider does; a library made for another will not fit, even with the same header names.
+}
+cause-url-mismatch = { $side ->
+    [request] It was signed for another URL
+   *[computed] Your code signs another URL
+}
+cause-url-mismatch-fix = { $side ->
+    [request] Set the endpoint's public URL, or --url, to exactly the URL that the provider has.
+   *[computed] Sign the URL exactly as the provider has it, not the one that your app sees behind its proxy.
+}
+cause-comparison = Your digest is right, so the comparison is wrong
+cause-comparison-fix = Check the header's name and its case, that both sides have or lack the prefix, that both are text or both bytes, and then the check of the time.
+cause-no-match = No cause found
+cause-no-match-fix = { $side ->
+    [request] The likeliest cause is a wrong secret, so copy it again from the provider; else the body was changed on the way, or the request is forged.
+   *[computed] The likeliest cause is that your code has another secret; else it hashes a changed body, or the digest is from another delivery.
+}
+cause-no-digest = Nothing to compare
+cause-no-digest-fix = Give the secret, and paste the value that your code compares with the signature.
+cause-secret-wrong-kind = This may not be the signing secret
+cause-secret-wrong-kind-fix = Copy the whole signing secret from the provider's webhook settings.
+cause-signature-truncated = The signature is cut short
+cause-signature-truncated-fix = Copy it again in full; logs and consoles shorten long values.
+cause-same-digest = Your code agrees with Hookloupe
+cause-same-digest-fix = Look for the fault in the request or in the secret that both of you use.
+cause-timestamp-offset = Local time was taken for UTC
+cause-timestamp-offset-fix = Check the time zone of this computer and of the sender; Unix time has none.
+cause-timestamp-clock = A clock is wrong
+cause-timestamp-clock-fix = Set this computer's clock from the network; virtual machines and WSL drift during sleep.
+cause-timestamp-late = The timestamp is outside the limit
+cause-timestamp-late-fix = A saved request needs a new timestamp and signature before it is sent again; if this one is new, check both clocks.
+cause-timestamp-unreadable = The timestamp cannot be read
+cause-timestamp-unreadable-fix = Have the sender write it as the provider does; a handler should refuse this request.
+
+## The Signature tab
+
+signature-missing = { $provider } puts its signature in { $place }, and this request has none.
+signature-no-provider = No provider was recognised
+signature-no-provider-hint = Choose one for this endpoint, or describe your own, to see what is signed.
+signature-searching = Looking for the cause…
+signature-signed-text = Signed text
+signature-copy-text = Copy the signed text
+signature-method = Method
+signature-key = Key
+signature-received = Received
+signature-computed = Computed
+signature-key-whole = the whole secret, { $bytes } bytes
+signature-key-text = as text, { $bytes } bytes
+signature-key-base64 = decoded from base64, { $bytes } bytes
+signature-key-hex = decoded from hex, { $bytes } bytes
+signature-key-hashed = its SHA-256, { $bytes } bytes
+signature-key-public = the provider's public key
+signature-key-of = { $key } (secret { $number } of { $count })
+signature-show-difference = Show the difference
+signature-hide-difference = Hide the difference
+signature-as-it-is = As it is here
+signature-as-it-matches = As it matches
+signature-fix-secret = Correct the saved secret
+signature-add-secret = Add it to this endpoint
+signature-fix-provider = Use { $provider } for this endpoint
+signature-fix-url = Make it the endpoint's public URL
+signature-own-code = Does your own code disagree?
+signature-own-code-hint = Paste the digest that it computed for this request, to find what it did differently.
+signature-own-digest = Your code's digest
+signature-own-digest-hint = Digest, hex or base64

@@ -1,0 +1,202 @@
+//! The requests that an audit sends. Each starts from a fresh event and is signed as it leaves.
+
+use std::time::Duration;
+
+use anyhow::{Context as _, Result};
+use jiff::{SignedDuration, Timestamp};
+
+use super::tamper;
+use crate::model::{Keys, Request, SignatureVerdict};
+use crate::provider::{Fields, Place, Provider};
+use crate::signing::{self, Context, Evidence, Signer, write};
+use crate::{t, text};
+
+const UNKNOWN_TYPE: &str = "hookloupe.unknown_type";
+/// For a provider whose types are numbers.
+const UNKNOWN_NUMBER: &str = "9731";
+const NOT_A_TIME: &str = "not-a-number";
+/// How far past the limit a stale or future time lies.
+const TIME_MARGIN: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Probe {
+    Valid,
+    RawBytes,
+    LowerCase,
+    UnknownType,
+    Unsigned,
+    WrongSecret,
+    Tampered,
+    /// The digest is changed by this, and what stands around it stays.
+    Spoiled(Spoil),
+    /// The whole header is this text.
+    Header(&'static str),
+    Stale,
+    Future,
+    BadTime,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Spoil {
+    Halved,
+    Emptied,
+    /// As many bytes as the right one, which Node counts as as many characters.
+    WideSameBytes,
+    /// As many characters as the right one, where a header is read as UTF-8.
+    WideSameLetters,
+    Undecodable,
+}
+
+impl Spoil {
+    fn apply(self, right: &[u8]) -> Vec<u8> {
+        let ending_wide =
+            |cut| [&right[..right.len().saturating_sub(cut)], "é".as_bytes()].concat();
+        match self {
+            // An even length still decodes as hex, and a multiple of four as base64.
+            Self::Halved => right[..(right.len() / 8 * 4).max(right.len().min(2) / 2)].to_vec(),
+            Self::Emptied => Vec::new(),
+            Self::WideSameBytes => ending_wide(2),
+            Self::WideSameLetters => ending_wide(1),
+            Self::Undecodable => vec![b'!'; right.len()],
+        }
+    }
+
+    fn describe(self) -> String {
+        match self {
+            Self::Halved => t!("probe-short"),
+            Self::Emptied => t!("probe-empty-digest"),
+            Self::WideSameBytes | Self::WideSameLetters => t!("probe-multi-byte"),
+            Self::Undecodable => t!("probe-not-digest"),
+        }
+    }
+}
+
+/// A request, with the words for what it is.
+pub(super) type Labelled = (String, Request);
+
+pub struct Prober<'a> {
+    pub provider: &'a Provider,
+    pub keys: &'a Keys,
+    /// The handler's scheme, host and port.
+    pub origin: &'a str,
+    /// A correct event with an id of its own, addressed to the handler.
+    pub event: &'a dyn Fn() -> Result<Request>,
+}
+
+impl Prober<'_> {
+    /// `skew` is how far the handler's clock may be from ours.
+    pub(super) fn make(&self, probe: Probe, skew: Duration) -> Result<Labelled> {
+        let (provider, event) =
+            (self.provider, self.signed((self.event)()?, SignedDuration::ZERO)?);
+        let evidence = self.evidence(&event);
+        let beyond = evidence.tolerance.unwrap_or_default() + TIME_MARGIN + skew;
+        let (shift, offset) = (SignedDuration::try_from(beyond)?, text::duration(beyond));
+        let again = |request| self.signed(request, SignedDuration::ZERO);
+        let (label, request) = match probe {
+            Probe::Valid => (t!("probe-valid"), event),
+            Probe::RawBytes => {
+                let body = tamper::awkward(&event).with_context(|| t!("skip-body-shape"))?;
+                (t!("probe-raw-bytes"), again(event.with_body(body))?)
+            }
+            Probe::LowerCase => (t!("probe-header-case"), in_lower_case(&event)?),
+            Probe::UnknownType => {
+                let own = Fields::new(&event).first(&provider.event.kind);
+                let is_number =
+                    own.is_some_and(|(_, kind)| kind.bytes.iter().all(u8::is_ascii_digit));
+                let kind = if is_number { UNKNOWN_NUMBER } else { UNKNOWN_TYPE };
+                let request = again(signing::set_event_type(provider, event, kind)?)?;
+                (t!("probe-unknown-type", kind = kind), request)
+            }
+            Probe::Unsigned => (t!("probe-unsigned"), write::strip_signatures(provider, event)?),
+            Probe::WrongSecret => (t!("probe-wrong-secret"), self.forged(event, &evidence)?),
+            Probe::Tampered => self.tampered(&event)?,
+            Probe::Spoiled(spoil) => (
+                spoil.describe(),
+                write::spoil_signatures(provider, event, |old| spoil.apply(old))?,
+            ),
+            Probe::Header(value) => {
+                let mut request = write::spoil_signatures(provider, event, |_| Vec::new())?;
+                write::set(&mut request, &evidence.scheme.signature[0], value.as_bytes())?;
+                (if value.is_empty() { t!("probe-empty") } else { t!("probe-bare-word") }, request)
+            }
+            Probe::Stale => (t!("probe-stale", offset = offset), self.signed(event, -shift)?),
+            Probe::Future => (t!("probe-future", offset = offset), self.signed(event, shift)?),
+            Probe::BadTime => {
+                let url = self.url(&event);
+                let signer = Signer { keys: self.keys, url: Some(&url), time: None };
+                let request = signing::sign_with_time_text(provider, event, &signer, NOT_A_TIME)?;
+                (t!("probe-bad-timestamp", value = NOT_A_TIME), request)
+            }
+        };
+        Ok((label, request.framed()?))
+    }
+
+    /// A first delivery. It is dated a second back, so that a retry has another signature.
+    pub(super) fn first_delivery(&self) -> Result<Labelled> {
+        Ok((t!("probe-valid"), self.signed((self.event)()?, SignedDuration::from_secs(-1))?))
+    }
+
+    pub(super) fn retry(&self, first: &Request) -> Result<Labelled> {
+        Ok((t!("probe-retry"), self.signed(first.clone(), SignedDuration::ZERO)?))
+    }
+
+    /// What an eavesdropper can make of a request without the secret.
+    pub(super) fn under_other_id(&self, first: &Request) -> Result<Labelled> {
+        let (mut request, places) = (first.clone(), self.unsigned_ids(first));
+        for place in &places {
+            let old = Fields::new(first).get(place).map(|found| found.text().into_owned());
+            write::set(&mut request, place, signing::new_event_id(old.as_deref()).as_bytes())?;
+        }
+        let names = Vec::from_iter(places.iter().map(|place| place.name())).join(", ");
+        Ok((t!("probe-other-id", header = names), request))
+    }
+
+    /// The repeats of the event's id that the signature does not cover.
+    pub(super) fn unsigned_ids(&self, request: &Request) -> Vec<&Place> {
+        let (scheme, fields) = (self.evidence(request).scheme, Fields::new(request));
+        let copies = self.provider.event.id_copies.iter();
+        copies.filter(|place| !scheme.covers(place) && fields.get(place).is_some()).collect()
+    }
+
+    pub(super) fn signed(&self, request: Request, shift: SignedDuration) -> Result<Request> {
+        self.signed_with(self.keys, request, shift)
+    }
+
+    pub(super) fn evidence(&self, request: &Request) -> Evidence {
+        let url = self.url(request);
+        let context = Context { keys: self.keys, url: Some(&url), arrived: None };
+        signing::explain(self.provider, request, &context)
+    }
+
+    fn url(&self, request: &Request) -> String {
+        [self.origin, request.target()].concat()
+    }
+
+    fn signed_with(&self, keys: &Keys, request: Request, shift: SignedDuration) -> Result<Request> {
+        let (url, time) = (self.url(&request), Timestamp::now().checked_add(shift)?);
+        let signer = Signer { keys, url: Some(&url), time: Some(time) };
+        Ok(signing::sign(self.provider, request, &signer)?.framed()?)
+    }
+
+    fn forged(&self, event: Request, evidence: &Evidence) -> Result<Request> {
+        let wrong = signing::key::generate_for(&evidence.scheme)?.secret;
+        let keys = Keys { secrets: vec![wrong], params: self.keys.params.clone() };
+        // A second kind of signature, which this key cannot renew, must not stay right.
+        let spoiled = write::spoil_signatures(self.provider, event, |old| vec![b'0'; old.len()])?;
+        self.signed_with(&keys, spoiled, SignedDuration::ZERO)
+    }
+
+    /// The first change, amounts before other fields, that our own verifier refuses.
+    fn tampered(&self, event: &Request) -> Result<Labelled> {
+        let changed = tamper::changes(self.provider, event);
+        let mut changed = changed.map(|(label, body)| (label, event.clone().with_body(body)));
+        let found =
+            changed.find(|(_, one)| self.evidence(one).verdict == SignatureVerdict::Invalid);
+        found.with_context(|| t!("skip-body-unsigned", provider = &self.provider.name))
+    }
+}
+
+fn in_lower_case(request: &Request) -> Result<Request> {
+    let headers = request.headers().map(|header| (header.name.to_ascii_lowercase(), header.value));
+    Ok(Request::new(request.method(), request.target(), headers, request.body().clone())?)
+}

@@ -1,0 +1,180 @@
+//! An audit's results, as JSON, JUnit and Markdown.
+
+use std::fmt::Write;
+use std::io;
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+use serde_json::json;
+use strum::VariantArray;
+
+use super::{Exchange, Outcome, Verdict};
+use crate::{t, text};
+
+/// A request or reply is quoted in a report up to this length.
+const QUOTE_LIMIT_BYTES: usize = 64 << 10;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    pub title: String,
+    /// What holds for the whole run, such as a wrong clock.
+    pub notes: Vec<String>,
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Report {
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.outcomes.iter().filter(|outcome| outcome.verdict == verdict).count()
+    }
+
+    /// `2 failed, 12 passed, 3 undetermined`.
+    pub fn tally(&self) -> String {
+        let counts = Verdict::VARIANTS.iter().rev().map(|&verdict| (verdict, self.count(verdict)));
+        let present = counts.filter(|&(_, count)| count > 0);
+        present
+            .map(|(verdict, count)| t!(&format!("audit-tally-{verdict}"), count = count))
+            .join(", ")
+    }
+
+    /// Takes the results of checks that were run again.
+    pub fn update(&mut self, newer: Self) {
+        self.notes = newer.notes;
+        for outcome in newer.outcomes {
+            if let Some(old) =
+                self.outcomes.iter_mut().find(|old| old.topic.name == outcome.topic.name)
+            {
+                *old = outcome;
+            }
+        }
+    }
+
+    /// One object a check.
+    pub fn json(&self) -> impl Iterator<Item = serde_json::Value> {
+        self.outcomes.iter().map(|Outcome { topic, verdict, message, exchanges }| {
+            let exchanges = exchanges.iter().map(|exchange| {
+                json!({
+                    "probe": exchange.probe,
+                    "status": exchange.status(),
+                    "elapsed_ms": exchange.attempt.elapsed.as_millis(),
+                    "request": quote(&exchange.attempt.request.to_bytes()),
+                    "reply": quote(&exchange.reply_bytes()),
+                })
+            });
+            json!({
+                "check": topic.name,
+                "result": verdict,
+                "message": message,
+                "why": topic.why,
+                "fix": topic.fix,
+                "exchanges": exchanges.collect_vec(),
+            })
+        })
+    }
+
+    /// JUnit has no word for undetermined, so such a check counts as skipped.
+    pub fn junit(&self) -> io::Result<Vec<u8>> {
+        let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
+        xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+        let skipped = self.count(Verdict::Skipped) + self.count(Verdict::Undetermined);
+        let totals = [
+            ("name", printable(&self.title)),
+            ("tests", self.outcomes.len().to_string()),
+            ("failures", self.count(Verdict::Fail).to_string()),
+            ("errors", 0.to_string()),
+            ("skipped", skipped.to_string()),
+        ];
+        let totals = || totals.iter().map(|(name, value)| (*name, value.as_str()));
+        xml.create_element("testsuites").with_attributes(totals()).write_inner_content(|xml| {
+            let suite = xml.create_element("testsuite").with_attributes(totals());
+            let cases = |xml: &mut _| self.outcomes.iter().try_for_each(|one| test_case(xml, one));
+            suite.write_inner_content(cases).map(drop)
+        })?;
+        Ok([xml.into_inner(), b"\n".into()].concat())
+    }
+
+    pub fn markdown(&self) -> String {
+        let mut blocks = vec![format!("# {}", inline(&self.title)), self.tally()];
+        blocks.extend(self.notes.iter().map(|note| inline(note)));
+        let mut table = format!("{}\n|---|---|---|", t!("audit-columns"));
+        for Outcome { topic, verdict, message, .. } in &self.outcomes {
+            let (name, message) = (inline(&topic.name), inline(message));
+            write!(table, "\n| {name} | {} | {message} |", verdict.word()).ok();
+        }
+        blocks.push(table);
+        for outcome in self.outcomes.iter().filter(|one| one.verdict == Verdict::Fail) {
+            let Outcome { topic, message, exchanges, .. } = outcome;
+            blocks.push(format!("## {}: {}", inline(&topic.name), inline(&topic.title)));
+            blocks.extend([message, &topic.why, &topic.fix].map(|sentence| inline(sentence)));
+            blocks.extend(exchanges.iter().map(|exchange| fenced(&transcript(exchange))));
+        }
+        blocks.join("\n\n") + "\n"
+    }
+}
+
+fn test_case(xml: &mut Writer<Vec<u8>>, outcome: &Outcome) -> io::Result<()> {
+    let Outcome { topic, verdict, message, exchanges } = outcome;
+    let seconds: f64 = exchanges.iter().map(|one| one.attempt.elapsed.as_secs_f64()).sum();
+    let (name, time) = (printable(&topic.name), format!("{seconds:.3}"));
+    let attributes = [("name", &*name), ("classname", "hookloupe.audit"), ("time", &time)];
+    xml.create_element("testcase").with_attributes(attributes).write_inner_content(|xml| {
+        let message = ("message", &*printable(message));
+        match verdict {
+            Verdict::Pass => {}
+            Verdict::Fail => {
+                let advice = printable(&format!("{} {}", topic.why, topic.fix));
+                let failure = xml.create_element("failure").with_attribute(message);
+                failure.write_text_content(BytesText::new(&advice))?;
+            }
+            Verdict::Skipped | Verdict::Undetermined => {
+                xml.create_element("skipped").with_attribute(message).write_empty()?;
+            }
+        }
+        let output = exchanges.iter().map(transcript).join("\n\n");
+        xml.create_element("system-out").write_text_content(BytesText::new(&output)).map(drop)
+    })?;
+    Ok(())
+}
+
+/// A request and its reply as text that is safe in a terminal and in XML.
+pub fn transcript(exchange: &Exchange) -> String {
+    let [request, reply] =
+        [exchange.attempt.request.to_bytes(), exchange.reply_bytes()].map(|bytes| quote(&bytes));
+    printable(&format!("# {}\n{request}\n\n{reply}", exchange.probe).replace("\r\n", "\n"))
+}
+
+fn quote(bytes: &[u8]) -> String {
+    match bytes.split_at_checked(QUOTE_LIMIT_BYTES) {
+        Some((start, rest)) if !rest.is_empty() => {
+            let note = t!("audit-quote-cut", size = text::size(rest.len() as u64));
+            format!("{}\n{note}", start.to_str_lossy())
+        }
+        _ => bytes.to_str_lossy().into(),
+    }
+}
+
+/// XML cannot hold control characters, even escaped.
+fn printable(text: &str) -> String {
+    let is_barred = |letter: char| {
+        (letter.is_control() && !matches!(letter, '\n' | '\t'))
+            || matches!(letter, '\u{fffe}' | '\u{ffff}')
+    };
+    text.replace(is_barred, "\u{fffd}")
+}
+
+/// A handler's words must not become Markdown or HTML.
+fn inline(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in printable(text).replace('\n', " ").chars() {
+        escaped.extend("\\`*_[]<>|&~".contains(letter).then_some('\\'));
+        escaped.push(letter);
+    }
+    escaped
+}
+
+fn fenced(text: &str) -> String {
+    let longest_run = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}http\n{}\n{fence}", text.trim_end())
+}

@@ -1,0 +1,182 @@
+//! Scenario files: a sequence of events about one object, and what the shop should end up with.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, ensure};
+use include_dir::{Dir, include_dir};
+use itertools::Itertools;
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Deserializer};
+
+use crate::body::edit::{FieldEdit, NewValue};
+use crate::body::{FieldPath, json, splice};
+use crate::model::Request;
+use crate::provider::{List, Place, Problem, Provider};
+use crate::text::Language;
+use crate::{signing, t};
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenarios");
+/// How far apart the events say that they happened.
+const GAP_SECONDS: i64 = 10;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    /// The file's name without `.toml`.
+    #[serde(skip)]
+    pub name: String,
+    /// The file itself, to copy.
+    #[serde(skip)]
+    pub source: String,
+    pub provider: String,
+    title: String,
+    expect: String,
+    /// The field that holds the shop's own order id.
+    order: FieldPath,
+    /// Fields that keep their first value, as the order and the object's id do.
+    #[serde(default)]
+    same: List<FieldPath>,
+    #[serde(rename = "step")]
+    pub steps: Vec<Step>,
+    /// The title and the expectation by language tag.
+    #[serde(default)]
+    translation: BTreeMap<String, Words>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Words {
+    title: String,
+    expect: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    /// One of the provider's samples.
+    #[serde(rename = "type")]
+    pub kind: String,
+    #[serde(default, deserialize_with = "edits")]
+    set: Vec<FieldEdit>,
+    /// It happened before the step above it, and arrives after.
+    #[serde(default)]
+    late: bool,
+    /// Whether the shop must release the order now, or must not. `None` is not checked.
+    pub releases: Option<bool>,
+}
+
+fn edits<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<FieldEdit>, D::Error> {
+    let texts = List::<String>::deserialize(from)?;
+    texts.iter().map(|text| text.parse().map_err(serde::de::Error::custom)).collect()
+}
+
+impl Scenario {
+    pub fn read(file_name: &str, text: &str) -> Result<Self, Problem> {
+        let problem = |at: usize, message: String| Problem {
+            file: file_name.to_owned(),
+            line: 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count(),
+            message,
+        };
+        let read = toml::from_str::<Self>(text).map_err(|cause| {
+            problem(cause.span().unwrap_or_default().start, cause.message().into())
+        })?;
+        if read.steps.is_empty() {
+            return Err(problem(0, t!("scenario-no-steps")));
+        }
+        let name = std::path::Path::new(file_name).file_stem().unwrap_or_default();
+        Ok(Self {
+            name: name.to_string_lossy().to_lowercase(),
+            source: text.to_owned(),
+            provider: read.provider.trim().to_lowercase(),
+            ..read
+        })
+    }
+
+    pub fn title(&self) -> &str {
+        self.words().map_or(&self.title, |words| &words.title)
+    }
+
+    /// What the shop should end up with.
+    pub fn expect(&self) -> &str {
+        self.words().map_or(&self.expect, |words| &words.expect)
+    }
+
+    fn words(&self) -> Option<&Words> {
+        self.translation.get(Language::current().tag())
+    }
+
+    /// Each step's event, unsigned. `edits` change every event that has their field.
+    pub fn events(
+        &self,
+        provider: &Provider,
+        order: Option<&str>,
+        edits: &[FieldEdit],
+    ) -> Result<Vec<Request>> {
+        let order = order
+            .map(|id| FieldEdit { path: self.order.clone(), value: NewValue::Text(id.into()) });
+        let edits = order.iter().chain(edits).collect_vec();
+        let objects = provider.event.object.iter().filter_map(|place| match place {
+            Place::Json(path) => Some(path),
+            _ => None,
+        });
+        let shared = objects.chain(self.same.iter()).chain([&self.order]).collect_vec();
+        let (mut events, now) = (Vec::<Request>::new(), Timestamp::now());
+        for (step, position) in self.steps.iter().zip(0..) {
+            let gaps_ago = self.steps.len() as i64 - position;
+            let seconds_ago = gaps_ago * GAP_SECONDS + i64::from(step.late) * GAP_SECONDS * 3 / 2;
+            let happened = now - SignedDuration::from_secs(seconds_ago);
+            let event = signing::sample(provider, Some(&step.kind), happened)?;
+            let mut body = event.body().to_vec();
+            for (first, path) in events.first().into_iter().cartesian_product(&shared) {
+                if let Some((old, new)) =
+                    json::locate(first.body(), path).zip(json::locate(&body, path))
+                {
+                    body = splice(&body, new, &first.body()[old]);
+                }
+            }
+            for edit in &edits {
+                body = edit.apply(&body, event.is_form()).unwrap_or(body);
+            }
+            for edit in &step.set {
+                body = edit.apply(&body, event.is_form()).with_context(|| step.kind.clone())?;
+            }
+            events.push(event.with_body(body));
+        }
+        for edit in edits {
+            let fits = events.iter().any(|event| edit.apply(event.body(), event.is_form()).is_ok());
+            ensure!(fits, t!("edit-no-field", path = edit.path.to_string()));
+        }
+        Ok(events)
+    }
+}
+
+/// The built-in scenarios and the user's.
+#[derive(Clone, Debug, Default)]
+pub struct Scenarios {
+    pub all: Vec<Scenario>,
+    pub problems: Vec<Problem>,
+}
+
+impl Scenarios {
+    /// Each file is given as its name and text. A user's replaces the built-in one of its name.
+    pub fn load(user_files: impl IntoIterator<Item = (String, String)>) -> Self {
+        let built_in = BUILT_IN.files().map(|file| {
+            (file.path().display().to_string(), file.contents_utf8().unwrap_or_default().to_owned())
+        });
+        let read =
+            user_files.into_iter().chain(built_in).map(|(name, text)| Scenario::read(&name, &text));
+        let (all, problems): (Vec<_>, _) = read.partition_result();
+        let distinct = all.into_iter().unique_by(|scenario| scenario.name.clone());
+        Self { all: distinct.sorted_by(|a, b| a.name.cmp(&b.name)).collect(), problems }
+    }
+
+    /// By its name, which may leave out the id of `provider` at its start.
+    pub fn get(&self, name: &str, provider: Option<&str>) -> Result<&Scenario> {
+        let name = name.trim().to_lowercase();
+        let in_full = provider.map(|provider| format!("{provider}-{name}"));
+        let found =
+            self.all.iter().find(|one| one.name == name || in_full.as_ref() == Some(&one.name));
+        let known = || self.all.iter().map(|one| &one.name).join(", ");
+        found.with_context(|| t!("scenario-unknown", name = &name, known = known()))
+    }
+}

@@ -1,0 +1,83 @@
+//! Bodies made from a correct event: an awkward one, and changed ones.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+
+use crate::body::json::{self, Kind, Tokens};
+use crate::body::{form, splice};
+use crate::model::Request;
+use crate::provider::{Fields, Provider, Span, looks_like_json};
+use crate::t;
+
+/// Text both plain and escaped, so that no printer's choice keeps it, whatever its options.
+const AWKWARD_MEMBER: &str = concat!(
+    " \"hookloupe_audit\" :\r\n\t",
+    r#"{"text":"Заказ 订单 é 🎉 <&>",  "escaped": "\u00e9 a\/b/c","numbers":[1.0,2.50 ]} "#
+);
+const AWKWARD_FIELD: &str = "&hookloupe_audit=a%20b+c%2a*%7E~%D0%97%d0%b0%2F";
+/// What a forger would change first.
+const MONEY: [&str; 5] = ["amount", "total", "price", "sum", "value"];
+const FIELD_LIMIT: usize = 200;
+
+/// The event's body with a field added that no parser and printer would give back unchanged.
+pub(super) fn awkward(event: &Request) -> Option<Vec<u8>> {
+    let body = event.body();
+    if !looks_like_json(body) {
+        return event.is_form().then(|| [body, AWKWARD_FIELD.as_bytes()].concat());
+    }
+    let mut tokens = Tokens::new(body);
+    let inside = tokens.find(|token| token.kind == Kind::OpenObject)?.span.end;
+    let comma = if tokens.next()?.kind == Kind::CloseObject { "" } else { "," };
+    let added = splice(body, inside..inside, [AWKWARD_MEMBER, comma].concat().as_bytes());
+    Some([&added[..], b"\n"].concat())
+}
+
+/// Well-formed bodies that each differ in one value, with the words for the change.
+pub(super) fn changes<'a>(
+    provider: &Provider,
+    event: &'a Request,
+) -> impl Iterator<Item = (String, Vec<u8>)> + use<'a> {
+    let (body, fields) = (event.body(), Fields::new(event));
+    // A handler may refuse a new id, type or time for reasons of its own.
+    let signing = provider.schemes().flat_map(|one| one.signature.iter().chain(one.time_place()));
+    let reserved = signing.chain(provider.event.id.iter()).chain(provider.event.kind.iter());
+    let reserved = reserved.filter_map(|place| Some(fields.find(place)?.span)).collect_vec();
+    let free =
+        values(body).into_iter().filter(|(_, span)| !reserved.contains(&Span::Body(span.clone())));
+    let is_money = |name: &str| MONEY.iter().any(|word| name.to_lowercase().contains(word));
+    let changed = free.sorted_by_key(|(name, _)| !is_money(name)).filter_map(|(name, span)| {
+        let value = changed(&body[span.clone()])?;
+        Some((t!("probe-tampered", field = name), splice(body, span, &value)))
+    });
+    changed.chain([(t!("probe-tampered-byte"), [body, &b" "[..]].concat())])
+}
+
+/// The names of the body's first plain values, and where each is written.
+fn values(body: &[u8]) -> Vec<(String, Range<usize>)> {
+    if !looks_like_json(body) {
+        let named = |field: form::Field| (String::from_utf8_lossy(&field.name).into(), field.span);
+        return form::fields(body).take(FIELD_LIMIT).map(named).collect();
+    }
+    let members = Tokens::new(body).tuple_windows().filter_map(|(key, colon, value)| {
+        let is_plain = colon.kind == Kind::Colon && matches!(value.kind, Kind::String | Kind::Word);
+        Some((json::scalar(&body[key.span]).filter(|_| is_plain)?.into_owned(), value.span))
+    });
+    members.take(FIELD_LIMIT).collect()
+}
+
+/// The value with another first digit, or else another first letter.
+fn changed(value: &[u8]) -> Option<Vec<u8>> {
+    let is_fragile = value.contains(&b'\\') || value.contains(&b'%');
+    if is_fragile || matches!(value, b"true" | b"false" | b"null") {
+        return None;
+    }
+    let (at, new) = match value.iter().position(u8::is_ascii_digit) {
+        Some(at) => (at, if value[at] == b'9' { b'8' } else { b'9' }),
+        None => {
+            let at = value.iter().position(u8::is_ascii_alphabetic)?;
+            (at, if value[at] == b'x' { b'y' } else { b'x' })
+        }
+    };
+    Some(splice(value, at..at + 1, &[new]))
+}

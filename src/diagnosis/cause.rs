@@ -1,0 +1,128 @@
+//! What a diagnosis reports.
+
+use bytes::Bytes;
+use serde::Serialize;
+use strum::{Display, VariantArray};
+
+use crate::model::Secret;
+use crate::t;
+
+/// The kinds of cause. Their names are the command line's contract.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Display, VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Code {
+    BodyReserialized,
+    BodyLineEndings,
+    BodyTrailingNewline,
+    BodyCharset,
+    BodyEmpty,
+    BodyNotRaw,
+    BodyBase64,
+    FormReencoded,
+    SecretWhitespace,
+    SecretQuoted,
+    SecretPrefix,
+    SecretDecoding,
+    SecretOther,
+    TimestampOmitted,
+    TimestampUnit,
+    TimestampCurrent,
+    Algorithm,
+    DigestEncoding,
+    OtherScheme,
+    UrlMismatch,
+    Comparison,
+    // The rest are never proved.
+    NoMatch,
+    NoDigest,
+    SecretWrongKind,
+    SignatureTruncated,
+    SameDigest,
+    TimestampOffset,
+    TimestampClock,
+    TimestampLate,
+    TimestampUnreadable,
+}
+
+/// Whose digest a cause explains.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Side {
+    /// The signature that came with the request.
+    Request,
+    /// The digest that the user's own code computed.
+    Computed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cause {
+    pub code: Code,
+    pub side: Side,
+    /// A variation reproduced the digest. Otherwise this is a hint.
+    pub proved: bool,
+    /// One sentence on what happened.
+    pub what: String,
+    pub difference: Option<Difference>,
+    pub remedy: Option<Remedy>,
+}
+
+/// The same thing as the scheme has it, and as it was when the digest matched. No secret shows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Difference {
+    pub expected: Bytes,
+    pub matched: Bytes,
+}
+
+/// A change to the endpoint that makes the request verify.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remedy {
+    /// Save `right`: in place of `wrong` where that is a bad copy of it, and else beside the others.
+    Secret {
+        right: Secret,
+        wrong: Option<Secret>,
+    },
+    Provider {
+        id: String,
+        name: String,
+    },
+    PublicUrl(String),
+}
+
+impl Cause {
+    pub(super) fn hint(code: Code, side: Side, what: String) -> Self {
+        Self { code, side, proved: false, what, difference: None, remedy: None }
+    }
+
+    pub(super) fn proved(code: Code, side: Side, what: String) -> Self {
+        Self { proved: true, ..Self::hint(code, side, what) }
+    }
+
+    /// The cause in a few words.
+    pub fn title(&self) -> String {
+        t!(&format!("cause-{}", self.code), side = self.side.to_string())
+    }
+
+    /// One sentence on what to do.
+    pub fn fix(&self) -> String {
+        t!(&format!("cause-{}-fix", self.code), side = self.side.to_string())
+    }
+
+    pub fn message(&self) -> String {
+        format!("{} {}", self.what, self.fix())
+    }
+}
+
+impl Serialize for Cause {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let fields = serde_json::json!({
+            "code": self.code,
+            "proved": self.proved,
+            "message": self.message(),
+            "title": self.title(),
+            "side": self.side,
+        });
+        fields.serialize(out)
+    }
+}

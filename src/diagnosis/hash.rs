@@ -1,0 +1,116 @@
+//! The hashes that get used in place of a scheme's own, rightly keyed or not.
+
+use std::borrow::Cow;
+
+use hmac::digest::Digest;
+use hmac::digest::common::BlockSizeUser;
+use hmac::{KeyInit, Mac, SimpleHmac};
+use strum::{Display, VariantArray};
+
+use crate::provider::Algorithm;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, VariantArray)]
+#[strum(serialize_all = "SCREAMING-KEBAB-CASE")]
+pub enum Hash {
+    Md5,
+    Sha1,
+    Sha224,
+    Sha256,
+    Sha384,
+    Sha512,
+    #[strum(to_string = "SHA3-256")]
+    Sha3_256,
+    #[strum(to_string = "SHA3-384")]
+    Sha3_384,
+    #[strum(to_string = "SHA3-512")]
+    Sha3_512,
+}
+
+/// How a hash is given the key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Keying {
+    Hmac,
+    /// PHP's `hash_hmac` takes the text first, and most others the key.
+    Swapped,
+    Unkeyed,
+    KeyBefore,
+    KeyAfter,
+}
+
+impl Hash {
+    /// What an algorithm is made of. `None` for tokens and key pairs.
+    pub fn of(algorithm: Algorithm) -> Option<(Self, Keying)> {
+        let hash = match algorithm {
+            Algorithm::HmacMd5 | Algorithm::Md5 => Self::Md5,
+            Algorithm::HmacSha1 | Algorithm::Sha1 => Self::Sha1,
+            Algorithm::HmacSha256 | Algorithm::Sha256 => Self::Sha256,
+            Algorithm::HmacSha384 => Self::Sha384,
+            Algorithm::HmacSha512 | Algorithm::Sha512 => Self::Sha512,
+            _ => return None,
+        };
+        Some((hash, if algorithm.is_plain_hash() { Keying::Unkeyed } else { Keying::Hmac }))
+    }
+
+    /// A digest's length leaves one hash of each family to try.
+    pub fn giving(length: usize, is_sha3: bool) -> Option<Self> {
+        let mut fitting = Self::VARIANTS.iter().copied().filter(|hash| hash.length() == length);
+        fitting.nth(is_sha3.into())
+    }
+
+    pub fn length(self) -> usize {
+        match self {
+            Self::Md5 => 16,
+            Self::Sha1 => 20,
+            Self::Sha224 => 28,
+            Self::Sha256 | Self::Sha3_256 => 32,
+            Self::Sha384 | Self::Sha3_384 => 48,
+            Self::Sha512 | Self::Sha3_512 => 64,
+        }
+    }
+
+    /// About how many times slower than SHA-256 it is, on a processor with instructions for that.
+    pub fn slowness(self) -> usize {
+        match self {
+            Self::Sha1 | Self::Sha224 | Self::Sha256 => 1,
+            Self::Md5 | Self::Sha384 | Self::Sha512 => 3,
+            Self::Sha3_256 | Self::Sha3_384 | Self::Sha3_512 => 6,
+        }
+    }
+
+    pub fn compute(self, keying: Keying, key: &[u8], text: &[Cow<[u8]>]) -> Option<Vec<u8>> {
+        let compute = match self {
+            Self::Md5 => compute::<md5::Md5>,
+            Self::Sha1 => compute::<sha1::Sha1>,
+            Self::Sha224 => compute::<sha2::Sha224>,
+            Self::Sha256 => compute::<sha2::Sha256>,
+            Self::Sha384 => compute::<sha2::Sha384>,
+            Self::Sha512 => compute::<sha2::Sha512>,
+            Self::Sha3_256 => compute::<sha3::Sha3_256>,
+            Self::Sha3_384 => compute::<sha3::Sha3_384>,
+            Self::Sha3_512 => compute::<sha3::Sha3_512>,
+        };
+        compute(keying, key, text)
+    }
+}
+
+fn compute<D: Digest + BlockSizeUser>(
+    keying: Keying,
+    key: &[u8],
+    text: &[Cow<[u8]>],
+) -> Option<Vec<u8>> {
+    let keyed = |key: &[u8], text: &[Cow<[u8]>]| {
+        let mac = text.iter().fold(SimpleHmac::<D>::new_from_slice(key).ok()?, Mac::chain_update);
+        Some(mac.finalize().into_bytes().to_vec())
+    };
+    let plain = |before: &[u8], after: &[u8]| {
+        let hash = text.iter().fold(D::new_with_prefix(before), D::chain_update);
+        Some(hash.chain_update(after).finalize().to_vec())
+    };
+    match keying {
+        Keying::Hmac => keyed(key, text),
+        Keying::Swapped => keyed(&text.concat(), &[key.into()]),
+        Keying::Unkeyed => plain(b"", b""),
+        Keying::KeyBefore => plain(key, b""),
+        Keying::KeyAfter => plain(b"", key),
+    }
+}

@@ -1,0 +1,294 @@
+//! Trying variations, likeliest first, until one gives a wanted digest or the budget is spent.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+
+use hashbrown::HashSet;
+use itertools::{Itertools, iproduct};
+use tokio_util::sync::CancellationToken;
+
+use super::digest::Reading;
+use super::hash::{Hash, Keying};
+use super::vary::body::{self, Stage};
+use super::vary::key::KeyGuess;
+use super::vary::text::TextGuess;
+use super::vary::{COMMON, RARE, Rarity, Varied};
+use super::{Case, Code, Effort};
+use crate::provider::{Part, Scheme};
+use crate::signing::key::VerifyingKey;
+use crate::signing::text::Inputs;
+
+/// Work is counted in bytes of SHA-256, so a search ends at the same place on every machine.
+/// This much may go to one mistake at a time, which only a body of megabytes uses up.
+const SINGLES_BUDGET: usize = 3 << 30;
+/// This much may go to mistakes made together, and to long runs of values.
+const MIXES_BUDGET: usize = 48 << 20;
+const TRIAL_COST: usize = 800;
+const PUBLIC_KEY_COST: usize = 100_000;
+/// How many times more it costs to parse and print a byte than to hash it.
+const PARSING_COST: usize = 16;
+/// Changed bodies are kept, to be mixed with other mistakes, up to this size in all.
+const KEPT_BYTES: usize = 12 << 20;
+const RAREST_MIX: Rarity = 4;
+const MOST_MISTAKES: usize = 3;
+
+/// The values to try, for each thing but the body that a signature is made from.
+/// Each list starts with what is unchanged.
+pub struct Choices<'a> {
+    pub keys: Vec<Varied<KeyGuess>>,
+    pub texts: Vec<Varied<TextGuess<'a>>>,
+    pub times: Vec<Varied<Option<String>>>,
+    pub urls: Vec<Varied<Option<String>>>,
+}
+
+type Body<'a> = Varied<Cow<'a, [u8]>>;
+
+/// One choice of each.
+#[derive(Clone, Copy)]
+pub struct Guess<'g> {
+    pub key: &'g Varied<KeyGuess>,
+    pub body: &'g Body<'g>,
+    pub text: &'g Varied<TextGuess<'g>>,
+    pub time: &'g Varied<Option<String>>,
+    pub url: &'g Varied<Option<String>>,
+}
+
+impl<'g> Guess<'g> {
+    /// The signed text, with these standing for `{secret}` and `{key}`.
+    pub fn render<'r>(
+        self,
+        inputs: Inputs<'r>,
+        secret: &'r str,
+        key: &'r [u8],
+    ) -> Option<Vec<Cow<'r, [u8]>>>
+    where
+        'g: 'r,
+    {
+        let inputs = Inputs {
+            body: &self.body.value,
+            timestamp: self.time.value.as_deref().map(str::as_bytes),
+            url: self.url.value.as_deref(),
+            json_style: self.text.value.json_style,
+            secret,
+            key,
+            ..inputs
+        };
+        inputs.render(&self.text.value.template).ok()
+    }
+}
+
+/// A guess that gave one of the digests.
+pub struct Hit<'g> {
+    pub guess: Guess<'g>,
+    pub reading: &'g Reading,
+    /// `None` for a token or a key pair.
+    pub hashing: Option<(Hash, Keying)>,
+}
+
+pub struct Miss {
+    pub tried: usize,
+    /// Not even every single mistake was tried.
+    pub is_cut_short: bool,
+}
+
+pub struct Search<'a> {
+    inputs: Inputs<'a>,
+    choices: &'a Choices<'a>,
+    wanted: &'a [Reading],
+    cancel: &'a CancellationToken,
+    effort: Effort,
+    budget: usize,
+    miss: Miss,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        case: &'a Case,
+        inputs: Inputs<'a>,
+        choices: &'a Choices<'a>,
+        wanted: &'a [Reading],
+    ) -> Self {
+        let (cancel, effort) = (case.cancel, case.effort);
+        let miss = Miss { tried: 0, is_cut_short: false };
+        Self { inputs, choices, wanted, cancel, effort, budget: SINGLES_BUDGET, miss }
+    }
+
+    /// What `explain` makes of the simplest hit.
+    pub fn run<T>(mut self, explain: impl Fn(Hit) -> T) -> Result<T, Miss> {
+        let mut bodies = Vec::new();
+        let found = self.bodies(&mut bodies, &explain).or_else(|| self.mixes(&bodies, &explain));
+        found.ok_or(self.miss)
+    }
+
+    fn is_over(&self) -> bool {
+        self.budget == 0 || self.cancel.is_cancelled()
+    }
+
+    /// Tries the body as it is and each change to it, and keeps what fits in memory.
+    fn bodies<T>(&mut self, kept: &mut Vec<Body<'a>>, explain: &impl Fn(Hit) -> T) -> Option<T> {
+        let own = self.inputs.body;
+        kept.push(Varied::unchanged(own.into()));
+        let found = self.alone(&kept[0], explain);
+        let Some(rarest) = self.rarest_body(self.inputs.scheme).filter(|_| found.is_none()) else {
+            return found;
+        };
+        let hasher = foldhash::quality::FixedState::default();
+        let mut seen = HashSet::<u64>::from_iter([hasher.hash_one(own)]);
+        let (mut room, mut firsts) = (KEPT_BYTES, Vec::<(Stage, usize)>::new());
+        for (stage, recipe) in body::recipes(own, None, rarest) {
+            if self.is_over() || (room == 0 && recipe.rarity > COMMON) {
+                self.miss.is_cut_short = true;
+                break;
+            }
+            let body = recipe.map(|make| make().map_or(own.into(), Cow::Owned));
+            if !seen.insert(hasher.hash_one(&*body.value)) {
+                continue;
+            }
+            if let Some(found) = self.alone(&body, explain) {
+                return Some(found);
+            }
+            room = room.saturating_sub(body.value.len());
+            if room > 0 {
+                firsts.extend(stage.filter(|_| body.rarity == COMMON).map(|at| (at, kept.len())));
+                kept.push(body);
+            }
+        }
+        // Second changes have room of their own, or a mid-sized body would have none.
+        let mut room = if self.effort == Effort::Quick { 0 } else { KEPT_BYTES / 2 };
+        for (stage, position) in firsts {
+            let first = kept[position].clone();
+            for (_, recipe) in body::recipes(&first.value, Some(stage), COMMON) {
+                if room == 0 || self.is_over() {
+                    return None;
+                }
+                if recipe.mistakes.iter().any(|mistake| first.has(mistake.code)) {
+                    continue;
+                }
+                let second = first.then(recipe).map(|make| make().unwrap_or_default());
+                if !second.value.is_empty() && seen.insert(hasher.hash_one(&*second.value)) {
+                    room = room.saturating_sub(second.value.len());
+                    kept.push(second.map(Cow::Owned));
+                }
+            }
+        }
+        None
+    }
+
+    /// How far to vary the body. `None` if it is not signed.
+    fn rarest_body(&self, scheme: &Scheme) -> Option<Rarity> {
+        match scheme.signed.has(&Part::Body) {
+            true if self.effort == Effort::Full => Some(RARE),
+            true => Some(COMMON),
+            false => scheme.signed.parts().any(|(part, _)| part.is_canonical()).then_some(COMMON),
+        }
+    }
+
+    /// This body with nothing else changed.
+    fn alone<T>(&mut self, body: &Body, explain: &impl Fn(Hit) -> T) -> Option<T> {
+        let Choices { keys, texts, times, urls } = self.choices;
+        let keys = keys.iter().take_while(|key| key.rarity == 0);
+        let texts = texts.iter().take_while(|text| text.rarity == 0);
+        let (time, url) = (times.first()?, urls.first()?);
+        iproduct!(keys, texts)
+            .find_map(|(key, text)| self.attempt(Guess { key, body, text, time, url }).map(explain))
+    }
+
+    /// Everything else, by rarity and then by the number of mistakes.
+    fn mixes<T>(&mut self, bodies: &[Body], explain: &impl Fn(Hit) -> T) -> Option<T> {
+        let Choices { keys, texts, times, urls } = self.choices;
+        let (keys, bodies, texts) = (by_rank(keys), by_rank(bodies), by_rank(texts));
+        let (times, urls) = (by_rank(times), by_rank(urls));
+        let groups = iproduct!(&texts, &urls, &times, &bodies, &keys).filter_map(|group| {
+            let ranks = [group.0.0, group.1.0, group.2.0, group.3.0, group.4.0];
+            let rank = ranks.iter().fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+            let was_tried = rank == group.3.0 && rank.1 <= 1;
+            let rarest = if self.effort == Effort::Quick { COMMON } else { RAREST_MIX };
+            (!was_tried && rank.0 <= rarest && rank.1 <= MOST_MISTAKES).then_some((rank, group))
+        });
+        let size = |group: (&Group<_>, &Group<_>, &Group<_>, &Group<_>, &Group<_>)| {
+            group.0.1.len() * group.1.1.len() * group.2.1.len() * group.3.1.len() * group.4.1.len()
+        };
+        // Of groups that are as likely, the small go first, so that a large one cannot starve them.
+        for (rank, group) in groups.sorted_by_key(|&(rank, group)| (rank, size(group))) {
+            let is_single = rank <= (RARE, 1);
+            if !is_single {
+                self.budget = self.budget.min(MIXES_BUDGET);
+            }
+            let (texts, urls, times, bodies, keys) = group;
+            for (&text, &url, &time, &body, &key) in
+                iproduct!(&texts.1, &urls.1, &times.1, &bodies.1, &keys.1)
+            {
+                if self.is_over() {
+                    self.miss.is_cut_short |= is_single;
+                    return None;
+                }
+                if let Some(hit) = self.attempt(Guess { key, body, text, time, url }) {
+                    return Some(explain(hit));
+                }
+            }
+        }
+        None
+    }
+
+    fn attempt<'g>(&mut self, guess: Guess<'g>) -> Option<Hit<'g>>
+    where
+        'a: 'g,
+    {
+        let (text, KeyGuess { secret, key, .. }) = (&guess.text.value, &guess.key.value);
+        let scheme = text.scheme;
+        // Without its time another scheme's text is only ours without the time.
+        if guess.text.has(Code::OtherScheme) && guess.time.has(Code::TimestampOmitted) {
+            return None;
+        }
+        let is_parsed = text.template.parts().any(|(part, filters)| {
+            part.is_canonical() || (*part == Part::Body && !filters.is_empty())
+        });
+        self.spend(TRIAL_COST + usize::from(is_parsed) * PARSING_COST * guess.body.value.len());
+        if is_parsed && guess.body.value.len() > body::REPRINT_LIMIT_BYTES && guess.text.rarity > 0
+        {
+            return None;
+        }
+        let key = match key {
+            Some(key) => VerifyingKey::Shared(key.into()),
+            None => VerifyingKey::new(scheme, secret.expose()).ok()?,
+        };
+        let signed = guess.render(self.inputs, secret.expose(), key.bytes())?;
+        let length: usize = signed.iter().map(|piece| piece.len()).sum();
+        self.miss.tried += 1;
+
+        let wanted = self.wanted;
+        let Some((_, own_keying)) = Hash::of(scheme.algorithm) else {
+            self.spend((PUBLIC_KEY_COST + 3 * length) * wanted.len());
+            let accepted = |one: &&Reading| match &key {
+                VerifyingKey::Public(key) => key.verifies(&signed.concat(), &one.bytes),
+                VerifyingKey::Shared(token) => **token == one.bytes,
+            };
+            return wanted.iter().find(accepted).map(|reading| Hit {
+                guess,
+                reading,
+                hashing: None,
+            });
+        };
+        let keying = text.keying.unwrap_or(own_keying);
+        // The readings are in the order of their lengths, so each hash is computed once.
+        wanted.chunk_by(|a, b| a.bytes.len() == b.bytes.len()).find_map(|readings| {
+            let hash = Hash::giving(readings[0].bytes.len(), text.is_sha3)?;
+            self.spend(length * hash.slowness());
+            let digest = hash.compute(keying, key.bytes(), &signed)?;
+            let reading = readings.iter().find(|one| one.bytes == digest)?;
+            Some(Hit { guess, reading, hashing: Some((hash, keying)) })
+        })
+    }
+
+    fn spend(&mut self, cost: usize) {
+        self.budget = self.budget.saturating_sub(cost);
+    }
+}
+
+/// Values that are as likely as each other.
+type Group<'v, T> = ((Rarity, usize), Vec<&'v Varied<T>>);
+
+fn by_rank<T>(all: &[Varied<T>]) -> Vec<Group<'_, T>> {
+    let grouped = all.iter().into_group_map_by(|varied| varied.rank());
+    grouped.into_iter().sorted_by_key(|(rank, _)| *rank).collect()
+}

@@ -1,0 +1,131 @@
+//! Every way in which a body gets changed between the wire and the hash, and the ways back.
+
+use std::io::Read;
+
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD, STANDARD_PAD_INDIFFERENT};
+use bstr::ByteSlice;
+use itertools::iproduct;
+
+use super::{COMMON, How, RARE, Rarity, Varied, charset, form, json, objects};
+use crate::body::view::UNPACKED_LIMIT_BYTES;
+use crate::diagnosis::Code;
+
+/// A larger body is not parsed and printed again: its tree would take many times its size.
+pub const REPRINT_LIMIT_BYTES: usize = 4 << 20;
+
+/// Makes a changed body, if the change applies. A large body's variations do not fit in memory
+/// together, so each is made when its turn comes.
+pub type Recipe<'a> = Varied<Box<dyn FnOnce() -> Option<Vec<u8>> + 'a>>;
+
+/// When a change happens. Of two changes to one body, the second is of a later stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Unwrap,
+    Rebuild,
+    Lines,
+    Ending,
+    Encode,
+}
+
+pub(super) type Change = fn(&[u8]) -> Option<Vec<u8>>;
+/// A change with the message that describes it.
+pub(super) type Row = (&'static str, Rarity, Change);
+
+pub(super) fn recipe<'a>(
+    code: Code,
+    how: How,
+    rarity: Rarity,
+    make: impl FnOnce() -> Option<Vec<u8>> + 'a,
+) -> Recipe<'a> {
+    Varied::new(Box::new(make), code, how, rarity)
+}
+
+const ENDINGS: &[Row] = &[
+    ("how-newline-removed", COMMON, |body| {
+        let line = body.strip_suffix(b"\n")?;
+        Some(line.strip_suffix(b"\r").unwrap_or(line).to_vec())
+    }),
+    ("how-newline-added", COMMON, |body| Some([body, b"\n"].concat())),
+    ("how-crlf-added", COMMON, |body| Some([body, b"\r\n"].concat())),
+    ("how-trimmed", RARE, |body| Some(body.trim_ascii_end().to_vec())),
+    ("how-trimmed", RARE, |body| Some(body.trim_ascii().to_vec())),
+    ("how-empty-line-added", RARE, |body| Some([body, b"\n\n"].concat())),
+    ("how-empty-line-added", RARE, |body| Some([body, b"\r\n\r\n"].concat())),
+];
+
+const LINES: &[Row] = &[
+    ("how-lines-lf", COMMON, |body| Some(body.replace("\r\n", "\n"))),
+    ("how-lines-crlf", COMMON, |body| Some(body.replace("\r\n", "\n").replace("\n", "\r\n"))),
+    ("how-lines-joined", COMMON, |body| Some(joined(body))),
+    ("how-lines-joined", RARE, |body| Some(body.replace("\n", ""))),
+    ("how-lines-spaced", RARE, |body| Some(body.replace("\r\n", "\n").replace("\n", " "))),
+    ("how-lines-crlf", RARE, |body| Some(body.replace("\n", "\r\n"))),
+];
+
+const BASE64_UNDONE: &[Row] = &[("how-base64-decoded", COMMON, |body| {
+    let unwrapped = joined(body.trim_with(|letter| letter == '"' || letter.is_whitespace()));
+    STANDARD_PAD_INDIFFERENT.decode(unwrapped.replace("-", "+").replace("_", "/")).ok()
+})];
+
+const BASE64_DONE: &[Row] =
+    &[("how-base64-encoded", COMMON, |body| Some(STANDARD.encode(body).into_bytes()))];
+
+const GZIP: &[Row] = &[("how-unpacked", COMMON, |body| {
+    let mut unpacked = Vec::new();
+    let mut reader = flate2::read::MultiGzDecoder::new(body).take(UNPACKED_LIMIT_BYTES as u64);
+    reader.read_to_end(&mut unpacked).ok().map(|_| unpacked)
+})];
+
+const EMPTY: &[Row] =
+    &[("how-empty", COMMON, |_| Some(Vec::new())), ("how-empty", RARE, |_| Some(b"b''".to_vec()))];
+
+/// In the order of plainness: where two changes give the same bytes, the first one names them.
+const TABLES: &[(Option<Stage>, Code, &[Row])] = &[
+    (None, Code::BodyEmpty, EMPTY),
+    (Some(Stage::Ending), Code::BodyTrailingNewline, ENDINGS),
+    (Some(Stage::Lines), Code::BodyLineEndings, LINES),
+    (Some(Stage::Unwrap), Code::BodyBase64, BASE64_UNDONE),
+    (Some(Stage::Unwrap), Code::BodyNotRaw, GZIP),
+    (Some(Stage::Unwrap), Code::BodyCharset, charset::REPAIRS),
+    (Some(Stage::Encode), Code::BodyCharset, charset::DAMAGE),
+    (Some(Stage::Encode), Code::BodyBase64, BASE64_DONE),
+];
+
+/// The changes to `body` that are no rarer than `rarest`, likeliest first, each with its stage.
+/// With `after`, only those that can follow that stage. A change of no stage stands alone.
+pub fn recipes(
+    body: &[u8],
+    after: Option<Stage>,
+    rarest: Rarity,
+) -> Vec<(Option<Stage>, Recipe<'_>)> {
+    let follows = |stage: Option<Stage>| after.is_none() || stage > after;
+    let mut all = Vec::new();
+    for &(stage, code, rows) in TABLES.iter().filter(|(stage, ..)| follows(*stage)) {
+        all.extend(rows.iter().map(|&(how, rarity, change)| {
+            (stage, recipe(code, How::Said(how), rarity, move || change(body)))
+        }));
+    }
+    // An editor changes both at once. Printing the JSON again would give the same bytes.
+    let both = iproduct!(&LINES[..2], &ENDINGS[..3]).filter(|_| after.is_none());
+    all.extend(both.map(|(&(lines_how, _, lines), &(ending_how, _, ending))| {
+        let first = Varied::new((), Code::BodyLineEndings, How::Said(lines_how), 0);
+        let make = move || ending(&lines(body)?);
+        (None, first.then(recipe(Code::BodyTrailingNewline, How::Said(ending_how), COMMON, make)))
+    }));
+    if follows(Some(Stage::Rebuild)) && body.len() <= REPRINT_LIMIT_BYTES {
+        let rebuilt = json::recipes(body, rarest).unwrap_or_else(|| form::recipes(body));
+        all.extend(rebuilt.into_iter().map(|recipe| (Some(Stage::Rebuild), recipe)));
+    }
+    if after.is_none() {
+        all.extend(objects::recipes(body).into_iter().map(|recipe| (None, recipe)));
+    }
+    all.retain(|(_, recipe)| recipe.rarity <= rarest);
+    all.sort_by_key(|(_, recipe)| recipe.rarity);
+    all
+}
+
+/// As a loop that reads line after line and appends each.
+pub(super) fn joined(body: &[u8]) -> Vec<u8> {
+    body.replace("\r", "").replace("\n", "")
+}

@@ -1,0 +1,205 @@
+//! JSON that was parsed and printed again.
+
+use std::rc::Rc;
+
+use itertools::{Itertools, iproduct};
+
+use super::body::{Recipe, joined, recipe};
+use super::{COMMON, How, RARE, Rarity};
+use crate::body::json::{Kind, Tokens};
+use crate::body::print::{Escapes, KeyOrder, Numbers, Spacing, Style, Value};
+use crate::diagnosis::Code;
+use crate::t;
+
+const TWO: Spacing = Spacing::Indent("  ");
+const FOUR: Spacing = Spacing::Indent("    ");
+const TAB: Spacing = Spacing::Indent("\t");
+const USUAL_SPACINGS: [Spacing; 5] = [Spacing::Compact, Spacing::Spaced, TWO, FOUR, TAB];
+const ODD_SPACINGS: [Spacing; 4] =
+    [Spacing::AfterColon, Spacing::Indent(" "), Spacing::Indent("   "), Spacing::Indent("")];
+/// Lost zeros are put back under every mix of this many names, and under each of a few more.
+const MIXED_NAMES: usize = 4;
+const SINGLE_NAMES: usize = 12;
+/// Indenting multiplies the size of a deeply nested body. No real one grows by more than this.
+const GROWTH_LIMIT: usize = 16;
+
+const fn spaced(style: Style, spacing: Spacing) -> Style {
+    Style { spacing, ..style }
+}
+
+const fn escaped(style: Style, escapes: Escapes) -> Style {
+    Style { escapes: Some(escapes), ..style }
+}
+
+const fn sorted(style: Style) -> Style {
+    Style { keys: KeyOrder::Sorted, ..style }
+}
+
+const PYTHON_COMPACT: Style = spaced(Style::PYTHON, Spacing::Compact);
+const PHP_PLAIN: Style = escaped(Style::PHP, Escapes::LINE_SEPARATORS);
+
+/// The calls that people write, by what they print.
+const CALLS: &[(&str, Style)] = &[
+    ("JSON.stringify(value)", Style::JAVASCRIPT),
+    ("JSON.stringify(value, null, 2)", spaced(Style::JAVASCRIPT, TWO)),
+    ("JSON.stringify(value, null, 4)", spaced(Style::JAVASCRIPT, FOUR)),
+    ("json.dumps(value)", Style::PYTHON),
+    ("json.dumps(value, ensure_ascii=False)", escaped(Style::PYTHON, Escapes::empty())),
+    ("json.dumps(value, separators=(',', ':'))", PYTHON_COMPACT),
+    (
+        "json.dumps(value, separators=(',', ':'), ensure_ascii=False)",
+        escaped(PYTHON_COMPACT, Escapes::empty()),
+    ),
+    ("json.dumps(value, sort_keys=True)", sorted(Style::PYTHON)),
+    ("json.dumps(value, separators=(',', ':'), sort_keys=True)", sorted(PYTHON_COMPACT)),
+    ("json.dumps(value, indent=2)", spaced(Style::PYTHON, TWO)),
+    ("json.dumps(value, indent=4)", spaced(Style::PYTHON, FOUR)),
+    ("json_encode($value)", Style::PHP),
+    ("json_encode($value, JSON_UNESCAPED_UNICODE)", Style::PHP_UNICODE),
+    ("json_encode($value, JSON_UNESCAPED_SLASHES)", escaped(Style::PHP, Escapes::NON_ASCII)),
+    ("json_encode($value, JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE)", PHP_PLAIN),
+    ("json_encode($value, JSON_PRETTY_PRINT)", spaced(Style::PHP, FOUR)),
+    ("json.Marshal(map)", Style::GO),
+    ("json.Marshal(struct)", Style { keys: KeyOrder::Written, ..Style::GO }),
+    ("json.MarshalIndent(map, \"\", \"  \")", spaced(Style::GO, TWO)),
+];
+
+/// What a handler may print in place of a provider's own canonical JSON.
+pub(super) fn canonical_styles() -> impl Iterator<Item = Style> {
+    let orders = [KeyOrder::Written, KeyOrder::Sorted, KeyOrder::TopSorted];
+    iproduct!(CALLS, orders).map(|(&(_, style), keys)| Style { keys, ..style }).unique()
+}
+
+/// `None` if the body is not JSON.
+pub(super) fn recipes(body: &[u8], rarest: Rarity) -> Option<Vec<Recipe<'_>>> {
+    let value = Rc::new(Value::parse(body)?);
+    let limit = body.len() * GROWTH_LIMIT + 4096;
+    let printed = |style: Style, rarity| {
+        let value = value.clone();
+        let print = move || value.print_within(&style, limit);
+        recipe(Code::BodyReserialized, How::Printed(style), rarity, print)
+    };
+    let respaced = USUAL_SPACINGS.map(|spacing| spaced(Style::AS_WRITTEN, spacing));
+    // Lines that were joined keep their indents, which show where the breaks were.
+    let unjoined = respaced[2..].iter().map(|&style| {
+        let value = value.clone();
+        let print = move || value.print_within(&style, limit).filter(|text| joined(text) == body);
+        recipe(Code::BodyLineEndings, How::Said("how-lines-restored"), COMMON, print)
+    });
+    let usual = respaced.iter().chain(CALLS.iter().map(|(_, style)| style));
+    let mut all = unjoined.chain(usual.map(|&style| printed(style, COMMON))).collect_vec();
+    if rarest >= RARE {
+        all.extend(every_style(&value).map(|style| printed(style, RARE)));
+        all.extend(zeros_restored(body, limit));
+    }
+    Some(all)
+}
+
+/// The way back from `1` to `1.0` and from `10.5` to `10.50`. The body no longer shows which numbers
+/// lost a zero, but those under one name are of one kind.
+fn zeros_restored(body: &[u8], limit: usize) -> Vec<Recipe<'_>> {
+    let numbers = Tokens::new(body).tuple_windows().filter_map(|(key, colon, value)| {
+        let text = &body[value.span.clone()];
+        let is_plain = text.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'));
+        let ending = match text.rsplit(|&byte| byte == b'.').next()?.len() {
+            // A longer one is an id or a time.
+            digits if digits == text.len() && digits < 10 => ".0",
+            1 => "0",
+            _ => return None,
+        };
+        (colon.kind == Kind::Colon && is_plain).then_some((&body[key.span], value.span.end, ending))
+    });
+    let numbers = Rc::new(numbers.collect_vec());
+    let names = numbers.iter().map(|(name, ..)| *name).unique().take(SINGLE_NAMES).collect_vec();
+    let mixes = names.iter().copied().take(MIXED_NAMES).powerset().skip(1);
+    let sets = mixes.chain(names.iter().map(|name| vec![*name])).chain([names.clone()]).unique();
+    let as_python = Style { numbers: Numbers::Written, ..Style::PYTHON };
+    let styles = [None, Some(as_python), Some(spaced(Style::AS_WRITTEN, TWO))];
+    let recipes = iproduct!(sets.filter(|set| !set.is_empty()), styles).map(|(names, style)| {
+        let numbers = numbers.clone();
+        recipe(Code::BodyReserialized, How::Said("how-zeros-restored"), RARE, move || {
+            let (mut restored, mut from) = (Vec::new(), 0);
+            for &(_, end, ending) in numbers.iter().filter(|(name, ..)| names.contains(name)) {
+                restored.extend([&body[from..end], ending.as_bytes()].concat());
+                from = end;
+            }
+            restored.extend(&body[from..]);
+            match style {
+                Some(style) => Value::parse(&restored)?.print_within(&style, limit),
+                None => Some(restored),
+            }
+        })
+    });
+    recipes.collect()
+}
+
+/// Every mix of the choices that make a difference to this value.
+fn every_style(value: &Value) -> impl Iterator<Item = Style> + use<> {
+    fn telling<T: Copy>(value: &Value, all: &[T], style: impl Fn(T) -> Style) -> Vec<T> {
+        all.iter().copied().unique_by(|&choice| value.print(&style(choice))).collect()
+    }
+    let plain = Style::AS_WRITTEN;
+    let keys = {
+        use KeyOrder::*;
+        [Written, JavaScript, Sorted, JavaScriptSorted, TopSorted]
+    };
+    let numbers = {
+        use Numbers::*;
+        [Written, JavaScript, Python, Php, PhpZeroFraction, Go]
+    };
+    let keys = telling(value, &keys, |keys| Style { keys, ..plain });
+    let numbers = telling(value, &numbers, |numbers| Style { numbers, ..plain });
+    let escapes = telling(value, &escape_sets(), |escapes| Style { escapes, ..plain });
+    let arrays = telling(value, &[false, true], |php_arrays| Style { php_arrays, ..plain });
+    let mixes = iproduct!(USUAL_SPACINGS, keys, escapes, numbers, arrays).map(
+        |(spacing, keys, escapes, numbers, php_arrays)| Style {
+            spacing,
+            keys,
+            escapes,
+            numbers,
+            php_arrays,
+        },
+    );
+    let runtimes = [plain, Style::JAVASCRIPT, Style::PYTHON, Style::GO];
+    let odd = iproduct!(ODD_SPACINGS, runtimes);
+    mixes.chain(odd.map(|(spacing, style)| spaced(style, spacing)))
+}
+
+fn escape_sets() -> Vec<Option<Escapes>> {
+    let flags = [Escapes::SLASH, Escapes::NON_ASCII, Escapes::HTML];
+    let mixed = flags.into_iter().powerset().map(Escapes::from_iter);
+    let particular = [
+        Escapes::LINE_SEPARATORS | Escapes::REPLACE_LONE,
+        Escapes::NON_ASCII | Escapes::SLASH | Escapes::HTML | Escapes::HTML_CAPITALS,
+        Escapes::NON_ASCII | Escapes::CAPITALS,
+        Escapes::NON_ASCII | Escapes::HTML | Escapes::CAPITALS,
+    ];
+    let called = CALLS.iter().map(|(_, style)| style.escapes);
+    [None].into_iter().chain(mixed.chain(particular).map(Some)).chain(called).unique().collect()
+}
+
+pub(super) fn describe(style: &Style) -> String {
+    if let Some((call, _)) = CALLS.iter().find(|(_, own)| own == style) {
+        return t!("how-printed-by", value = *call);
+    }
+    let spacing = match style.spacing {
+        Spacing::Compact => t!("style-compact"),
+        Spacing::Spaced => t!("style-spaced"),
+        Spacing::AfterColon => t!("style-after-colon"),
+        Spacing::Indent("\t") => t!("style-tabs"),
+        Spacing::Indent(unit) => t!("style-indent", count = unit.len()),
+    };
+    let escapes = |flag| style.escapes.is_some_and(|all| all.contains(flag));
+    let traits = [
+        (style.keys == KeyOrder::JavaScript, "style-integer-keys"),
+        (!matches!(style.keys, KeyOrder::Written | KeyOrder::JavaScript), "style-sorted"),
+        (style.escapes == Some(Escapes::empty()), "style-unescaped"),
+        (escapes(Escapes::SLASH), "style-slashes"),
+        (escapes(Escapes::NON_ASCII), "style-non-ascii"),
+        (escapes(Escapes::HTML), "style-html"),
+        (style.numbers != Numbers::Written, "style-numbers"),
+        (style.php_arrays, "style-arrays"),
+    ];
+    let rest = traits.into_iter().filter(|(holds, _)| *holds).map(|(_, id)| t!(id));
+    t!("how-printed-with", value = [spacing].into_iter().chain(rest).join(", "))
+}

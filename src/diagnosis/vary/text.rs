@@ -1,0 +1,193 @@
+//! Other signed texts, and other ways of hashing one.
+
+use itertools::{Itertools, iproduct};
+
+use super::{COMMON, How, RARE, REMOTE, Varied, json};
+use crate::body::print::Style;
+use crate::diagnosis::Code;
+use crate::diagnosis::hash::{Hash, Keying};
+use crate::provider::{Catalogue, Fields, Part, Piece, Place, Provider, Scheme, Template};
+
+const SEPARATORS: [&str; 9] = [".", "", ":", "\n", "|", ",", ";", "-", " "];
+/// A scheme that many providers share is named by this many of them.
+const NAMED_PROVIDERS: usize = 3;
+
+#[derive(Clone, Debug)]
+pub struct TextGuess<'a> {
+    /// Whose rule makes the key, and whose algorithm and encoding are no further mistake.
+    pub scheme: &'a Scheme,
+    pub template: Template,
+    pub json_style: Option<Style>,
+    /// Without one, as the scheme's algorithm does it.
+    pub keying: Option<Keying>,
+    pub is_sha3: bool,
+}
+
+impl<'a> TextGuess<'a> {
+    fn new(scheme: &'a Scheme, template: Template) -> Self {
+        Self { scheme, template, json_style: None, keying: None, is_sha3: false }
+    }
+}
+
+/// The scheme's own texts come first.
+pub fn variations<'a>(
+    provider: &Provider,
+    scheme: &'a Scheme,
+    catalogue: &'a Catalogue,
+    fields: &Fields,
+) -> Vec<Varied<TextGuess<'a>>> {
+    let own = |template: Template| TextGuess::new(scheme, template);
+    let mut all = scheme.templates().map(|text| Varied::unchanged(own(text.clone()))).collect_vec();
+    if scheme.signed.0.is_empty() {
+        return all;
+    }
+    if scheme.signed.has(&Part::Timestamp) {
+        all.extend(untimed(&scheme.signed).map(|text| text.map(own)));
+    }
+    if scheme.signed.has(&Part::SortedJson) || scheme.signed.has(&Part::PhpJson) {
+        all.extend(json::canonical_styles().map(|style| {
+            let guess = TextGuess { json_style: Some(style), ..own(scheme.signed.clone()) };
+            Varied::new(guess, Code::BodyReserialized, How::Printed(style), RARE)
+        }));
+    }
+    if Hash::of(scheme.algorithm).is_none() {
+        return all;
+    }
+    // These are put into words once the digest's length has named the hash.
+    let hashed = |keying, is_sha3| {
+        let guess = TextGuess { keying: Some(keying), is_sha3, ..own(scheme.signed.clone()) };
+        Varied::new(guess, Code::Algorithm, How::Hashed, RARE)
+    };
+    use Keying::*;
+    all.extend([Hmac, Swapped, Unkeyed, KeyBefore, KeyAfter].map(|keying| hashed(keying, false)));
+    all.push(hashed(Hmac, true));
+
+    let ids = provider.event.id_copies.iter().chain(provider.event.id.iter());
+    let id = ids.into_iter().find(|place| fields.get(place).is_some());
+    all.extend(borrowed(scheme, catalogue, fields, id));
+    all.extend(layouts(scheme.timestamp.is_some(), id.cloned().as_slice()).map(
+        |(template, is_usual)| {
+            let how = How::With("how-layout", template.to_string().escape_debug().to_string());
+            Varied::new(own(template), Code::OtherScheme, how, if is_usual { RARE } else { REMOTE })
+        },
+    ));
+    all
+}
+
+fn untimed(signed: &Template) -> impl Iterator<Item = Varied<Template>> {
+    let is_time = |piece: &Piece| matches!(piece, Piece::Part(Part::Timestamp, _));
+    let mut pieces = signed.0.clone();
+    if let Some(at) = pieces.iter().position(is_time) {
+        pieces.remove(at);
+        // It takes one of the separators beside it along.
+        let beside = [at, at.wrapping_sub(1)].into_iter();
+        let mut beside = beside.filter(|&at| matches!(pieces.get(at), Some(Piece::Literal(_))));
+        if let Some(separator) = beside.next() {
+            pieces.remove(separator);
+        }
+    }
+    let all = [("how-time-dropped", Template(pieces)), ("how-body-alone", body_alone())];
+    all.into_iter()
+        .map(|(how, text)| Varied::new(text, Code::TimestampOmitted, How::Said(how), COMMON))
+}
+
+fn body_alone() -> Template {
+    Template(vec![Piece::Part(Part::Body, Vec::new())])
+}
+
+/// The other providers' schemes, filled from this request as their libraries would be.
+fn borrowed<'a>(
+    own: &'a Scheme,
+    catalogue: &'a Catalogue,
+    fields: &Fields,
+    id: Option<&Place>,
+) -> Vec<Varied<TextGuess<'a>>> {
+    let mains = catalogue.all().iter().map(|other| (other, &other.scheme));
+    let variants = catalogue.all().iter().flat_map(|other| iproduct!([other], &other.variants));
+    let mut groups: Vec<(TextGuess, Vec<&str>)> = Vec::new();
+    for (other, scheme) in mains.chain(variants) {
+        // Under a scheme with a time, the body alone is a timestamp left out; and sorted JSON is a
+        // body printed again.
+        let is_untimed = own.signed.has(&Part::Timestamp) && scheme.signed == body_alone();
+        let is_reprinted = own.signed.has(&Part::Body) && scheme.signed.has(&Part::SortedJson);
+        let is_named_better = is_untimed || is_reprinted || scheme.signed == own.signed;
+        if Hash::of(scheme.algorithm).is_none() || is_named_better {
+            continue;
+        }
+        let stand_ins = id.map(|id| Piece::Part(Part::Field(id.clone()), Vec::new())).into_iter();
+        let stand_ins = stand_ins.chain(["", "undefined"].map(|text| Piece::Literal(text.into())));
+        let templates = stand_ins.map(|stand_in| {
+            let pieces = scheme.signed.0.iter().map(|piece| match piece {
+                Piece::Part(Part::Field(place), _)
+                    if other.event.id.contains(place) && fields.get(place).is_none() =>
+                {
+                    stand_in.clone()
+                }
+                piece => piece.clone(),
+            });
+            Template(pieces.collect())
+        });
+        for template in templates.unique() {
+            let traits = |one: &'a Scheme| (one.algorithm, one.key, &one.key_prefix);
+            let is_same = |guess: &TextGuess<'a>| {
+                guess.template == template && traits(guess.scheme) == traits(scheme)
+            };
+            match groups.iter_mut().find(|(guess, _)| is_same(guess)) {
+                Some((_, names)) => names.push(&other.name),
+                None => groups.push((TextGuess::new(scheme, template), vec![&other.name])),
+            }
+        }
+    }
+    let named = groups.into_iter().flat_map(|(guess, names)| {
+        let names = names.into_iter().unique().take(NAMED_PROVIDERS).join(" / ");
+        let layout = How::With("how-layout", guess.template.to_string().escape_debug().to_string());
+        let text_alone = TextGuess::new(own, guess.template.clone());
+        [
+            Varied::new(guess, Code::OtherScheme, How::With("how-scheme", names), COMMON),
+            Varied::new(text_alone, Code::OtherScheme, layout, RARE),
+        ]
+    });
+    named.collect()
+}
+
+/// The texts that home-made schemes sign, plainest first, and whether each is a usual one.
+pub fn layouts(is_timed: bool, ids: &[Place]) -> impl Iterator<Item = (Template, bool)> {
+    // Time, body, id, method and URL; and the body's hash, its base64 and its sorted form.
+    const ORDERS: [&str; 23] = [
+        "B", "TB", "BT", "vTB", "ITB", "TIB", "IB", "UB", "S", "6", "TS", "T6", "TH", "TBI", "UTB",
+        "TUB", "UBT", "MUB", "MUTB", "MUBT", "TMUB", "MUTH", "TI",
+    ];
+    const USUAL_ORDERS: usize = 5;
+    let piece = move |letter, id: Option<&Place>| -> Option<Vec<Piece>> {
+        let part = |part| vec![Piece::Part(part, Vec::new())];
+        let parsed = |text: &str| text.parse::<Template>().ok().map(|template| template.0);
+        match letter {
+            'T' => is_timed.then(|| part(Part::Timestamp)),
+            'I' => id.cloned().map(Part::Field).map(part),
+            'v' => Some(["v0", "v1"].map(|version| Piece::Literal(version.into())).into()),
+            'M' => parsed("{method}"),
+            'U' => parsed("{url}"),
+            'H' => parsed("{body|sha256|hex}"),
+            '6' => parsed("{body|base64}"),
+            'S' => parsed("{sorted-json}"),
+            _ => parsed("{body}"),
+        }
+    };
+    let ids = ids.iter().map(Some).chain(ids.is_empty().then_some(None));
+    let filled =
+        iproduct!(ORDERS.into_iter().enumerate(), ids).flat_map(move |((rank, order), id)| {
+            let choices = order.chars().map(|letter| piece(letter, id).unwrap_or_default());
+            choices.multi_cartesian_product().map(move |pieces| (pieces, rank < USUAL_ORDERS))
+        });
+    let joined = filled.flat_map(|(pieces, is_usual)| {
+        SEPARATORS.map(|separator| {
+            let between = Piece::Literal(separator.into());
+            let all = Itertools::intersperse(pieces.iter().cloned(), between);
+            (
+                Template(all.filter(|piece| *piece != Piece::Literal(String::new())).collect()),
+                is_usual,
+            )
+        })
+    });
+    joined.unique_by(|(template, _)| template.clone())
+}

@@ -1,0 +1,286 @@
+//! Audits and scenarios: their events, their sockets and the user's count command.
+
+use std::cell::{Cell, RefCell};
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use bytes::Bytes;
+use futures_util::future::join_all;
+use tokio::io::AsyncReadExt;
+use tokio::process::Command;
+use tokio_util::sync::CancellationToken;
+
+use super::send::prepare;
+use super::{Destination, Engine, Setup};
+use crate::audit::{self, Check, Handler, Plan, Prober, Report, Scenario, Scenarios};
+use crate::body::edit::FieldEdit;
+use crate::config::toml_files;
+use crate::model::{Attempt, CaptureId, Draft, IdChoice, KeyChoice, Request, SendOptions};
+use crate::provider::{Fields, Given, Provider};
+use crate::{t, text};
+
+const COUNT_TIMEOUT: Duration = Duration::from_secs(10);
+const COUNT_OUTPUT_BYTES: u64 = 4096;
+
+/// What the requests are made from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum AuditEvent {
+    /// The provider's sample of this type, or its first.
+    Sample(Option<String>),
+    Body(Bytes),
+    Capture(CaptureId),
+    /// In place of the checks; with the shop's own order id, or else a made-up one.
+    Scenario(Box<Scenario>, Option<String>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AuditOptions {
+    /// A URL, or a saved target's name.
+    pub to: String,
+    pub key: KeyChoice,
+    /// Whose secret signs when the target has none. A capture brings its own.
+    pub endpoint: String,
+    /// Without one: the capture's or the scenario's, or else the endpoint's.
+    pub provider: Option<String>,
+    pub event: AuditEvent,
+    pub edits: Vec<FieldEdit>,
+    /// With none, all of them.
+    pub checks: Vec<Check>,
+    /// A shell command that prints how many times the app has acted.
+    pub count_command: Option<String>,
+    /// The longest wait for queued work.
+    pub patience: Duration,
+}
+
+/// An audit that is ready to run. Nothing has been sent.
+pub struct Audit {
+    options: AuditOptions,
+    setup: Arc<Setup>,
+    /// The first event, with its provider and endpoint.
+    draft: Draft,
+    destination: Destination,
+    /// A scenario does not follow it.
+    plan: Plan,
+    url: String,
+    pub requests: usize,
+    /// The events are about real money or production data.
+    pub is_live: bool,
+}
+
+impl Audit {
+    /// What will be sent, for the user to read first.
+    pub fn notice(&self) -> String {
+        let (requests, url) = (self.requests, &self.url);
+        match &self.options.event {
+            AuditEvent::Scenario(..) => t!("audit-notice-scenario", requests = requests, url = url),
+            _ => t!("audit-notice", requests = requests, url = url, events = self.plan.size().1),
+        }
+    }
+
+    fn provider(&self) -> Result<&Provider> {
+        self.setup.provider_of(&self.draft)?.with_context(|| t!("audit-no-provider"))
+    }
+
+    /// Runs `work` with a source of events that are signed and addressed to the handler.
+    fn probing<T>(&self, work: impl FnOnce(&Prober) -> Result<T>) -> Result<T> {
+        let (provider, AuditOptions { event, edits, .. }) = (self.provider()?, &self.options);
+        let mut options = SendOptions {
+            // Providers open a connection for each delivery, and simultaneous copies must not queue.
+            headers: vec![("Connection".into(), Some("close".into()))],
+            edits: edits.clone(),
+            ..SendOptions::default()
+        };
+        let mut steps = Vec::new();
+        match event {
+            AuditEvent::Scenario(scenario, order) => {
+                steps = scenario.events(
+                    provider,
+                    order.as_deref(),
+                    &std::mem::take(&mut options.edits),
+                )?;
+            }
+            _ if provider.event.id.is_empty() => {}
+            _ => options.id = IdChoice::New,
+        }
+        let steps = RefCell::new(steps.into_iter());
+        let next = || {
+            let own = &self.draft.request;
+            let mut request = match (steps.borrow_mut().next(), event) {
+                (Some(step), _) => step,
+                (None, AuditEvent::Sample(kind)) => {
+                    crate::signing::sample(provider, kind.as_deref(), jiff::Timestamp::now())?
+                }
+                (None, _) => own.clone(),
+            };
+            let query = request.query().map(|query| format!("?{query}")).unwrap_or_default();
+            request.set_target(&[own.path(), &query].concat())?;
+            prepare(Some(provider), request, &options, &self.destination)
+        };
+        let Destination { keys, address, .. } = &self.destination;
+        work(&Prober { provider, keys, origin: address.origin(), event: &next })
+    }
+}
+
+impl Engine {
+    /// Where the user's own scenario files go.
+    pub fn scenarios_dir(&self) -> PathBuf {
+        self.providers_dir().with_file_name("scenarios")
+    }
+
+    pub fn scenarios(&self) -> Scenarios {
+        Scenarios::load(toml_files(&self.scenarios_dir()).iter().map(|file| {
+            // A file that cannot be read then shows among the problems.
+            let bytes = std::fs::read(file).unwrap_or_default();
+            (file.display().to_string(), encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        }))
+    }
+
+    /// Fails if the event cannot be made or signed.
+    pub fn plan_audit(&self, options: AuditOptions) -> Result<Audit> {
+        let setup = self.setup();
+        let draft = self.first_event(&setup, &options)?;
+        let destination = self.destination(&options.to, &options.key, &draft.endpoint)?;
+        let mut audit = Audit {
+            options,
+            setup,
+            draft,
+            destination,
+            plan: Plan::default(),
+            url: String::new(),
+            requests: 0,
+            is_live: false,
+        };
+        let first = audit.probing(|prober| (prober.event)())?;
+        audit.url = [audit.destination.address.origin(), first.path()].concat();
+        audit.is_live =
+            audit.provider()?.event.live.any_holds(&Fields::new(&first), Given::default());
+        let AuditOptions { event, checks, count_command, .. } = &audit.options;
+        if let AuditEvent::Scenario(scenario, _) = event {
+            audit.requests = scenario.steps.len();
+            return Ok(audit);
+        }
+        let plan = audit.probing(|prober| Plan::new(prober, checks, count_command.is_some()))?;
+        Ok(Audit { requests: plan.size().0, plan, ..audit })
+    }
+
+    /// `progress` is told how many requests have been answered. Nothing is stored.
+    pub fn run_audit(
+        &self,
+        audit: &Audit,
+        cancel: &CancellationToken,
+        progress: impl Fn(usize),
+    ) -> Result<Report> {
+        let (provider, url) = (audit.provider()?, &audit.url);
+        let app =
+            App { engine: self, audit, provider, cancel, sent: Cell::new(0), progress: &progress };
+        let name = &provider.name;
+        audit.probing(|prober| match &audit.options.event {
+            AuditEvent::Scenario(scenario, _) => Ok(Report {
+                title: t!(
+                    "scenario-report-title",
+                    scenario = scenario.title(),
+                    provider = name,
+                    url = url
+                ),
+                ..audit::run_scenario(scenario, prober, &app)?
+            }),
+            _ => Ok(Report {
+                title: t!("audit-report-title", provider = name, url = url),
+                ..audit::run_checks(&audit.plan, prober, &app)?
+            }),
+        })
+    }
+
+    fn first_event(&self, setup: &Setup, options: &AuditOptions) -> Result<Draft> {
+        let AuditOptions { endpoint, provider, event, .. } = options;
+        let saved = setup.known_endpoint(endpoint)?.provider.as_ref();
+        let chosen = || provider.as_ref().or(saved).with_context(|| t!("audit-no-provider"));
+        match event {
+            AuditEvent::Sample(kind) => self.sample_draft(endpoint, chosen()?, kind.as_deref()),
+            AuditEvent::Body(body) => self.body_draft(endpoint, chosen()?, body.clone()),
+            AuditEvent::Capture(id) => {
+                let draft = self.draft_of(&self.store.capture(*id)?);
+                Ok(Draft { provider: provider.clone().or(draft.provider.clone()), ..draft })
+            }
+            AuditEvent::Scenario(scenario, _) => {
+                let own = &scenario.provider;
+                let fits = provider.as_ref().is_none_or(|given| given.eq_ignore_ascii_case(own));
+                ensure!(fits, t!("scenario-other-provider", name = &scenario.name, provider = own));
+                self.sample_draft(endpoint, own, None)
+            }
+        }
+    }
+}
+
+struct App<'a> {
+    engine: &'a Engine,
+    audit: &'a Audit,
+    provider: &'a Provider,
+    cancel: &'a CancellationToken,
+    sent: Cell<usize>,
+    progress: &'a dyn Fn(usize),
+}
+
+impl Handler for App<'_> {
+    fn send(&self, requests: Vec<Request>) -> Vec<Attempt> {
+        let deliver = |one| self.audit.destination.deliver(Some(self.provider), one, self.cancel);
+        let attempts = self.engine.block_on(join_all(requests.into_iter().map(deliver)));
+        self.sent.update(|sent| sent + attempts.len());
+        (self.progress)(self.sent.get());
+        attempts
+    }
+
+    fn can_count(&self) -> bool {
+        self.audit.options.count_command.is_some()
+    }
+
+    fn count(&self) -> Result<i64, String> {
+        let command =
+            self.audit.options.count_command.as_ref().ok_or_else(|| t!("seen-no-count"))?;
+        let timed = async { tokio::time::timeout(COUNT_TIMEOUT, output_of(command)).await };
+        let [printed, complaint] = (self.engine.block_on(self.cancel.run_until_cancelled(timed)))
+            .ok_or_else(|| t!("skip-cancelled"))?
+            .map_err(|_| t!("count-timeout", limit = text::duration(COUNT_TIMEOUT)))?
+            .map_err(|cause| t!("count-failed", cause = cause.to_string()))?;
+        // The exit status says nothing: `grep -c` fails when it prints 0.
+        audit::read_count(&printed).ok_or_else(|| {
+            let line = complaint.lines().chain(printed.lines()).next().unwrap_or_default();
+            t!("count-no-number", output = line.trim())
+        })
+    }
+
+    fn patience(&self) -> Duration {
+        self.audit.options.patience
+    }
+
+    fn pause(&self, length: Duration) -> bool {
+        let sleep = async { tokio::time::sleep(length).await };
+        self.engine.block_on(self.cancel.run_until_cancelled(sleep));
+        !self.cancel.is_cancelled()
+    }
+}
+
+/// The start of what the user's own command line prints, on its standard output and error.
+async fn output_of(line: &str) -> std::io::Result<[String; 2]> {
+    let mut command = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
+    #[cfg(windows)]
+    command.arg("/C").raw_arg(line);
+    #[cfg(not(windows))]
+    command.args(["-c", line]);
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+    let mut child = command.spawn()?;
+    let (printed, complaint) =
+        tokio::try_join!(start_of(child.stdout.take()), start_of(child.stderr.take()))?;
+    Ok([printed, complaint])
+}
+
+async fn start_of(pipe: Option<impl AsyncReadExt + Unpin>) -> std::io::Result<String> {
+    let mut bytes = Vec::new();
+    if let Some(pipe) = pipe {
+        pipe.take(COUNT_OUTPUT_BYTES).read_to_end(&mut bytes).await?;
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

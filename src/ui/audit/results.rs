@@ -1,0 +1,202 @@
+//! An audit's results: a line for each check, which opens to its requests and its fix.
+
+use bytes::Bytes;
+use egui::{Label, Role, Sense, Ui, WidgetInfo, vec2};
+use itertools::Itertools;
+
+use crate::audit::{Check, Exchange, Outcome, Report, Verdict};
+use crate::t;
+use crate::ui::body::{BodyView, SaveBar};
+use crate::ui::plug::Env;
+use crate::ui::theme::{CONTROL_RADIUS, ROW_HEIGHT, Tone, icon, palette};
+use crate::ui::widgets::{self, Button};
+
+const VERDICT_WIDTH: f32 = 128.0;
+const EXCHANGE_ROWS: usize = 9;
+
+type Writer = fn(&Report) -> Vec<u8>;
+
+/// Each with the name of its file.
+const FORMATS: [(&str, &str, Writer); 3] = [
+    ("Markdown", "audit.md", |report| report.markdown().into()),
+    // Writing to memory cannot fail.
+    ("JUnit", "audit.xml", |report| report.junit().unwrap_or_default()),
+    ("JSON", "audit.jsonl", |report| (report.json().join("\n") + "\n").into()),
+];
+
+/// The check whose details are shown.
+struct Open {
+    position: usize,
+    exchange: usize,
+    views: Option<[BodyView; 2]>,
+}
+
+pub(super) struct Results {
+    report: Report,
+    open: Option<Open>,
+    saving: Option<(SaveBar, Bytes)>,
+}
+
+impl Results {
+    /// The first failure is open.
+    pub fn new(report: Report) -> Self {
+        let failure = report.outcomes.iter().position(|one| one.verdict == Verdict::Fail);
+        Self { open: failure.map(|position| Open::at(&report, position)), report, saving: None }
+    }
+
+    pub fn update(&mut self, newer: Report) {
+        self.report.update(newer);
+        self.open = self.open.as_ref().map(|open| Open::at(&self.report, open.position));
+        self.saving = None;
+    }
+
+    /// Gives the check that the user wants to run again.
+    pub fn show(&mut self, ui: &mut Ui, is_running: bool) -> Option<Check> {
+        let worst = self.report.outcomes.iter().map(|one| one.verdict).max();
+        let tone = worst
+            .filter(|&worst| worst != Verdict::Skipped)
+            .map_or(Tone::Good, |worst| look(worst).0);
+        let tone = if self.report.count(Verdict::Pass) == 0 && tone == Tone::Good {
+            Tone::Plain
+        } else {
+            tone
+        };
+        widgets::notice(ui, tone, self.report.tally(), |ui| {
+            widgets::quiet(ui, &self.report.title);
+            self.report.notes.iter().for_each(|note| _ = widgets::toned(ui, Tone::Warning, note));
+        });
+        if let Some((bar, bytes)) = &mut self.saving {
+            let shown = ui.vertical(|ui| bar.show(ui, bytes));
+            self.saving.take_if(|_| !shown.inner);
+        }
+        let mut again = None;
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (position, outcome) in self.report.outcomes.iter().enumerate() {
+            let open = self.open.as_mut().filter(|open| open.position == position);
+            let (is_open, clicked) = (open.is_some(), row(ui, outcome, open.is_some()));
+            if let Some(open) = open {
+                again = open.show(ui, outcome, is_running);
+                ui.add_space(6.0);
+            }
+            if clicked {
+                self.open = (!is_open).then(|| Open::at(&self.report, position));
+            }
+        }
+        again
+    }
+
+    /// From the right, beside the dialog's own.
+    pub fn buttons(&mut self, ui: &mut Ui, env: &mut Env) {
+        let report = &self.report;
+        let save = Button::new(t!("audit-save")).icon(icon::SAVE).show(ui);
+        egui::Popup::menu(&save).show(|ui| {
+            for (format, file, write) in FORMATS {
+                if widgets::menu_item(ui, format, file).clicked() {
+                    self.saving = Some((SaveBar::named(file), write(report).into()));
+                }
+            }
+        });
+        if Button::new(t!("audit-copy")).icon(icon::COPY).show(ui).clicked() {
+            ui.ctx().copy_text(report.markdown());
+            env.toast(Tone::Good, t!("widget-copied"));
+        }
+    }
+}
+
+fn look(verdict: Verdict) -> (Tone, &'static str) {
+    match verdict {
+        Verdict::Pass => (Tone::Good, icon::CHECK),
+        Verdict::Fail => (Tone::Bad, icon::CROSS),
+        Verdict::Undetermined => (Tone::Warning, icon::QUESTION),
+        Verdict::Skipped => (Tone::Quiet, icon::MINUS),
+    }
+}
+
+/// True when it is clicked.
+fn row(ui: &mut Ui, outcome: &Outcome, is_open: bool) -> bool {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
+    let name = format!("{}: {}", outcome.topic.title, outcome.verdict.word());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_open, &name));
+    if response.hovered() {
+        ui.painter().rect_filled(rect, CONTROL_RADIUS, palette(ui).hover);
+    }
+    widgets::focus_ring(ui, &response, rect);
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    let mut line =
+        ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink2(vec2(8.0, 0.0))).layout(layout));
+    line.style_mut().interaction.selectable_labels = false;
+    let (tone, mark) = look(outcome.verdict);
+    widgets::quiet(&mut line, if is_open { icon::CARET_DOWN } else { icon::CARET_RIGHT });
+    let word = widgets::status(&mut line, tone, mark, outcome.verdict.word());
+    line.add_space((VERDICT_WIDTH - word.rect.width()).max(0.0));
+    let title = |ui: &mut Ui| ui.label(&outcome.topic.title);
+    widgets::split(&mut line, title, |ui| widgets::mono(ui, Tone::Quiet, &outcome.topic.name));
+    response.clicked()
+}
+
+impl Open {
+    /// On the request that the message is about.
+    fn at(report: &Report, position: usize) -> Self {
+        let Outcome { exchanges, message, .. } = &report.outcomes[position];
+        let exchange = exchanges.iter().position(|one| message.contains(&one.probe)).unwrap_or(0);
+        Self { position, exchange, views: None }
+    }
+
+    fn show(&mut self, ui: &mut Ui, outcome: &Outcome, is_running: bool) -> Option<Check> {
+        let Outcome { topic, verdict, message, exchanges } = outcome;
+        let tone = if *verdict == Verdict::Fail { Tone::Bad } else { Tone::Plain };
+        let shown = widgets::card(ui, tone, |ui| {
+            ui.add(Label::new(message).wrap());
+            widgets::quiet(ui, t!("audit-why", why = &topic.why));
+            if *verdict == Verdict::Fail {
+                widgets::quiet(ui, t!("audit-fix", fix = &topic.fix));
+            }
+            let check = topic.name.parse().ok().filter(|_| *verdict != Verdict::Skipped);
+            let again = (check.is_some() || exchanges.len() > 1).then(|| {
+                let choose = |ui: &mut Ui| self.choose(ui, exchanges);
+                let again = |ui: &mut Ui| {
+                    let button = Button::new(t!("audit-run-check")).icon(icon::REPEAT);
+                    let busy = is_running.then(|| t!("audit-running"));
+                    check.filter(|_| button.blocked(busy).show(ui).clicked())
+                };
+                widgets::split(ui, choose, again).1
+            });
+            if let Some(exchange) = exchanges.get(self.exchange) {
+                let views = self.views.get_or_insert_with(|| views(exchange));
+                for (caption, view) in
+                    [t!("audit-request"), t!("audit-reply")].into_iter().zip(views)
+                {
+                    widgets::caption(ui, caption);
+                    view.show(ui);
+                }
+            }
+            again.flatten()
+        });
+        shown.inner
+    }
+
+    fn choose(&mut self, ui: &mut Ui, exchanges: &[Exchange]) {
+        let status =
+            |one: &Exchange| one.status().map_or("–".into(), |status| status.to_string());
+        let named = exchanges.iter().map(|one| format!("{}  {}", status(one), one.probe));
+        if exchanges.len() > 1
+            && widgets::dropdown(
+                ui,
+                t!("audit-which-request"),
+                &mut self.exchange,
+                named.enumerate(),
+            )
+        {
+            self.views = None;
+        }
+    }
+}
+
+fn views(exchange: &Exchange) -> [BodyView; 2] {
+    let both = [
+        (t!("audit-request"), exchange.attempt.request.to_bytes()),
+        (t!("audit-reply"), exchange.reply_bytes()),
+    ];
+    both.map(|(name, bytes)| BodyView::new(bytes, false).named(name).bare(EXCHANGE_ROWS))
+}
