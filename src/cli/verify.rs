@@ -40,10 +40,10 @@ impl Verify {
         let setup = shared.setup()?;
         let mut out = stdout();
         let mut trusted = true;
-        each_entry(&self.file, &self.reading, |entry| {
+        each_entry(&self.file, &self.reading, |mut entry| {
             let arrived = self.at.or(entry.arrived).unwrap_or_else(Timestamp::now);
             let subject = subject_of(&setup, &entry, self.url.as_deref(), arrived)?;
-            let reading = subject.read(&entry.request);
+            let reading = subject.read_entry(&mut entry);
             let mut summary = Summary {
                 endpoint: reading.endpoint,
                 provider: reading.provider,

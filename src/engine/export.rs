@@ -153,7 +153,7 @@ impl Engine {
             // For these schemes, signing writes the secret itself.
             provider.credential_headers().for_each(|name| request.remove_header(name));
         }
-        Ok(Entry { request, url, arrived, inexact, note: summary.note })
+        Ok(Entry { request, url, arrived, inexact, note: summary.note, ..Entry::default() })
     }
 }
 

@@ -7,11 +7,11 @@ use foldhash::HashMap;
 use jiff::Timestamp;
 use tokio_util::sync::CancellationToken;
 
-use super::{Engine, Source};
+use super::{Engine, Source, Subject};
 use crate::body::fingerprint;
 use crate::formats::{Entry, EntryError, Format};
-use crate::model::{CaptureId, Marks, Summary};
-use crate::store::{NewCapture, Pending};
+use crate::model::{CaptureId, Marks, SignatureVerdict, Summary};
+use crate::store::{NewCapture, Pending, Reading};
 use crate::t;
 
 /// One commit's worth. It bounds memory, and how long a live request may wait behind an import.
@@ -59,6 +59,25 @@ impl Imported {
         let inexact = (inexact > 0).then(|| t!("import-inexact", count = inexact));
         let untimed = (untimed > 0).then(|| t!("import-untimed", count = untimed));
         inexact.into_iter().chain(untimed).collect()
+    }
+}
+
+impl Subject<'_> {
+    /// Judges an entry. Where its text can be read in several ways, the signature says which is meant.
+    pub fn read_entry(&self, entry: &mut Entry) -> Reading {
+        let reading = self.read(&entry.request);
+        if reading.judgement.signature != SignatureVerdict::Invalid {
+            return reading;
+        }
+        for body in std::mem::take(&mut entry.other_bodies) {
+            let request = entry.request.clone().with_body(body);
+            let reading = self.read(&request);
+            if reading.judgement.signature == SignatureVerdict::Valid {
+                (entry.request, entry.inexact) = (request, false);
+                return reading;
+            }
+        }
+        reading
     }
 }
 
@@ -133,12 +152,14 @@ impl Intake {
         put_oldest_first(&mut group);
         // Judged and queued under the lock, so that none slips past a recheck.
         let setup = engine.setup.read();
-        let judge = |(entry, key): (Entry, i64)| {
-            let Entry { request, url, arrived, inexact, note } = entry;
+        let judge = |(mut entry, key): (Entry, i64)| {
             // The history keeps milliseconds, and a recheck must come to the same verdict.
             let arrived =
-                arrived.and_then(|at| Timestamp::from_millisecond(at.as_millisecond()).ok());
-            let reading = setup.read(&request, url.as_deref(), arrived);
+                entry.arrived.and_then(|at| Timestamp::from_millisecond(at.as_millisecond()).ok());
+            let endpoint = setup.route(entry.request.target());
+            let subject = setup.subject_at(endpoint, &entry.request, entry.url.as_deref(), arrived);
+            let reading = subject.read_entry(&mut entry);
+            let Entry { request, url, inexact, note, .. } = entry;
             let mut marks = Marks::IMPORTED;
             marks.set(Marks::UNTIMED, arrived.is_none());
             marks.set(Marks::INEXACT, inexact);

@@ -17,6 +17,8 @@ pub struct Entry {
     pub arrived: Option<Timestamp>,
     /// The source cannot hold the exact bytes of the body, or shows that it does not.
     pub inexact: bool,
+    /// What else the body may be, where the text can be read in several ways.
+    pub other_bodies: Vec<Vec<u8>>,
     /// The user's note on a capture. Only JSON Lines has a place for it.
     pub note: Option<String>,
 }
@@ -55,6 +57,11 @@ impl Entry {
 
     pub(super) fn arrived_at(self, arrived: Option<Timestamp>) -> Self {
         Self { arrived, ..self }
+    }
+
+    pub(super) fn or_body(mut self, others: impl IntoIterator<Item = Vec<u8>>) -> Self {
+        self.other_bodies.extend(others.into_iter().filter(|other| other != self.request.body()));
+        self
     }
 
     pub(super) fn inexact_if(self, inexact: bool) -> Self {

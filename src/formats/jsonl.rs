@@ -46,6 +46,7 @@ pub fn read(json: &[u8]) -> Result<Entry> {
         arrived: fields::time(line.received_at.as_deref())?,
         inexact: line.inexact,
         note: line.note,
+        ..Entry::default()
     })
 }
 

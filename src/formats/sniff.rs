@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use regex::bytes::Regex;
+use serde::de::IgnoredAny;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
@@ -81,6 +82,13 @@ pub fn content_end(text: &[u8]) -> usize {
     let fenced = text[..start].lines().any(|line| line.starts_with(b"```"));
     let fence = fenced.then(|| text[start..].rfind("\n```")).flatten();
     fence.map_or(text.len(), |at| start + at + 1)
+}
+
+/// The length of the JSON object or list that `text` starts with.
+pub fn leading_json(text: &[u8]) -> Option<usize> {
+    let mut values = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
+    matches!(text, [b'{' | b'[', ..]).then(|| values.next())??.ok()?;
+    Some(values.byte_offset())
 }
 
 /// Each line from `start` on, with its offset and its line break.

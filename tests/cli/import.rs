@@ -112,6 +112,36 @@ fn a_named_file_is_read_only_when_allowed() {
 }
 
 #[test]
+fn where_a_text_can_be_read_in_two_ways_the_signature_decides() {
+    let home = Home::for_snapex();
+    let pasted = "Webhook-Timestamp: 1\nWebhook-Signature: v1=DIGEST\n\n";
+    let command = "curl a.test -H 'Webhook-Timestamp: 1' -H 'Webhook-Signature: v1=DIGEST' -d ";
+    let cases = [
+        (pasted, "{} \n\n\n", "{}"),
+        (pasted, "{}\n\n", "{}\n"),
+        (pasted, "{}\nme@box:~$ ", "{}"),
+        (pasted, "{\r\n}\r\n", "{\r\n}"),
+        (pasted, "{\n}\n", "{\r\n}"),
+        (command, r#"$'["\u0417"]'"#, r#"["\u0417"]"#),
+        (command, r#"$'["\u0417"]'"#, r#"["З"]"#),
+        (command, "'[\n]'", "[\r\n]"),
+    ];
+    for (head, written, signed) in cases {
+        home.file(
+            "in",
+            head.replace("DIGEST", &snapex::digest(SECRET, "1", signed.as_bytes())) + written,
+        );
+        home.ok("verify in --at 1");
+        home.ok("delete --all --yes");
+        let id = home.json("import in").remove(0)["id"].clone();
+        assert_eq!(home.ok(&format!("show {id} --body")), signed);
+    }
+    let framed = pasted.replace("DIGEST", &snapex::digest(SECRET, "1", b"{}"));
+    home.file("in", format!("Content-Length: 3\n{framed}{{}} \n"));
+    home.run("verify in --at 1").ends_with(1);
+}
+
+#[test]
 fn a_source_that_changed_the_bytes_says_so() {
     let home = Home::for_snapex();
     let compact = r#"{"id":"evt_1","type":"invoice.paid"}"#;

@@ -58,7 +58,7 @@ proptest! {
         millis in proptest::option::of(0..4_000_000_000_000_i64),
     ) {
         let arrived = millis.map(|millis| jiff::Timestamp::from_millisecond(millis).unwrap());
-        let entries = [Entry { request: Request::from_bytes(head, body), url, arrived, inexact, note }];
+        let entries = [Entry { request: Request::from_bytes(head, body), url, arrived, inexact, note, ..Entry::default() }];
         prop_assert_eq!(all(export(&entries, ExportFormat::Jsonl)), entries);
     }
 }

@@ -1,9 +1,9 @@
 //! Splits a bash pipeline into words. shlex knows neither `$'…'` nor where a command ends.
 
 use bstr::{ByteSlice, ByteVec};
-use serde::de::IgnoredAny;
 
 use super::{Pipeline, Word};
+use crate::formats::sniff::leading_json;
 
 /// The pipeline that `text` starts with, or `None` if a quote is never closed.
 pub(super) fn split(text: &[u8]) -> Option<Pipeline> {
@@ -49,9 +49,7 @@ pub(super) fn split(text: &[u8]) -> Option<Pipeline> {
 
 /// The length of the JSON object or list that `text` starts with, if a `'` follows it.
 fn json_before_quote(text: &[u8]) -> Option<usize> {
-    let mut values = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
-    matches!(text, [b'{' | b'[', ..]).then(|| values.next())??.ok()?;
-    let rest = text[values.byte_offset()..].trim_ascii_start();
+    let rest = text[leading_json(text)?..].trim_ascii_start();
     rest.starts_with(b"'").then_some(text.len() - rest.len())
 }
 

@@ -62,7 +62,9 @@ fn entry(pipeline: Pipeline, options: &ReadOptions) -> Result<Entry> {
         if matches!(program.rsplit('/').next(), Some("curl" | "curl.exe")) {
             let entry = options::entry(arguments, input, options)?;
             let blanked = pipeline.blanks_text && entry.request.body().contains(&b' ');
-            return Ok(entry.inexact_if(pipeline.inexact || blanked));
+            // Neither a file nor cmd keeps the line ends inside quotes.
+            let with_crlf = entry.request.body().replace("\n", "\r\n");
+            return Ok(entry.or_body([with_crlf]).inexact_if(pipeline.inexact || blanked));
         }
         input = Some(output(&program, arguments, input, options)?);
     }

@@ -191,19 +191,20 @@ impl Call {
         }
     }
 
-    /// The body, and whether it had to be guessed.
-    fn body(&self) -> (Vec<u8>, bool) {
+    /// The body, and what else it may be: webhook.site writes `$'…'` with no escaping.
+    fn body(&self) -> (Vec<u8>, Option<Vec<u8>>) {
         let [Word { bytes, literal: Some(literal) }] = self.data.as_slice() else {
-            return (bstr::join("&", self.data.iter().map(|word| &word.bytes)), false);
+            return (bstr::join("&", self.data.iter().map(|word| &word.bytes)), None);
         };
-        let (is_meant_literally, is_guess) = match stated_length(&self.headers) {
-            Some(length) => (literal.len() == length, false),
-            None if literal == bytes || json::validate(literal).is_err() => (false, false),
-            None if json::validate(bytes).is_err() => (true, false),
+        let is_meant_literally = match stated_length(&self.headers) {
+            Some(length) => literal.len() == length,
+            None if json::validate(literal).is_err() => false,
+            None if json::validate(bytes).is_err() => true,
             // Both are JSON. Browsers never write `-d`, and whoever escapes doubles backslashes.
-            None => (self.short_data && !literal.contains_str(r"\\"), self.short_data),
+            None => self.short_data && !literal.contains_str(r"\\"),
         };
-        (if is_meant_literally { literal } else { bytes }.clone(), is_guess)
+        let (meant, other) = if is_meant_literally { (literal, bytes) } else { (bytes, literal) };
+        (meant.clone(), Some(other.clone()))
     }
 
     fn entry(mut self) -> Result<Entry> {
@@ -211,7 +212,7 @@ impl Call {
         let address = self.addresses.iter().find(is_url).or(self.addresses.first());
         let address = address.with_context(|| t!("format-curl-no-url"))?;
         let mut url = if is_url(&address) { address.clone() } else { format!("http://{address}") };
-        let (mut body, is_guess) = self.body();
+        let (mut body, other) = self.body();
         let mut method = self.implied_method.unwrap_or("GET");
         if self.data_in_query && !body.is_empty() {
             url.push(if url.contains('?') { '&' } else { '?' });
@@ -229,6 +230,6 @@ impl Call {
             entry.request.set_target(&target)?;
         }
         // A word beside the URL is most often the rest of a body whose quoting broke.
-        Ok(entry.inexact_if(is_guess || self.addresses.len() > 1))
+        Ok(entry.or_body(other).inexact_if(self.addresses.len() > 1))
     }
 }

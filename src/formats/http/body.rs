@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::{Head, first_content, starts_request};
 use crate::body::json;
-use crate::formats::sniff::lines;
+use crate::formats::sniff::{leading_json, lines};
 
 pub struct Body {
     pub bytes: Vec<u8>,
@@ -66,6 +66,20 @@ impl Body {
         };
         let inexact = head.length() != Some(bytes.len()) && bytes.contains(&b'\n');
         Self { bytes, end, framed: false, inexact }
+    }
+
+    /// With nothing to say where it ends: without the empty lines around it or the prompt below
+    /// it, and with the other line ends.
+    pub fn other_readings(&self) -> Vec<Vec<u8>> {
+        if self.framed {
+            return Vec::new();
+        }
+        let text = self.bytes.trim_ascii();
+        let ends_a_line = |&length: &usize| {
+            text[length..].lines().next().is_some_and(|rest| rest.trim_ascii().is_empty())
+        };
+        let text = &text[..leading_json(text).filter(ends_a_line).unwrap_or(text.len())];
+        vec![text.to_vec(), text.replace("\n", "\r\n")]
     }
 
     /// The file of a `< path` body, and whether it is written `<@ path` to have variables filled in.

@@ -200,7 +200,9 @@ fn entry(
     for (_, value) in &mut head.headers {
         *value = variables.fill(value)?;
     }
-    Ok(Entry::assemble(&head.method, &address, head.headers, body.bytes)?.inexact_if(body.inexact))
+    let others = body.other_readings();
+    let entry = Entry::assemble(&head.method, &address, head.headers, body.bytes)?;
+    Ok(entry.or_body(others).inexact_if(body.inexact))
 }
 
 /// The head byte for byte, if it is already as HTTP/1 sends it.
