@@ -5,7 +5,9 @@ use jiff::{SignedDuration, Timestamp};
 use tokio_util::sync::CancellationToken;
 
 use super::{Destination, Engine, Setup};
-use crate::model::{Attempt, Capture, Draft, IdChoice, Keys, Request, SendOptions, TimeChoice};
+use crate::model::{
+    Attempt, Capture, Draft, IdChoice, KeyChoice, Keys, Request, SendOptions, TimeChoice,
+};
 use crate::provider::Provider;
 use crate::signing::{self, Context as Judging, Signer};
 use crate::t;
@@ -166,8 +168,14 @@ pub(super) fn prepare(
     if !options.keep_credentials {
         strip_credentials(provider, &mut request);
     }
-    if let Some(provider) = provider.filter(|_| !options.keep_signature) {
-        destination.check_can_sign(provider)?;
+    match provider {
+        _ if options.keep_signature => {}
+        Some(provider) => destination.check_can_sign(provider)?,
+        // Whoever gives a secret expects a signature.
+        None => ensure!(
+            !matches!(&options.key, KeyChoice::Given(keys) if !keys.secrets.is_empty()),
+            t!("send-no-provider")
+        ),
     }
     let request = destination.addressed(request)?;
     let url = destination.url_of(&request);

@@ -61,6 +61,18 @@ impl Store {
         })
     }
 
+    /// The ids that [`Self::attempts`] would give, for loading them one at a time.
+    pub fn attempt_ids(&self, capture: Option<CaptureId>, limit: u32) -> Result<Vec<i64>> {
+        self.read(|db| {
+            let mut query = db.prepare_cached(
+                "SELECT id FROM attempts WHERE capture IS ? ORDER BY id DESC LIMIT ?",
+            )?;
+            Ok(query
+                .query_map(params![capture, limit], |row| row.get(0))?
+                .collect::<rusqlite::Result<_>>()?)
+        })
+    }
+
     pub fn attempt(&self, id: i64) -> Result<Attempt> {
         let found = self.read(|db| {
             Ok(db.query_row("SELECT * FROM attempts WHERE id = ?", [id], read).optional()?)

@@ -106,6 +106,22 @@ fn a_preview_and_a_refused_edit_send_nothing() {
 }
 
 #[test]
+fn a_request_with_no_provider_goes_as_it_is_unless_a_signature_is_expected() {
+    let (home, app) = (Home::default(), App::accepting());
+    home.capture([post("/plain", &[], "text")]);
+    assert_has(
+        &home.refused(&format!("replay 1 --to {} --secret-env SECRET", app.url)),
+        "No provider",
+    );
+    home.ok(&format!("replay 1 --to {}", app.url));
+    home.ok(&format!("replay 1 --to {} --secret-env SECRET --provider snapex", app.url));
+    assert_eq!(
+        app.received().iter().map(|request| accepts(SECRET, request)).collect::<Vec<_>>(),
+        [false, true]
+    );
+}
+
+#[test]
 fn new_events_come_from_samples_and_files() {
     let (home, app) = (Home::default(), App::verifying(SECRET));
     let send = format!("send {}/hook --provider snapex --secret-env SECRET", app.url);
