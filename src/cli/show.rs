@@ -51,22 +51,29 @@ impl Show {
                 next_step(provider, summary.delivery, capture.reply.as_ref()?)
             }),
         );
-        let mut attempts = store.attempts(Some(self.id), SHOWN_ATTEMPTS)?;
-        attempts.reverse();
+        // One at a time, as each holds a copy of the body.
+        let attempts = store
+            .attempt_ids(Some(self.id), SHOWN_ATTEMPTS)?
+            .into_iter()
+            .rev()
+            .filter_map(|id| store.attempt(id).ok());
 
         let mut out = stdout();
         if shared.json {
             let mut record = Record::new(summary, request.body());
             notes.add_to(&mut record)?;
-            record.more.insert("attempts".into(), attempts.iter().map(attempt_json).collect());
+            record.more.insert(
+                "attempts".into(),
+                attempts.map(|attempt| attempt_json(&attempt)).collect(),
+            );
             json_line(&mut out, &record)?;
         } else {
             writeln!(out, "{}", line(summary))?;
             notes.print(&mut out)?;
             writeln!(out, "\n{}\n{}", safe_lines(request.head()), safe_lines(request.body()))?;
-            for attempt in &attempts {
+            for attempt in attempts {
                 let when = format!("attempt {}, {}", attempt.id, local_time(attempt.sent_at));
-                writeln!(out, "\n{}\n{}", paint(QUIET, &when), attempt_line(attempt))?;
+                writeln!(out, "\n{}\n{}", paint(QUIET, &when), attempt_line(&attempt))?;
             }
         }
         out.flush()?;
