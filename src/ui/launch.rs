@@ -16,16 +16,14 @@ const WITHOUT_WINDOW: &str = "`hookloupe listen` receives requests without a win
 /// Returns once the window has closed and what was in flight has finished.
 pub fn run(open: OpenOptions, listen: ListenOptions) -> Result<()> {
     let interrupted = crate::engine::interrupted()?;
+    let persistence_path = Some(open.folders()?.data.join("window-geometry.ron"));
     let window = Window::open(open, listen);
     let viewport = ViewportBuilder::default()
         .with_app_id("hookloupe")
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([720.0, 440.0])
         .with_icon(eframe::icon_data::from_png_bytes(APP_ICON)?);
-    let persistence_path = window.data_dir().map(|folder| folder.join("window-geometry.ron"));
-    let persist_window = persistence_path.is_some();
-    let options =
-        eframe::NativeOptions { viewport, persistence_path, persist_window, ..Default::default() };
+    let options = eframe::NativeOptions { viewport, persistence_path, ..Default::default() };
 
     // The windowing crates panic when a system library is missing. Until the window is up, a
     // panic is therefore a message for the user, and is not printed as a crash.

@@ -1,6 +1,6 @@
 //! The window from its start: the app, or why its data cannot be opened and what to do about it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use egui::{CentralPanel, Context, Ui};
@@ -30,10 +30,6 @@ impl Window {
     pub fn attach(self, ctx: &Context) -> Self {
         theme::install(ctx);
         Self { app: self.app.map(|app| app.attach(ctx)), ..self }
-    }
-
-    pub fn data_dir(&self) -> Option<&Path> {
-        self.app.as_ref().ok().map(App::data_dir)
     }
 
     /// Where requests come in, while the receiver listens.

@@ -18,16 +18,3 @@ impl Dialog for ProviderDialog {
         false
     }
 }
-
-pub mod providers {
-    pub fn picker(ui: &mut egui::Ui, env: &mut super::Env, chosen: &mut Option<String>) -> bool {
-        let all =
-            env.setup.catalogue.all().iter().map(|own| (Some(own.id.clone()), own.name.clone()));
-        crate::ui::widgets::dropdown(
-            ui,
-            "Provider",
-            chosen,
-            [(None, "Detect".into())].into_iter().chain(all),
-        )
-    }
-}

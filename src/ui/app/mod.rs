@@ -111,10 +111,6 @@ impl App {
         self.env.toast(Tone::Good, sentence);
     }
 
-    pub fn data_dir(&self) -> &std::path::Path {
-        self.env.engine.data_dir()
-    }
-
     /// Where requests come in, while the receiver listens.
     pub fn url(&self) -> Option<String> {
         self.receiver.listener().map(|listener| listener.url())

@@ -54,8 +54,10 @@ impl Toast {
                 {
                     ui.vertical(|ui| {
                         ui.set_width(width);
-                        ui.add_space(6.0);
+                        ui.spacing_mut().item_spacing.y = 0.0;
+                        ui.add_space(5.0);
                         ui.add(Label::new(egui::RichText::new(text).color(tone.color(ui))).wrap());
+                        ui.add_space(5.0);
                     });
                 }
                 icon_button(ui, icon::CROSS, t!("toast-dismiss")).clicked()

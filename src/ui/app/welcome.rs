@@ -12,8 +12,8 @@ use crate::t;
 use crate::ui::commands::{self, Command, Situation};
 use crate::ui::dialogs::{Change, KeysForm};
 use crate::ui::job::Job;
-use crate::ui::pending::providers;
 use crate::ui::plug::Env;
+use crate::ui::providers;
 use crate::ui::theme::{Tone, font, icon};
 use crate::ui::widgets::{self, Button};
 

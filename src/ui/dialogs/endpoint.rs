@@ -8,8 +8,8 @@ use super::{Change, KeysForm, SecretPlace, optional};
 use crate::engine::{Engine, Setup};
 use crate::model::{Endpoint, Forward};
 use crate::t;
-use crate::ui::pending::providers;
 use crate::ui::plug::{Action, Dialog, Env};
+use crate::ui::providers;
 use crate::ui::theme::icon;
 use crate::ui::widgets::{self, Button, Field, Modal, form_row};
 

@@ -65,6 +65,7 @@ fn set_sizes(style: &mut Style) {
 fn set_colors(style: &mut Style, colors: &Palette) {
     let visuals = &mut style.visuals;
     visuals.weak_text_color = Some(colors.quiet);
+    visuals.disabled_alpha = 0.62;
     visuals.hyperlink_color = colors.link;
     visuals.warn_fg_color = colors.warning;
     visuals.error_fg_color = colors.bad;

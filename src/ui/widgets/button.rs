@@ -61,6 +61,8 @@ impl Button {
         let (fill, color, font) = match self.look {
             Look::Plain => (None, colors.text, font::body()),
             Look::Flat => (None, colors.quiet, font::body()),
+            // White on a faded fill cannot be read.
+            _ if self.blocked.is_some() => (None, colors.text, font::strong()),
             Look::Primary => (Some(colors.primary), colors.on_fill, font::strong()),
             Look::Danger => (Some(colors.danger), colors.on_fill, font::strong()),
         };
