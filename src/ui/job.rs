@@ -45,6 +45,26 @@ impl<T> Job<T> {
     where
         T: Send + 'static,
     {
+        self.spawn(ctx, Duration::ZERO, work);
+    }
+
+    /// For work that a busy history repeats without end, and whose result is taken before anything
+    /// is drawn. It costs one frame, where egui answers a plain request with two.
+    pub fn refresh(&mut self, ctx: &Context, work: impl FnOnce(&Control) -> T + Send + 'static)
+    where
+        T: Send + 'static,
+    {
+        self.spawn(ctx, Duration::from_nanos(1), work);
+    }
+
+    fn spawn(
+        &mut self,
+        ctx: &Context,
+        delay: Duration,
+        work: impl FnOnce(&Control) -> T + Send + 'static,
+    ) where
+        T: Send + 'static,
+    {
         self.cancel();
         let (sender, receiver) = crossbeam_channel::bounded(1);
         let control =
@@ -54,7 +74,7 @@ impl<T> Job<T> {
         std::thread::spawn(move || {
             // Nobody waits for the result of a job that was dropped.
             sender.send(work(&control)).ok();
-            control.ctx.request_repaint();
+            control.ctx.request_repaint_after(delay);
             drop(busy);
         });
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use egui::Context;
 
@@ -10,8 +11,12 @@ use crate::store::{Counts, Result, Revision, Store, StoreError};
 use crate::ui::job::Job;
 use crate::ui::plug::Env;
 
-/// However fast requests arrive, the window looks no more often than this.
-const PERIOD_SECONDS: f64 = 0.2;
+/// While changes keep coming, each look waits this much longer than the last, up to the limit.
+/// Without a graphics card, drawing would otherwise take the processor from the receiver.
+const REST_STEP: Duration = Duration::from_millis(100);
+const LONGEST_REST: Duration = Duration::from_secs(1);
+/// A change this soon after a look counts as keeping on.
+const BUSY_WITHIN: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub struct Snapshot {
@@ -23,14 +28,12 @@ pub struct Snapshot {
 #[derive(Default)]
 pub struct History {
     pub now: Snapshot,
-    /// Until then, an empty snapshot does not mean an empty history.
-    pub is_read: bool,
     pub error: Option<StoreError>,
     /// Set by the engine's thread, which asks for a frame only when it was clear.
     stirred: Arc<AtomicBool>,
-    asked: Option<u64>,
-    rests_until: f64,
-    reading: Job<Result<Snapshot>>,
+    last_look: Option<Instant>,
+    rest: Duration,
+    reading: Job<(u64, Result<Snapshot>)>,
 }
 
 impl History {
@@ -44,27 +47,27 @@ impl History {
     }
 
     pub fn update(&mut self, ctx: &Context, env: &mut Env) {
-        if let Some(read) = self.reading.take() {
+        if let Some((revision, read)) = self.reading.take() {
             self.error = read.map(|snapshot| self.now = snapshot).err();
-            self.is_read = true;
-            env.history_revision = self.asked.unwrap_or_default();
+            (self.last_look, env.history_revision) = (Some(Instant::now()), revision);
         }
-        let rest = self.rests_until - ctx.time();
-        if rest > 0.0 && self.stirred.load(Ordering::SeqCst) {
-            ctx.request_repaint_after_secs(rest as f32);
-        }
-        if rest > 0.0 || self.reading.is_running() {
+        if self.reading.is_running() || (self.is_read() && !self.stirred.load(Ordering::SeqCst)) {
             return;
         }
-        if self.stirred.swap(false, Ordering::SeqCst) {
-            self.rests_until = ctx.time() + PERIOD_SECONDS;
-        }
-        let revision = Some(env.engine.status().history);
-        if self.asked != revision {
-            self.asked = revision;
-            let engine = env.engine.clone();
-            self.reading.start(ctx, move |_| read(engine.store()));
-        }
+        let is_busy = self.last_look.is_some_and(|last| last.elapsed() < BUSY_WITHIN);
+        self.rest =
+            if is_busy { (self.rest + REST_STEP).min(LONGEST_REST) } else { Duration::ZERO };
+        let (engine, stirred, rest) = (env.engine.clone(), self.stirred.clone(), self.rest);
+        self.reading.refresh(ctx, move |_| {
+            std::thread::sleep(rest);
+            stirred.store(false, Ordering::SeqCst);
+            (engine.status().history, read(engine.store()))
+        });
+    }
+
+    /// Until then, an empty snapshot does not mean an empty history.
+    pub fn is_read(&self) -> bool {
+        self.last_look.is_some()
     }
 }
 

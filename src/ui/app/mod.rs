@@ -125,7 +125,7 @@ impl App {
         self.errands.poll(&mut self.env);
         self.copier.poll(ctx, &mut self.env);
         self.editor.update(ctx, &mut self.env);
-        if self.history.is_read {
+        if self.history.is_read() {
             self.list.update(ctx, &self.env, self.history.now.revision);
         }
         if let Some(gone) = self.detail.update(ctx, &self.env, self.list.current()) {

@@ -37,7 +37,7 @@ impl App {
             // Nothing may narrow the list unseen.
             self.filter.text.insert_str(0, &(std::mem::take(&mut self.layout.view) + " "));
         }
-        if !self.history.is_read {
+        if !self.history.is_read() {
             // Neither the welcome nor the list may flash by before it is known which is due.
         } else if self.history.now.counts.total() > 0 || self.history.error.is_some() {
             self.list_and_detail(ui, rest, now, has_keys);

@@ -94,7 +94,7 @@ impl Detail {
             let same_setup = self.asked.replace(wanted).is_some_and(|old| old.2 == wanted.2);
             let (engine, known) =
                 (env.engine.clone(), self.capture().filter(|_| same_setup).cloned());
-            self.loading.start(ctx, move |_| load(&engine, id, known));
+            self.loading.refresh(ctx, move |_| load(&engine, id, known));
         }
         (self.error == Some(StoreError::NoCapture(id))).then_some(id)
     }

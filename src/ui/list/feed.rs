@@ -39,8 +39,9 @@ pub struct Feed {
     pace: Pace,
     newer: Job<Result<(Vec<CaptureId>, Vec<Summary>)>>,
     summaries: HashMap<CaptureId, Summary>,
-    /// The ids and revision that were last asked for.
-    asked: (Vec<CaptureId>, Revision),
+    /// The rows that were last asked for, newest first, and how many edits the history then had.
+    asked: Vec<CaptureId>,
+    edits_read: i64,
     reading: Job<Result<Vec<Summary>>>,
     pub error: Option<StoreError>,
 }
@@ -85,6 +86,9 @@ impl Feed {
             ids.into_iter().for_each(|id| self.ids.push_front(id));
             self.summaries.extend(summaries.into_iter().map(|row| (row.id, row)));
         }
+        if let Some(rows) = self.reading.take().and_then(|found| self.checked(found)) {
+            self.summaries.extend(rows.into_iter().map(|row| (row.id, row)));
+        }
         match self.seen {
             None => self.start_scan(ctx, engine, now),
             Some(_) if self.outdated || self.newer.is_running() => {}
@@ -109,21 +113,23 @@ impl Feed {
         places: Range<usize>,
         now: Revision,
     ) {
-        if let Some(rows) = self.reading.take().and_then(|found| self.checked(found)) {
-            self.summaries.extend(rows.into_iter().map(|row| (row.id, row)));
-        }
         let (from, length) = (places.start.saturating_sub(ROWS_AHEAD), self.ids.len());
         let near = from.min(length)..(places.end + ROWS_AHEAD).min(length);
         let wanted: Vec<_> = self.ids.range(near).copied().collect();
-        if self.reading.is_running() || (&wanted, now) == (&self.asked.0, self.asked.1) {
+        // Rows out of reach would go out of date unnoticed.
+        let is_in =
+            |ids: &[CaptureId], id: &CaptureId| ids.binary_search_by(|own| id.cmp(own)).is_ok();
+        self.summaries.retain(|id, _| is_in(&wanted, id));
+        self.asked.retain(|id| is_in(&wanted, id));
+        let is_known = |id| self.summaries.contains_key(id) || is_in(&self.asked, id);
+        if self.reading.is_running()
+            || (self.edits_read == now.edits && wanted.iter().all(is_known))
+        {
             return;
         }
-        if self.summaries.len() > 10 * ROWS_AHEAD {
-            self.summaries.retain(|id, _| wanted.binary_search_by(|own| id.cmp(own)).is_ok());
-        }
-        self.asked = (wanted.clone(), now);
+        (self.asked, self.edits_read) = (wanted.clone(), now.edits);
         let engine = engine.clone();
-        self.reading.start(ctx, move |_| engine.store().summaries(&wanted));
+        self.reading.refresh(ctx, move |_| engine.store().summaries(&wanted));
     }
 
     fn checked<T>(&mut self, result: Result<T>) -> Option<T> {
@@ -173,14 +179,15 @@ impl Feed {
     fn start_newer(&mut self, ctx: &Context, engine: &Arc<Engine>, from: CaptureId, to: CaptureId) {
         self.seen = self.seen.map(|seen| Revision { last_id: to, ..seen });
         let (engine, filter) = (engine.clone(), self.filter.clone());
-        self.newer.start(ctx, move |_| {
+        self.newer.refresh(ctx, move |_| {
             let mut ids = Vec::new();
             engine.store().search(&filter, from..=to, Order::OldestFirst, |found| {
                 ids.extend(found);
                 ControlFlow::Continue(())
             })?;
             // Read together with the ids, or the top of a busy list would always be blank.
-            let rows = engine.store().summaries(&ids[ids.len().saturating_sub(ROWS_AHEAD)..])?;
+            let rows =
+                engine.store().summaries(&ids[ids.len().saturating_sub(2 * ROWS_AHEAD)..])?;
             Ok((ids, rows))
         });
     }

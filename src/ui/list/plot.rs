@@ -136,7 +136,7 @@ impl Plot {
         self.asked = wanted;
         self.pace.begin(ctx);
         let (engine, mut seconds) = (env.engine.clone(), std::mem::take(&mut self.seconds));
-        self.job.start(ctx, move |_| {
+        self.job.refresh(ctx, move |_| {
             // The list below reports a history that cannot be read.
             let bars = seconds.catch_up(engine.store(), now).map(|()| seconds.bars(span));
             (seconds, bars.unwrap_or_default())

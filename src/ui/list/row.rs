@@ -43,7 +43,7 @@ impl Columns {
         let mut columns = Self {
             time: width("0".repeat(if has_dates { 11 } else { 8 }), font::mono()),
             provider: 84.0,
-            signature: widest(t!("list-signature"), &signatures),
+            signature: widest(t!("list-signature"), &signatures) + 6.0,
             age: widest(t!("list-age"), &[t!("unit-minutes", count = 100)]),
             duplicate: widest(t!("list-duplicate"), &repeats),
             reply: width(t!("list-reply"), font::small()).max(32.0) - SPACE,
