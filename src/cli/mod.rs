@@ -10,6 +10,7 @@ mod listen;
 mod manual;
 mod notes;
 mod output;
+mod providers;
 mod record;
 mod send;
 mod settings;
@@ -81,6 +82,8 @@ enum Command {
     Note(history::Note),
     /// Delete captures
     Delete(history::Delete),
+    /// List providers, describe your own, and make test key pairs
+    Providers(providers::Providers),
     /// List and change endpoints: paths with a provider and secrets
     Endpoint(endpoint::Endpoints),
     /// List and change targets: saved places to send to
@@ -131,6 +134,7 @@ fn run(Cli { command, window, shared }: Cli) -> Result<Outcome> {
         Command::Pin(command) => command.run(&shared),
         Command::Note(command) => command.run(&shared),
         Command::Delete(command) => command.run(&shared),
+        Command::Providers(command) => command.run(&shared),
         Command::Endpoint(command) => command.run(&shared),
         Command::Target(command) => command.run(&shared),
         Command::Settings(command) => command.run(&shared),

@@ -58,12 +58,16 @@ struct File {
 type Mistake = (Range<usize>, String);
 
 impl Provider {
-    /// The id is the file's name in lower case, without its folder and `.toml`.
+    /// The file's name in lower case, without its folder and `.toml`.
+    pub fn id_of_file(path: &Path) -> String {
+        path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
     pub fn read(file_name: &str, text: &str) -> Result<Self, Problem> {
-        let id = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy();
+        let id = Self::id_of_file(file_name.as_ref());
         let file = toml::from_str::<File>(text)
             .map_err(|cause| (cause.span().unwrap_or_default(), cause.message().to_owned()));
-        file.and_then(|file| file.resolve(&id.to_lowercase())).map_err(|(span, message)| Problem {
+        file.and_then(|file| file.resolve(&id)).map_err(|(span, message)| Problem {
             file: file_name.to_owned(),
             line: 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count(),
             message,

@@ -5,6 +5,7 @@ mod catalogue;
 mod condition;
 mod fields;
 mod file;
+mod outline;
 mod place;
 mod scheme;
 mod sections;
@@ -19,6 +20,7 @@ pub use catalogue::Catalogue;
 pub use condition::{Condition, Given};
 pub use fields::{Fields, Found, Span, looks_like_json};
 pub use file::Problem;
+pub use outline::{Outline, id_for};
 pub use place::Place;
 pub use scheme::{
     Algorithm, Encoding, Entries, KeyFormat, Scheme, SignedTime, TimeFormat, TimePlace,

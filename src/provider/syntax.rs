@@ -3,6 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
+use std::str::FromStr;
 
 use serde::de::value::{SeqAccessDeserializer, StrDeserializer};
 use serde::de::{Error, SeqAccess, Visitor};
@@ -13,7 +14,7 @@ macro_rules! as_text {
     ($name:ty) => {
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                String::deserialize(from)?.parse().map_err(serde::de::Error::custom)
+                from.deserialize_str($crate::provider::syntax::Parsed(std::marker::PhantomData))
             }
         }
 
@@ -50,6 +51,21 @@ macro_rules! words {
 }
 
 pub(super) use {as_text, words};
+
+/// Parses inside the visit, where a mistake is given the line of this very string.
+pub(super) struct Parsed<T>(pub PhantomData<T>);
+
+impl<T: FromStr<Err: fmt::Display>> Visitor<'_> for Parsed<T> {
+    type Value = T;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a string in quotes")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
+        text.parse().map_err(E::custom)
+    }
+}
 
 /// A list, which a file may write as its only item.
 #[derive(Clone, Debug, PartialEq, Eq)]

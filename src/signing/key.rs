@@ -159,6 +159,14 @@ pub fn may_be_public(provider: &Provider, secret: &Secret) -> bool {
     pair::is_ambiguous(&provider.scheme, secret.expose())
 }
 
+/// Whether `secret` can only be the private key of a pair.
+pub fn is_private(provider: &Provider, secret: &Secret) -> bool {
+    provider.key_pair_scheme().is_some_and(|scheme| {
+        !pair::is_ambiguous(scheme, secret.expose())
+            && PrivateKey::read(scheme, secret.expose()).is_some()
+    })
+}
+
 /// The public key that goes with a private one, written as the provider writes its own.
 pub fn public_half(provider: &Provider, private: &Secret) -> Option<String> {
     let scheme = provider.key_pair_scheme()?;

@@ -13,7 +13,6 @@ pub mod job;
 mod launch;
 mod list;
 mod opening;
-mod pending;
 pub mod plug;
 pub mod providers;
 pub mod remembered;

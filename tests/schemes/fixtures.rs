@@ -1,5 +1,4 @@
 //! The catalogue, the recorded cases, and keys that suit any provider.
-#![allow(clippy::unwrap_used, clippy::panic, reason = "these are the tests' own helpers")]
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

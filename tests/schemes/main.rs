@@ -1,7 +1,14 @@
 //! Every provider, against recorded cases and against itself.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+#[path = "../support/mod.rs"]
+mod support;
 
 mod cases;
+mod command;
 mod detection;
+mod files;
 mod fixtures;
+mod handshakes;
 mod properties;
 mod resigning;

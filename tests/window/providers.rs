@@ -1,1 +1,118 @@
-//! Window tests: providers.
+//! The provider picker, the catalogue, and describing one's own provider.
+
+use egui::{Key, Modifiers};
+use hmac::{Hmac, KeyInit, Mac};
+use hookloupe::engine::test_public_key;
+use hookloupe::ui::providers::{CatalogueDialog, ProviderDialog, picker};
+
+use crate::bench::{Bench, Inspect};
+use crate::harness::Drive;
+use crate::support::{Message, SECRET, post, snapex};
+
+/// From a provider that has no file.
+fn acme_request() -> Message {
+    let (time, body) = (snapex::now().to_string(), r#"{"id":"ev_7","type":"order.paid"}"#);
+    let mac = Hmac::<sha2::Sha256>::new_from_slice(SECRET.as_bytes()).unwrap();
+    let digest = hex::encode(mac.chain_update(format!("{time}\n{body}")).finalize().into_bytes());
+    post("/in", &[("Acme-Signature", &format!("sha256={digest}")), ("Acme-Time", &time)], body)
+}
+
+#[test]
+fn the_picker_is_searched_by_name_or_header_with_keys_or_the_pointer() {
+    let bench = Bench::default();
+    let mut panel = bench.panel(None, |ui, env, chosen| _ = picker(ui, env, chosen));
+    panel.click("Provider");
+    panel.fill("Search by name or header", "x-hub");
+    assert!(panel.sees("GitHub") && !panel.sees("Adyen"));
+    panel.press(Modifiers::NONE, Key::ArrowDown);
+    panel.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(panel.state().as_deref(), Some("github"));
+    panel.choose("Provider", "Adyen");
+    assert_eq!(panel.state().as_deref(), Some("adyen"));
+    panel.choose("Provider", "Detect from each request");
+    assert_eq!(*panel.state(), None);
+}
+
+#[test]
+fn a_scheme_is_worked_out_and_saving_it_rechecks_the_capture() {
+    let bench = Bench::default();
+    let mut window = bench.window();
+    window.receive(&acme_request());
+    window.select(1);
+    window.command("Describe your own provider");
+    window.fill("Secret", "not the one");
+    window.click("Work out the scheme");
+    window.wait_for("No common HMAC layout");
+    window.fill("Secret", SECRET);
+    window.click("Work out the scheme");
+    window.wait_for("Fresh");
+    window.click("Save");
+    window.wait_for("Give the provider a name");
+    window.fill("Name", "Acme Pay");
+    window.click("Save");
+    window.wait_for("Acme Pay, Valid");
+    let file = std::fs::read_to_string(bench.engine.providers_dir().join("acme-pay.toml")).unwrap();
+    assert!(file.contains("header:Acme-Time") && !file.contains(SECRET), "{file}");
+}
+
+#[test]
+fn the_verdict_follows_the_form_as_it_is_typed() {
+    let bench = Bench::for_snapex();
+    bench.capture([acme_request()]);
+    let mut dialog = bench.dialog(ProviderDialog::new(Some(1)));
+    dialog.fill("Signature", "Acme-Sig");
+    dialog.wait_for("Unsigned");
+    dialog.fill("Signature", "Acme-Signature");
+    dialog.fill("Prefix", "sha256=");
+    dialog.wait_for("Invalid");
+    dialog.fill("Signed text", r"{timestamp}\n{body}");
+    dialog.wait_for("where the timestamp is");
+    dialog.fill("Timestamp", "Acme-Time");
+    dialog.wait_for("Valid");
+    dialog.fill("Name", "Stripe");
+    dialog.click("Save");
+    dialog.wait_for("There is a provider “stripe” already");
+    dialog.fill("Name", "Акме");
+    dialog.click("Save");
+    dialog.wait_for("The provider is saved");
+    let setup = bench.engine.setup();
+    assert!(setup.catalogue.get("акме").is_some());
+    assert_eq!(setup.default_endpoint().provider.as_deref(), Some("snapex"));
+}
+
+#[test]
+fn a_broken_file_is_corrected_and_removed_from_the_catalogue() {
+    let bench = Bench::default();
+    let path = bench.engine.providers_dir().join("Acme.toml");
+    let text = "name = 'Acme'\n[scheme]\nsignature = 'header:X-Acme'\nsigned = '{bdy}'\n";
+    std::fs::create_dir_all(bench.engine.providers_dir()).unwrap();
+    std::fs::write(&path, text).unwrap();
+    bench.engine.reload().unwrap();
+    let mut dialog = bench.dialog(CatalogueDialog::new(None));
+    dialog.wait_for("Acme.toml, line 4");
+    dialog.click("Correct the file");
+    dialog.wait_for("Line 4");
+    dialog.fill("Provider file", &text.replace("bdy", "body"));
+    dialog.click("Save");
+    dialog.wait_for("X-Acme: <hex>");
+    assert!(std::fs::read_to_string(&path).unwrap().contains("{body}"));
+    dialog.click("Remove…");
+    dialog.click("Remove");
+    dialog.wait_gone("X-Acme: <hex>");
+    assert!(!path.exists());
+}
+
+#[test]
+fn a_targets_key_pair_is_generated_and_its_public_key_shown() {
+    let bench = Bench::default();
+    bench.add_target("Staging", "http://127.0.0.1:9/", Some(SECRET));
+    let mut dialog = bench.dialog(CatalogueDialog::new(None));
+    dialog.fill("Search by name or header", "discord");
+    dialog.click("Generate a key pair");
+    dialog.find("Copy the public key");
+    let setup = bench.engine.setup();
+    let keys = &setup.targets[0].keys;
+    assert_eq!(keys.secrets[0].expose(), SECRET);
+    assert!(dialog.sees(&test_public_key(setup.catalogue.get("discord").unwrap(), keys).unwrap()));
+    assert!(!dialog.sees("PRIVATE"));
+}

@@ -65,3 +65,99 @@ picker-name = Provider
 picker-detect = Detect from each request
 picker-search = Search by name or header
 picker-none = No provider matches.
+
+## Looking a provider up
+
+command-providers = Providers…
+catalogue-title = Providers
+catalogue-close = Close
+catalogue-edit = Edit its file
+catalogue-override = Change a copy of its file
+catalogue-remove = Its file is deleted. The captures stay, and are judged again without it.
+catalogue-problem = This file is not in use
+catalogue-fix = Correct the file
+fact-secret = Secret
+fact-algorithm = Algorithm
+fact-signed = Signed text
+fact-signature = Signature
+fact-timestamp = Timestamp
+fact-covers = Body
+fact-variant = Variant
+fact-id = Event id
+fact-id-signed = { $place } (signed)
+fact-id-unsigned = { $place } (not signed)
+fact-success = Success
+fact-success-empty = { $statuses }, with an empty body
+fact-success-body = { $statuses }, with the body “{ $body }”
+fact-timeout = Timeout
+fact-retries = Retries after
+fact-samples = Samples
+fact-note = Note
+fact-docs = Its guide
+
+## Test key pairs
+
+pair-title = Test key pair
+pair-about = Only { $name } has its private key. To edit and resend its events, a target keeps a test key, and the app there gets the public key in place of the real one.
+pair-add-target = Add a target first…
+pair-target = Target that keeps the key
+pair-generate = Generate a key pair
+pair-copy = Copy the public key
+pair-not-used = { $name } signs with a shared secret, so it needs no key pair.
+
+## Describing one's own provider
+
+own-title = Describe your own provider
+own-file = Provider file
+own-as-file = Edit as a file
+own-line = Line { $line }: { $message }
+own-no-capture = No request is selected
+own-no-capture-hint = Select one of the provider’s requests first, and its verdict shows here as you type. With its secret, the scheme can also be worked out for you.
+own-tried-on = Tried on request #{ $id }
+own-secret-hint = The secret that signed it
+own-needs-secret = Paste the secret first.
+own-search = Work out the scheme
+own-searching = Trying layouts…
+own-found = This layout gives the request’s signature. The event id and type are guesses: check them.
+own-no-layout = No common HMAC layout gives the request’s signature. Check the secret, or describe the scheme from the provider’s guide.
+own-adopt = Use this provider and secret for the endpoint “{ $endpoint }”
+own-headers = Its headers
+own-saved = The provider is saved.
+own-no-name = Give the provider a name.
+own-bad-id = “{ $id }” cannot be a provider’s id. Use small letters, digits and hyphens.
+own-id-taken = There is a provider “{ $id }” already. Choose another name.
+own-is-built-in = { $name } is built in, so there is no file to delete.
+own-in-use = The endpoint “{ $endpoint }” uses { $id }. Give it another provider first.
+own-self-test = The sample “{ $kind }” does not verify after it is signed.
+form-no-signature = Say where the signature is.
+form-no-separator = A timestamp inside the signature’s list needs the list’s separator.
+form-bad-tolerance = Write the tolerance as a number of seconds.
+form-written-as = Written as
+form-written-as-hint = For t=1700000000,v1=5f3a… the prefix is v1= and the separator is a comma.
+form-encoding = Encoding
+form-prefix = Prefix
+form-separator = Separator
+form-key = Key
+form-key-text = The secret as text
+form-key-base64 = Decoded from base64
+form-key-hex = Decoded from hex
+form-key-sha256 = SHA-256 of the secret
+form-key-html = With HTML entities decoded
+form-key-prefix = Prefix to drop
+form-signed-hint = Plain text and parts: { $parts }
+form-none = None
+form-tolerance = Tolerance, s
+form-time-format = Format
+form-type = Event type
+form-place-of = Place of: { $what }
+form-place-header = Header
+form-place-json = JSON field
+form-place-form = Form field
+form-place-query = Query parameter
+form-place-entry = Signature’s entry
+trial-received = Received
+trial-computed = Computed
+trial-time-fresh = Fresh
+trial-time-stale = Too old
+trial-time-future = In the future
+trial-time-malformed = Not in this format

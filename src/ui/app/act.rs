@@ -18,8 +18,8 @@ use crate::ui::detail::Tab;
 use crate::ui::dialogs::{
     About, Confirm, EndpointDialog, PruneDialog, SettingsDialog, TargetDialog,
 };
-use crate::ui::pending::ProviderDialog;
 use crate::ui::plug::Action;
+use crate::ui::providers::{CatalogueDialog, ProviderDialog};
 use crate::ui::theme::Tone;
 use crate::ui::transfer::{ExportDialog, ImportDialog, Scope};
 use crate::{t, text};
@@ -109,6 +109,7 @@ impl App {
             }
             Command::AddEndpoint => env.open(EndpointDialog::default()),
             Command::AddTarget => env.emit(Action::AddTarget),
+            Command::Providers => env.open(CatalogueDialog::new(self.list.current())),
             Command::NewProvider => env.open(ProviderDialog::new(self.list.current())),
             Command::Find if self.editor.is_open() => self.editor.open_find(),
             Command::Find if now.selected == 1 => self.detail.open_find(),

@@ -18,8 +18,10 @@ const SELECTION: Menu = &[
 ];
 const SEND: Menu = &[&[NewEvent, SendSample], &[SendMissed, ReplayAll], &[Audit]];
 const HISTORY: Menu = &[&[Filter, SelectAll], &[Import, Export], &[Prune, Clear]];
-const RECEIVER: Menu =
-    &[&[CopyUrl, PublicUrl, ToggleListening], &[EditEndpoint, AddEndpoint, AddTarget, NewProvider]];
+const RECEIVER: Menu = &[
+    &[CopyUrl, PublicUrl, ToggleListening],
+    &[EditEndpoint, AddEndpoint, AddTarget, Providers, NewProvider],
+];
 const VIEW: Menu = &[
     &[Find, RequestTab, SignatureTab, TimelineTab, ReplyTab, SentTab],
     &[ToggleSidebar, TogglePlot, ToggleTheme],

@@ -71,7 +71,7 @@ impl Change {
 
     /// A dialog's main button and Cancel. True when the main one was clicked, or Enter pressed in
     /// a one-line field or in no control.
-    fn buttons(&self, ui: &mut Ui, main: Button) -> bool {
+    pub fn buttons(&self, ui: &mut Ui, main: Button) -> bool {
         let main = main.blocked(self.blocked()).show(ui);
         if Button::new(t!("widget-cancel")).show(ui).clicked() {
             ui.close();

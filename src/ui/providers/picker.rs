@@ -15,14 +15,28 @@ const LIST_HEIGHT: f32 = 264.0;
 struct Search {
     query: String,
     cursor: usize,
+    may_detect: bool,
 }
 
 /// `None` stands for detecting the provider of each request. True when the choice changed.
 pub fn picker(ui: &mut Ui, env: &Env, chosen: &mut Option<String>) -> bool {
+    dropdown(ui, env, chosen, true)
+}
+
+/// As [`picker`], where there is no request to detect a provider from.
+pub fn required_picker(ui: &mut Ui, env: &Env, chosen: &mut String) -> bool {
+    let mut choice = Some(chosen.clone());
+    let changed = dropdown(ui, env, &mut choice, false);
+    *chosen = choice.unwrap_or_default();
+    changed
+}
+
+fn dropdown(ui: &mut Ui, env: &Env, chosen: &mut Option<String>, may_detect: bool) -> bool {
     let name_of = |id: &String| env.setup.catalogue.get(id).map_or(id, |own| &own.name).clone();
     let shown = chosen.as_ref().map_or_else(|| t!("picker-detect"), name_of);
     let id = ui.scope_id().with("provider search");
-    let mut search: Search = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
+    let kept = ui.data_mut(|data| data.remove_temp(id));
+    let mut search = kept.unwrap_or(Search { may_detect, ..Search::default() });
     let list = ComboBox::from_id_salt("provider")
         .selected_text(shown)
         .width(WIDTH.min(ui.available_width()))
@@ -50,7 +64,8 @@ impl Search {
         let step = isize::from(pressed(Key::ArrowDown)) - isize::from(pressed(Key::ArrowUp));
         let field = Field::new(t!("picker-search"), &mut self.query).hint(t!("picker-search"));
         let field = field.first().show(ui);
-        let detect = self.query.trim().is_empty().then(|| (None, t!("picker-detect")));
+        let detect =
+            (self.may_detect && self.query.trim().is_empty()).then(|| (None, t!("picker-detect")));
         let found = env.setup.catalogue.search(&self.query).into_iter();
         let found = found.map(|provider| (Some(provider.id.clone()), provider.name.clone()));
         let options = Vec::from_iter(detect.into_iter().chain(found));

@@ -1,0 +1,78 @@
+//! A provider's file, put into words.
+
+use itertools::Itertools;
+
+use crate::provider::{Place, Provider, Scheme, TimePlace};
+use crate::signing::coverage;
+use crate::t;
+use crate::text::duration;
+
+/// Each line's name and value: the main scheme, its variants in brief, and how it delivers.
+pub fn provider_facts(provider: &Provider) -> Vec<(String, String)> {
+    let (scheme, delivery) = (&provider.scheme, &provider.delivery);
+    let params = provider.params.iter().map(|(name, help)| (name.clone(), Some(help.clone())));
+    let variants = provider.variants.iter().map(|variant| {
+        let parts = [variant.algorithm.label(), signed_text(variant), signature(variant)];
+        let mut line = parts.iter().filter(|part| !part.is_empty()).join(" · ");
+        let covered = coverage(provider, variant, None);
+        if covered != coverage(provider, scheme, None) {
+            line = format!("{line}\n{covered}");
+        }
+        (t!("fact-variant"), Some(line))
+    });
+    let statuses = delivery.success.iter().join(", ");
+    let success = match delivery.reply.as_deref() {
+        None => statuses,
+        Some("") => t!("fact-success-empty", statuses = statuses),
+        Some(body) => t!("fact-success-body", statuses = statuses, body = body),
+    };
+    let scheme_lines = [
+        (t!("fact-algorithm"), Some(scheme.algorithm.label())),
+        (t!("fact-signed"), Some(signed_text(scheme))),
+        (t!("fact-signature"), Some(signature(scheme))),
+        (t!("fact-timestamp"), timestamp(scheme)),
+        (t!("fact-covers"), Some(coverage(provider, scheme, None).to_string())),
+    ];
+    let other_lines = [
+        (t!("fact-id"), event_id(provider)),
+        (t!("fact-success"), Some(success)),
+        (t!("fact-timeout"), delivery.timeout.map(duration)),
+        (t!("fact-retries"), Some(delivery.retries.iter().copied().map(duration).join(", "))),
+        (t!("fact-samples"), Some(provider.sample_types().join(", "))),
+        (t!("fact-note"), provider.note.clone()),
+        (t!("fact-docs"), provider.docs.clone()),
+    ];
+    let secret = [(t!("fact-secret"), provider.secret_help.clone())];
+    let all = secret.into_iter().chain(params).chain(scheme_lines).chain(variants);
+    let given = all.chain(other_lines).filter_map(|(name, value)| Some((name, value?)));
+    given.filter(|(_, value)| !value.is_empty()).collect()
+}
+
+fn signed_text(scheme: &Scheme) -> String {
+    scheme.signed.to_string().replace('\n', "\\n")
+}
+
+/// As in `Webhook-Signature: v1=<hex>`.
+fn signature(scheme: &Scheme) -> String {
+    let places = scheme.signature.iter().map(Place::name).join(", ");
+    format!("{places}: {}<{}>", scheme.prefix, scheme.encoding)
+}
+
+fn timestamp(scheme: &Scheme) -> Option<String> {
+    let rule = scheme.timestamp.as_ref()?;
+    let place = match &rule.place {
+        TimePlace::At(place) => place.name(),
+        TimePlace::Entry(label) => format!("{label}…"),
+    };
+    Some(format!("{place} <{}> ± {}", rule.format, duration(rule.tolerance)))
+}
+
+fn event_id(provider: &Provider) -> Option<String> {
+    let places = provider.event.id.iter().chain(provider.event.id_copies.iter()).unique();
+    let described =
+        places.map(|place| match provider.schemes().any(|scheme| scheme.covers(place)) {
+            true => t!("fact-id-signed", place = place.name()),
+            false => t!("fact-id-unsigned", place = place.name()),
+        });
+    described.reduce(|all, next| format!("{all}, {next}"))
+}

@@ -1,0 +1,109 @@
+//! The user's own provider files, working out a scheme, and test key pairs.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use tokio_util::sync::CancellationToken;
+
+use super::Engine;
+use crate::config::write_privately;
+use crate::diagnosis::{self, Inferred};
+use crate::model::{Endpoint, Keys, Request, Secret};
+use crate::provider::{Catalogue, Outline, Provider, id_for};
+use crate::signing::{self, key};
+use crate::t;
+
+impl Engine {
+    /// The text of a provider's file: the user's own, even with a mistake, or else the built-in one.
+    pub fn provider_file(&self, id: &str) -> Result<String> {
+        if let Some(path) = self.own_provider_file(id) {
+            let bytes = std::fs::read(&path).with_context(|| path.display().to_string())?;
+            return Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned());
+        }
+        let id = self.setup().known_provider(id)?.id.clone();
+        let text = Catalogue::built_in_file(&id).map(str::to_owned);
+        text.with_context(|| t!("provider-unknown", id = id))
+    }
+
+    /// Writes a file that has no mistake into the providers folder, and rechecks the history.
+    /// Without `replace`, an id that is taken is refused.
+    pub fn save_provider(&self, id: &str, text: &str, replace: bool) -> Result<PathBuf> {
+        let own = self.own_provider_file(id);
+        let is_plain = !id.is_empty() && id_for(id) == id.replace('_', "-");
+        ensure!(own.is_some() || is_plain, t!("own-bad-id", id = id));
+        let is_taken = own.is_some() || self.setup().catalogue.get(id).is_some();
+        ensure!(replace || !is_taken, t!("own-id-taken", id = id));
+        let name = format!("{id}.toml");
+        Provider::read(&name, text)?;
+        let path = own.unwrap_or_else(|| self.providers_dir().join(name));
+        write_privately(&path, text)?;
+        self.reload()?;
+        Ok(path)
+    }
+
+    /// Deletes the user's file. If it replaced a built-in provider, that one is back.
+    pub fn remove_provider(&self, id: &str) -> Result<()> {
+        let setup = self.setup();
+        let Some(path) = self.own_provider_file(id) else {
+            bail!(t!("own-is-built-in", name = &setup.known_provider(id)?.name));
+        };
+        let id = id.to_lowercase();
+        let user = setup.endpoints.iter().find(|endpoint| endpoint.provider.as_ref() == Some(&id));
+        if let Some(user) = user.filter(|_| Catalogue::built_in_file(&id).is_none()) {
+            bail!(t!("own-in-use", endpoint = &user.name, id = id));
+        }
+        std::fs::remove_file(&path).with_context(|| path.display().to_string())?;
+        self.reload()
+    }
+
+    /// Has an endpoint judge by this provider and these keys.
+    pub fn adopt_provider(&self, endpoint: &str, id: &str, keys: Keys) -> Result<()> {
+        let saved = self.setup().known_endpoint(endpoint)?.clone();
+        self.save_endpoint(
+            Some(endpoint),
+            Endpoint { provider: Some(id.to_owned()), keys, ..saved },
+        )
+    }
+
+    /// The public half of the target's test key for this provider. One is made if it has none.
+    pub fn test_key_of_target(&self, target: &str, provider: &Provider) -> Result<String> {
+        let mut changed = self.setup().known_target(target)?.clone();
+        if let Some(public) = test_public_key(provider, &changed.keys) {
+            return Ok(public);
+        }
+        let (private, public) = new_key_pair(provider)?;
+        // Last, so that the target's shared secret still signs for other providers.
+        changed.keys.secrets.push(private);
+        self.save_target(Some(&changed.name.clone()), changed)?;
+        Ok(public)
+    }
+
+    fn own_provider_file(&self, id: &str) -> Option<PathBuf> {
+        let is_its = |path: &PathBuf| Provider::id_of_file(path) == id.to_lowercase();
+        self.folders.provider_files().into_iter().rfind(is_its)
+    }
+}
+
+/// A private key to sign with, and the public key to give the handler.
+pub fn new_key_pair(provider: &Provider) -> Result<(Secret, String)> {
+    let new = signing::generate_keys(provider)?;
+    Ok((new.secret, new.public.with_context(|| t!("pair-not-used", name = &provider.name))?))
+}
+
+/// The public half of the first private key among `keys` that suits this provider.
+pub fn test_public_key(provider: &Provider, keys: &Keys) -> Option<String> {
+    let private = keys.secrets.iter().filter(|secret| key::is_private(provider, secret));
+    private.filter_map(|secret| key::public_half(provider, secret)).next()
+}
+
+/// A provider, yet to be named, under which the request verifies with one of these secrets.
+pub fn work_out_scheme(
+    request: &Request,
+    keys: &Keys,
+    url: Option<&str>,
+    cancel: &CancellationToken,
+) -> Option<Outline> {
+    let mut secrets = keys.secrets.iter();
+    let found = secrets.find_map(|secret| diagnosis::infer(request, secret, url, cancel));
+    found.map(|Inferred { scheme, event }| Outline { name: String::new(), scheme, event })
+}

@@ -1,0 +1,29 @@
+//! Trying a provider file out on its own samples.
+
+use anyhow::{Context as _, Result, ensure};
+use itertools::Itertools;
+use jiff::Timestamp;
+
+use super::key::generate_for;
+use super::{Context, Signer, judge, sample, sign};
+use crate::model::{Keys, Secret};
+use crate::provider::Provider;
+use crate::t;
+
+/// Makes each sample, signs it with made-up keys, and verifies it. This finds the mistakes that
+/// reading a file cannot, such as a signature that would overwrite what it signs.
+pub fn self_test(provider: &Provider, now: Timestamp) -> Result<()> {
+    let params = provider.params.keys().map(|name| (name.clone(), Secret::new("p".repeat(32))));
+    let secret = generate_for(&provider.scheme)?.secret;
+    let keys = Keys { secrets: vec![secret], params: params.collect() };
+    for kind in provider.sample_types().map(Some).pad_using(1, |_| None) {
+        let request = sample(provider, kind, now)?;
+        let url = |target: &str| format!("https://example.com{target}");
+        let signer = Signer { keys: &keys, url: Some(&url(request.target())), time: Some(now) };
+        let failure = || t!("own-self-test", kind = kind.unwrap_or("{}"));
+        let signed = sign(provider, request, &signer).with_context(failure)?;
+        let context = Context { keys: &keys, url: Some(&url(signed.target())), arrived: Some(now) };
+        ensure!(judge(provider, &signed, &context).is_trusted(), failure());
+    }
+    Ok(())
+}

@@ -1,0 +1,68 @@
+//! A test key pair for a provider whose real private key nobody else has.
+
+use egui::Ui;
+
+use crate::engine::test_public_key;
+use crate::model::Keys;
+use crate::provider::Provider;
+use crate::t;
+use crate::ui::dialogs::Change;
+use crate::ui::job::Derived;
+use crate::ui::plug::{Action, Env};
+use crate::ui::theme::{Tone, icon};
+use crate::ui::widgets::{self, Button};
+
+/// Shows a target's public test key, or offers to make the pair.
+#[derive(Default)]
+pub struct KeyPairOffer {
+    target: String,
+    /// By the provider's id and the target's keys.
+    public: Derived<(String, Keys), Option<String>>,
+    change: Change,
+}
+
+impl KeyPairOffer {
+    pub fn show(&mut self, ui: &mut Ui, env: &mut Env, provider: &Provider) {
+        self.change.is_made();
+        widgets::card(ui, Tone::Plain, |ui| {
+            widgets::status(ui, Tone::Plain, icon::KEY, t!("pair-title"));
+            widgets::quiet(ui, t!("pair-about", name = provider.short_name()));
+            let setup = env.setup.clone();
+            let Some(target) = setup.target(&self.target).or(setup.targets.first()) else {
+                if widgets::link(ui, t!("pair-add-target")).clicked() {
+                    env.emit(Action::AddTarget);
+                }
+                return;
+            };
+            self.target.clone_from(&target.name);
+            let public =
+                self.public.get(ui.ctx(), (provider.id.clone(), target.keys.clone()), || {
+                    let (provider, keys) = (provider.clone(), target.keys.clone());
+                    move || test_public_key(&provider, &keys)
+                });
+            let public = public.cloned();
+            ui.horizontal(|ui| {
+                let names = setup.targets.iter().map(|own| (own.name.clone(), own.name.clone()));
+                widgets::dropdown(ui, t!("pair-target"), &mut self.target, names);
+                match &public {
+                    Some(Some(key)) => widgets::copy_button(ui, t!("pair-copy"), || key.clone()),
+                    Some(None) => self.offer(ui, env, provider),
+                    None => {}
+                }
+            });
+            if let Some(Some(key)) = public {
+                widgets::well(ui, |ui| widgets::code(ui, Tone::Plain, key));
+            }
+            self.change.show_error(ui);
+        });
+    }
+
+    fn offer(&mut self, ui: &mut Ui, env: &Env, provider: &Provider) {
+        if Button::new(t!("pair-generate")).blocked(self.change.blocked()).show(ui).clicked() {
+            let (target, provider) = (self.target.clone(), provider.clone());
+            self.change.start(ui, env, move |engine| {
+                engine.test_key_of_target(&target, &provider).map(drop)
+            });
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The verdict that a provider file, while it is being written, gives the selected capture.
+
+use std::sync::Arc;
+
+use egui::Ui;
+use jiff::Timestamp;
+
+use crate::engine::Engine;
+use crate::model::{CaptureId, Endpoint, Judgement, Keys, Request, TimestampVerdict};
+use crate::provider::Provider;
+use crate::signing::{self, Context, Evidence};
+use crate::t;
+use crate::ui::job::Derived;
+use crate::ui::theme::Tone;
+use crate::ui::{verdict, widgets};
+
+/// Of a value that a sender chose, no more than this is drawn.
+const SHOWN_BYTES: usize = 200;
+const SHOWN_HEADERS: usize = 24;
+
+/// A capture, with what its verdicts depend on.
+pub struct Specimen {
+    pub id: CaptureId,
+    pub request: Request,
+    pub endpoint: Endpoint,
+    pub url: Option<String>,
+    arrived: Option<Timestamp>,
+}
+
+impl Specimen {
+    pub fn load(engine: &Engine, id: CaptureId) -> Option<Self> {
+        let (capture, setup) = (engine.store().capture(id).ok()?, engine.setup());
+        let subject = setup.subject(&capture);
+        let (endpoint, url, arrived) = (subject.endpoint.clone(), subject.url, subject.arrived);
+        Some(Self { id, request: capture.request, endpoint, url, arrived })
+    }
+
+    /// Its headers, to copy names from.
+    pub fn show_headers(&self, ui: &mut Ui) {
+        let headers = self.request.headers().take(SHOWN_HEADERS);
+        let row = |name: &str, value| (cut(name.as_bytes()), Tone::Plain, cut(value));
+        widgets::facts(ui, &Vec::from_iter(headers.map(|header| row(header.name, header.value))));
+    }
+}
+
+type Tried = Option<(Judgement, Evidence)>;
+
+#[derive(Default)]
+pub struct Trial(Derived<(String, Keys), Tried>);
+
+impl Trial {
+    pub fn show(&mut self, ui: &mut Ui, specimen: &Arc<Specimen>, file: &str, keys: &Keys) {
+        self.0.get(ui.ctx(), (file.to_owned(), keys.clone()), || {
+            let (specimen, file, keys) = (specimen.clone(), file.to_owned(), keys.clone());
+            move || {
+                let provider = Provider::read("", &file).ok()?;
+                let Specimen { request, url, arrived, .. } = &*specimen;
+                let context = Context { keys: &keys, url: url.as_deref(), arrived: *arrived };
+                let judgement = signing::judge(&provider, request, &context);
+                Some((judgement, signing::explain(&provider, request, &context)))
+            }
+        });
+        if let Some((_, Some((judgement, evidence)))) = self.0.latest() {
+            let look = verdict::signature_word(judgement.signature);
+            widgets::card(ui, look.tone, |ui| {
+                widgets::status(ui, look.tone, look.icon, &look.word);
+                if let Some(trouble) = &evidence.trouble {
+                    widgets::quiet(ui, trouble.to_string());
+                }
+                if evidence.coverage.is_partial() {
+                    widgets::toned(ui, Tone::Warning, evidence.coverage.to_string());
+                }
+                widgets::facts(ui, &rows(judgement, evidence));
+            });
+        }
+    }
+}
+
+fn rows(judgement: &Judgement, evidence: &Evidence) -> Vec<(String, Tone, String)> {
+    let received = evidence.received.first().or(evidence.carriers.first());
+    let time = match judgement.timestamp {
+        TimestampVerdict::None | TimestampVerdict::Unknown => None,
+        TimestampVerdict::Fresh => Some(t!("trial-time-fresh")),
+        TimestampVerdict::Stale => Some(t!("trial-time-stale")),
+        TimestampVerdict::Future => Some(t!("trial-time-future")),
+        TimestampVerdict::Malformed => Some(t!("trial-time-malformed")),
+    };
+    let text = |text: Option<&String>| text.map(|text| cut(text.as_bytes()));
+    let time_tone = if judgement.timestamp.is_bad() { Tone::Warning } else { Tone::Plain };
+    let rows = [
+        (t!("fact-signed"), Tone::Plain, evidence.signed_text.as_deref().map(cut)),
+        (t!("trial-received"), Tone::Plain, text(received.map(|mark| &mark.text))),
+        (t!("trial-computed"), Tone::Plain, evidence.computed.clone()),
+        (t!("fact-timestamp"), time_tone, time),
+        (t!("fact-id"), Tone::Plain, text(judgement.event_id.as_ref())),
+        (t!("form-type"), Tone::Plain, text(judgement.event_type.as_ref())),
+    ];
+    rows.into_iter().filter_map(|(name, tone, value)| Some((name, tone, value?))).collect()
+}
+
+/// The start of `bytes`, on one line.
+fn cut(bytes: &[u8]) -> String {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(SHOWN_BYTES)]);
+    let start = start.trim_end_matches('\u{fffd}').replace('\n', "\\n").replace('\r', "\\r");
+    if bytes.len() > SHOWN_BYTES { start + "…" } else { start }
+}
