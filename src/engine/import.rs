@@ -28,6 +28,7 @@ pub struct Imported {
     pub counts: ImportCounts,
     /// The first broken entries.
     pub problems: Vec<EntryError>,
+    pub cancelled: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,7 +59,8 @@ impl Imported {
         let ImportCounts { inexact, untimed, .. } = self.counts;
         let inexact = (inexact > 0).then(|| t!("import-inexact", count = inexact));
         let untimed = (untimed > 0).then(|| t!("import-untimed", count = untimed));
-        inexact.into_iter().chain(untimed).collect()
+        let cancelled = self.cancelled.then(|| t!("import-cancelled"));
+        [cancelled, inexact, untimed].into_iter().flatten().collect()
     }
 }
 
@@ -107,7 +109,12 @@ impl Engine {
         outcome?;
         intake.commit(self, &mut stored)?;
         intake.await_commit(&mut stored)?;
-        Ok(Imported { format: format?, counts: intake.counts, problems })
+        Ok(Imported {
+            format: format?,
+            counts: intake.counts,
+            problems,
+            cancelled: cancel.is_cancelled(),
+        })
     }
 }
 

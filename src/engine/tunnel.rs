@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 
 use super::{Engine, OpenOptions, Setup};
+use crate::config::toml_files;
 use crate::model::Address;
 use crate::net::tunnel::{Event, Program, Tunnel, check_public};
 use crate::t;
@@ -29,7 +30,7 @@ impl Drop for PublicTunnel {
 
 impl OpenOptions {
     pub fn tunnel_program(&self, id: &str) -> Result<Program> {
-        let programs = Program::all(&self.folders()?.data.join(FOLDER));
+        let programs = Program::all(toml_files(&self.folders()?.data.join(FOLDER)));
         let known = programs.keys().join(", ");
         match programs.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(id.trim())) {
             Some((_, program)) => program,
@@ -51,7 +52,7 @@ impl Setup {
 impl Engine {
     /// The built-in tunnel programs and those that the user has described, by id.
     pub fn tunnel_programs(&self) -> impl Iterator<Item = (String, Result<Program>)> {
-        Program::all(&self.data_dir().join(FOLDER)).into_iter()
+        Program::all(toml_files(&self.data_dir().join(FOLDER))).into_iter()
     }
 
     /// The tunnel that this run's options ask for, once.

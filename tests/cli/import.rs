@@ -142,7 +142,7 @@ fn where_a_text_can_be_read_in_two_ways_the_signature_decides() {
 }
 
 #[test]
-fn a_source_that_changed_the_bytes_says_so() {
+fn a_source_that_changed_the_bytes_says_so_and_the_repair_is_found() {
     let home = Home::for_snapex();
     let compact = r#"{"id":"evt_1","type":"invoice.paid"}"#;
     let head = format!(
@@ -158,5 +158,8 @@ fn a_source_that_changed_the_bytes_says_so() {
     assert_has(&ran.stderr, "may not hold this request’s exact bytes");
     assert_has(&ran.stderr, "freshness is unknown");
     let shown = home.json("show 1").remove(0);
-    assert_eq!(shown["signature"], "invalid");
+    assert_eq!(
+        (&shown["signature"], &shown["causes"][0]["proved"]),
+        (&json!("invalid"), &json!(true))
+    );
 }

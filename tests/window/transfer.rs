@@ -100,7 +100,7 @@ fn a_named_file_is_read_only_after_a_click() {
     let command = file(&bench, "command.txt", "curl http://a.test -d @body.json");
     let mut dialog = bench.dialog(ImportDialog::default());
     dialog.fill("File to import", command.to_str().unwrap());
-    dialog.click("Import");
+    dialog.press(egui::Modifiers::NONE, egui::Key::Enter);
     dialog.wait_for("“body.json”");
     assert_eq!(count(&bench), 0);
     dialog.click("Read these files and import");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use include_dir::{Dir, include_dir};
@@ -62,13 +62,11 @@ fn address<'de, D: Deserializer<'de>>(text: D) -> Result<Option<Address>, D::Err
 }
 
 impl Program {
-    /// The built-in programs and those in `folder`, by id. A user's file replaces its namesake.
-    pub fn all(folder: &Path) -> BTreeMap<String, Result<Self>> {
+    /// The built-in programs and those in the user's files, by id. A file replaces its namesake.
+    pub fn all(own: Vec<PathBuf>) -> BTreeMap<String, Result<Self>> {
         let built_in =
             BUILT_IN.files().map(|file| (file.path().into(), Ok(file.contents().into())));
-        let own = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let own = own.filter(|path| path.extension().is_some_and(|end| end == "toml"));
-        let own = own.map(|path| (path.clone(), std::fs::read(path)));
+        let own = own.into_iter().map(|path| (path.clone(), std::fs::read(path)));
         let parsed = built_in.chain(own).map(|(path, bytes): (PathBuf, _)| {
             let id = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
             let program = bytes.map_err(Into::into).and_then(|bytes| Self::parse(&id, &bytes));

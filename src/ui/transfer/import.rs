@@ -83,7 +83,8 @@ impl ImportDialog {
         if let ([only], 1) = (imported.as_slice(), outcomes.len())
             && only.counts.broken == 0
         {
-            let tone = if only.counts.inexact > 0 { Tone::Warning } else { Tone::Good };
+            let tone =
+                if only.counts.inexact > 0 || only.cancelled { Tone::Warning } else { Tone::Good };
             env.toast(tone, [only.headline()].into_iter().chain(only.caveats()).join("\n"));
             return false;
         }
@@ -154,7 +155,12 @@ impl ImportDialog {
             false => is_empty.then(|| t!("import-nothing")),
         };
         let keys = egui::KeyboardShortcut::new(Modifiers::COMMAND, Key::Enter);
-        let pressed = blocked.is_none() && ui.input_mut(|input| input.consume_shortcut(&keys));
+        // Enter in the path's field has just taken the focus from it.
+        let is_typing = ui.memory(|memory| memory.focused().is_some());
+        let pressed = blocked.is_none()
+            && ui.input_mut(|input| {
+                input.consume_shortcut(&keys) || !is_typing && input.key_pressed(Key::Enter)
+            });
         let button = Button::new(t!("import-now")).primary().icon(icon::IMPORT).shortcut(keys);
         if button.blocked(blocked).show(ui).clicked() || pressed {
             self.queued = self.entered();
@@ -177,8 +183,7 @@ impl Dialog for ImportDialog {
                 return dialog.form(ui);
             }
             let (done, total) = dialog.job.progress();
-            let percent = (done * 100).checked_div(total).map_or((0, 0), |part| (part, 100));
-            if widgets::progress(ui, t!("import-running"), percent) {
+            if widgets::progress(ui, t!("import-progress"), (done >> 20, total >> 20)) {
                 dialog.job.cancel();
             }
         };

@@ -76,7 +76,8 @@ fn urls(ui: &mut Ui, env: &Env, url: &Address) {
         t!("public-register")
     });
     widgets::well(ui, |ui| {
-        for endpoint in endpoints {
+        // As in the sidebar, the default one comes last.
+        for endpoint in endpoints[1..].iter().chain(&endpoints[..1]) {
             let url = match endpoint.path.as_str() {
                 "" => url.to_string(),
                 path => [url.origin(), path].concat(),
@@ -84,8 +85,10 @@ fn urls(ui: &mut Ui, env: &Env, url: &Address) {
             let name = t!("public-copy-endpoint", name = &endpoint.name);
             let copy = |ui: &mut Ui| {
                 widgets::copy_button(ui, name, || url.clone());
-                if endpoints.len() > 1 {
+                if !endpoint.is_default() {
                     widgets::quiet(ui, &endpoint.name);
+                } else if endpoints.len() > 1 {
+                    widgets::quiet(ui, t!("side-other-paths"));
                 }
             };
             widgets::split(ui, |ui| widgets::mono(ui, Tone::Plain, &url), copy);
