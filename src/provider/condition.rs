@@ -27,6 +27,7 @@ struct Test {
 #[derive(Clone, Debug)]
 enum Subject {
     Request(Place),
+    Method,
     Param(String),
     Secret,
 }
@@ -87,6 +88,7 @@ impl Test {
             Subject::Request(place) => {
                 fields.find(place).is_some_and(|found| self.expected.fits(&found.bytes))
             }
+            Subject::Method => self.expected.fits(fields.request.method().as_bytes()),
             Subject::Param(name) => {
                 given.keys.and_then(|keys| keys.params.get(name)).is_some_and(fits)
             }
@@ -128,6 +130,7 @@ impl FromStr for Test {
         };
         let subject = match subject.strip_prefix("param:") {
             Some(name) => Subject::Param(name.to_owned()),
+            None if subject == "method" => Subject::Method,
             None if subject == "secret" => Subject::Secret,
             None => Subject::Request(subject.parse()?),
         };
@@ -147,6 +150,7 @@ impl fmt::Display for Test {
         match &self.subject {
             Subject::Request(place) => place.fmt(out)?,
             Subject::Param(name) => write!(out, "param:{name}")?,
+            Subject::Method => out.write_str("method")?,
             Subject::Secret => out.write_str("secret")?,
         }
         match &self.expected {

@@ -88,10 +88,11 @@ impl File {
         for handshake in &self.handshake {
             at(handshake, keeps_secrets(handshake.get_ref()))?;
         }
+        let name = Some(self.name.trim()).filter(|name| !name.is_empty()).unwrap_or(id).to_owned();
         let mut provider = Provider {
             id: id.to_owned(),
-            short_name: self.short_name.unwrap_or_else(|| self.name.clone()),
-            name: self.name,
+            short_name: self.short_name.unwrap_or_else(|| name.clone()),
+            name,
             is_built_in: false,
             docs: self.docs,
             secret_help: self.secret,

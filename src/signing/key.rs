@@ -35,6 +35,14 @@ pub fn derive<'a>(
     })
 }
 
+/// An endpoint or a target may also hold another provider's key, which must not pass for a secret.
+fn shared<'a>(scheme: &Scheme, secret: &'a str) -> Result<Cow<'a, [u8]>, Trouble> {
+    if secret.starts_with("-----BEGIN") {
+        return Err(Trouble::KeyIsPem);
+    }
+    derive(scheme.key, &scheme.key_prefix, secret)
+}
+
 /// WordPress's `wp_specialchars_decode`, which knows only these, and decodes `&amp;` last.
 fn without_entities(text: &str) -> String {
     const ENTITIES: [(&str, &str); 7] = [
@@ -58,7 +66,7 @@ pub enum VerifyingKey<'a> {
 impl<'a> VerifyingKey<'a> {
     pub fn new(scheme: &Scheme, secret: &'a str) -> Result<Self, Trouble> {
         if !scheme.algorithm.uses_key_pair() {
-            return derive(scheme.key, &scheme.key_prefix, secret).map(Self::Shared);
+            return shared(scheme, secret).map(Self::Shared);
         }
         let key = PublicKey::read(scheme, secret).map(Self::Public);
         key.ok_or_else(|| Trouble::NotPublicKey(scheme.algorithm.label()))
@@ -110,7 +118,7 @@ pub(super) enum SigningKey<'a> {
 impl<'a> SigningKey<'a> {
     pub fn new(scheme: &Scheme, secret: &'a str) -> Result<Self, Trouble> {
         if !scheme.algorithm.uses_key_pair() {
-            return derive(scheme.key, &scheme.key_prefix, secret).map(Self::Shared);
+            return shared(scheme, secret).map(Self::Shared);
         }
         let key = PrivateKey::read(scheme, secret).map(|key| Self::Private(key.into()));
         key.ok_or_else(|| Trouble::NotPrivateKey(scheme.algorithm.label()))

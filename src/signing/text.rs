@@ -8,6 +8,10 @@ use crate::body::{Step, json};
 use crate::model::Keys;
 use crate::provider::{Encoding, Fields, Filter, Part, Piece, Place, Scheme, Template};
 
+/// A canonical form takes many times its body's size to make, and any sender can ask for one.
+/// The providers that sign one send a few kilobytes.
+pub(super) const MAX_CANONICAL_BYTES: usize = 2 << 20;
+
 /// What the parts of a template stand for. Change one to see what else would have been signed.
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
@@ -73,9 +77,10 @@ impl<'a> Inputs<'a> {
             Part::Field(place) => {
                 self.fields.get(place).ok_or_else(|| Trouble::Absent(place.clone()))?.bytes
             }
+            Part::FormJoined if !self.fields.request.is_form() => Cow::default(),
+            _ if self.body.len() > MAX_CANONICAL_BYTES => return Err(Trouble::TooLarge),
             Part::SortedJson => self.json(Style::JAVASCRIPT_SORTED)?.into(),
             Part::PhpJson => self.json(Style::PHP_UNICODE)?.into(),
-            Part::FormJoined if !self.fields.request.is_form() => Cow::default(),
             Part::FormJoined => canonical::form_joined(self.body).into(),
             Part::FormPairs(others) => {
                 let left_out = others.iter().map(String::as_str).chain(self.signature_field());

@@ -1,6 +1,8 @@
+use super::text::MAX_CANONICAL_BYTES;
 use crate::model::SignatureVerdict;
 use crate::provider::Place;
 use crate::t;
+use crate::text::size;
 
 /// Why there is no digest to compare. None of these holds a secret.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -13,6 +15,8 @@ pub enum Trouble {
     KeyNotHex,
     #[error("{}", t!("trouble-key-empty"))]
     KeyEmpty,
+    #[error("{}", t!("trouble-key-is-pem"))]
+    KeyIsPem,
     #[error("{}", t!("trouble-not-public-key", algorithm = .0))]
     NotPublicKey(String),
     #[error("{}", t!("trouble-not-private-key", algorithm = .0))]
@@ -27,6 +31,8 @@ pub enum Trouble {
     Absent(Place),
     #[error("{}", t!("trouble-not-json"))]
     NotJson,
+    #[error("{}", t!("trouble-too-large", limit = size(MAX_CANONICAL_BYTES as u64)))]
+    TooLarge,
     #[error("{}", t!("trouble-body-hash", place = .0.phrase()))]
     BodyHash(Place),
 }

@@ -1,10 +1,14 @@
 //! Verdicts, and the evidence for them.
 
+use base64::prelude::*;
+use hmac::{Hmac, KeyInit, Mac};
 use hookloupe::model::{Keys, Request, Secret, SignatureVerdict};
 use hookloupe::provider::Span;
 use hookloupe::signing::{self, Context, Coverage, Evidence};
 
-use crate::fixtures::{CASES, CATALOGUE, Case, case, plain_case, replaced};
+use crate::fixtures::{
+    CASES, CATALOGUE, Case, URL, case, judge, plain_case, provider, replaced, sign,
+};
 
 fn explain(case: &Case, request: &Request, keys: &Keys) -> Evidence {
     signing::explain(case.provider(), request, &case.context(keys))
@@ -87,6 +91,7 @@ fn a_bad_key_or_a_missing_parameter_is_named() {
         (bad_key("svix/valid-plain", "whsec_"), "nothing after its prefix"),
         (bad_key("discord/valid-plain", "abcdef"), "public key for Ed25519"),
         (bad_key("alipay/valid-plain", &case("sendgrid/valid-plain").secret), "key for RSA"),
+        (bad_key("stripe/valid-plain", &case("paypal/valid-plain").secret), "shared secret"),
         (no_params("paypal/valid-plain"), "webhook_id"),
     ] {
         let evidence = explain(case, &case.request(), &keys);
@@ -122,7 +127,7 @@ fn a_public_key_is_read_however_it_was_pasted() {
 fn a_public_key_cannot_be_used_to_forge() {
     let case = case("discord/valid-plain");
     let edited = replaced(&case.request(), "ORD-", "FREE-");
-    let forged = crate::fixtures::sign(case.provider(), edited, &case.keys()).unwrap();
+    let forged = sign(case.provider(), edited, &case.keys()).unwrap();
     assert_eq!(case.judge(&forged).signature, SignatureVerdict::Invalid);
 }
 
@@ -201,4 +206,70 @@ fn long_ids_are_cut_but_stay_distinct() {
         case.judge(&long).event_id.unwrap()
     });
     assert!(a != b && a.len() < 600);
+}
+
+#[test]
+fn a_canonical_form_is_made_up_to_its_limit() {
+    for (name, start, end) in
+        [("twilio/valid-plain", "a=", ""), ("nowpayments/valid-plain", "\"", "\"")]
+    {
+        let case = case(name);
+        let of_size = |size: usize| {
+            let filler = "x".repeat(size - start.len() - end.len());
+            case.request().with_body([start, &filler, end].concat())
+        };
+        let signed = sign(case.provider(), of_size(2 << 20), &case.keys()).unwrap();
+        assert!(judge(case.provider(), &signed, &case.keys()).is_trusted());
+        let evidence = explain(case, &of_size((2 << 20) + 1), &case.keys());
+        assert_eq!(evidence.verdict, SignatureVerdict::Unchecked);
+        assert!(evidence.trouble.unwrap().to_string().contains("2.0 MiB"));
+    }
+}
+
+#[test]
+fn giteas_signed_payload_in_the_query_vouches_for_no_posted_body() {
+    let case = case("gitea/valid-form-payload");
+    let mut moved = case.request().with_body("");
+    moved.set_target(&format!("/?{}", str::from_utf8(case.request().body()).unwrap())).unwrap();
+    assert_eq!(case.judge(&replaced(&moved, "POST", "GET")).signature, SignatureVerdict::Valid);
+    assert_eq!(case.judge(&moved.with_body("{}")).signature, SignatureVerdict::Invalid);
+}
+
+#[test]
+fn what_the_cases_leave_out_follows_the_providers_rules() {
+    let mac = |key: &str, text: &str| {
+        let mac = Hmac::<sha2::Sha256>::new_from_slice(key.as_bytes()).unwrap();
+        mac.chain_update(text).finalize().into_bytes()
+    };
+    let is_valid = |id, secret: &str, target, headers: &[(&str, String)], body: String| {
+        let request = Request::new("POST", target, headers.iter().cloned(), body).unwrap();
+        judge(provider(id), &request, &Secret::new(secret).into()).signature
+            == SignatureVerdict::Valid
+    };
+    let woo = [("X-WC-Webhook-Signature", BASE64_STANDARD.encode(mac("<a'&lt;", "{}")))];
+    assert!(is_valid("woocommerce", "&lt;a&#039;&amp;lt;", "/", &woo, "{}".into()));
+    let hubspot = [
+        (
+            "X-HubSpot-Signature-v3",
+            BASE64_STANDARD.encode(mac("k", &format!("POST{URL}?a=b@c%20[]1"))),
+        ),
+        ("X-HubSpot-Request-Timestamp", "1".into()),
+    ];
+    assert!(is_valid("hubspot", "k", "/?a=b%40c%20", &hubspot, "[]".into()));
+    let parent = hex::encode(mac("parent", "1t"));
+    let fields =
+        format!(r#""timestamp":"1","token":"t","signature":"00","parent-signature":"{parent}""#);
+    assert!(is_valid("mailgun", "parent", "/", &[], format!(r#"{{"signature":{{{fields}}}}}"#)));
+}
+
+#[test]
+fn rsa_with_sha1_is_verified_and_signed_again_with_sha256() {
+    let case = case("alipay/valid-plain");
+    // By `openssl dgst -sha1 -sign`, with that case's private key.
+    let body = include_str!("../fixtures/alipay-sha1.form").trim_end();
+    let old = case.request().with_body(body);
+    assert_eq!(case.judge(&old).signature, SignatureVerdict::Valid);
+    let new = sign(case.provider(), old, &case.signing_keys()).unwrap();
+    assert!(str::from_utf8(new.body()).unwrap().contains("sign_type=RSA2&"));
+    assert_eq!(case.judge(&new).signature, SignatureVerdict::Valid);
 }

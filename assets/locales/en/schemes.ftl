@@ -28,14 +28,16 @@ trouble-no-secret = There is no secret to check the signature with.
 trouble-key-not-base64 = The secret is not base64, as this provider’s secrets are. Copy it again, whole.
 trouble-key-not-hex = The secret is not an even number of hex digits, as this provider’s keys are. Copy it again, whole.
 trouble-key-empty = The secret has nothing after its prefix. Copy it again, whole.
+trouble-key-is-pem = The secret is a key in PEM, and this provider signs with a shared secret.
 trouble-not-public-key = The secret is not a public key for { $algorithm }. Give the provider’s public key or certificate, in PEM, base64 or hex.
-trouble-not-private-key = The secret is not a private key for { $algorithm }. Only the provider has the real one: generate a test key pair, and give your handler its public key.
+trouble-not-private-key = The secret is not a private key for { $algorithm }. Only the provider has the real one: generate a test key pair (under Providers, or with “hookloupe providers keys”), and give your handler its public key.
 trouble-in-secret = Secret { $number }: { $cause }
 trouble-no-param = This provider also needs the parameter { $name }.
 trouble-no-url = This provider signs the URL, and the request does not say what it was. Give the public URL.
 trouble-no-timestamp = The signature comes without the timestamp that it covers.
 trouble-absent = The request lacks { $place }, which the signature covers.
 trouble-not-json = The body is not JSON, and this provider signs it as JSON.
+trouble-too-large = This provider signs the body in a sorted or reprinted form, which is made only for bodies up to { $limit }.
 trouble-body-hash = The signature matches, but the body’s SHA-256 is not the one in { $place }.
 
 ## What a valid signature says about the body
@@ -120,7 +122,7 @@ own-search = Work out the scheme
 own-searching = Trying layouts…
 own-found = This layout gives the request’s signature. The event id and type are guesses: check them.
 own-no-layout = No common HMAC layout gives the request’s signature. Check the secret, or describe the scheme from the provider’s guide.
-own-adopt = Use this provider and secret for the endpoint “{ $endpoint }”
+own-adopt = Use this provider and secret for: { $path }
 own-headers = Its headers
 own-saved = The provider is saved.
 own-no-name = Give the provider a name.

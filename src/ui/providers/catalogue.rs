@@ -54,6 +54,8 @@ impl CatalogueDialog {
                 Layout::default(),
                 |ui| {
                     ScrollArea::vertical().id_salt("facts").auto_shrink(false).show(ui, |ui| {
+                        // Clear of the scroll bar, which floats.
+                        ui.set_width(ui.available_width() - 14.0);
                         self.problems(ui, env, &catalogue);
                         match shown {
                             Some(provider) => self.details(ui, env, provider),
@@ -109,6 +111,9 @@ impl CatalogueDialog {
                 env.open(Confirm::new(question, t!("catalogue-remove"), t!("dialog-remove"), work));
             }
         });
+        if provider.key_pair_scheme().is_some() {
+            self.key_pair.show(ui, env, provider);
+        }
         for (name, value) in provider_facts(provider) {
             widgets::form_row(ui, name, |ui| {
                 ui.add_space(6.0);
@@ -119,10 +124,6 @@ impl CatalogueDialog {
                 }
             });
             ui.add_space(-6.0);
-        }
-        if provider.key_pair_scheme().is_some() {
-            ui.add_space(12.0);
-            self.key_pair.show(ui, env, provider);
         }
     }
 

@@ -225,7 +225,7 @@ impl PlaceField {
                 let kinds =
                     Kind::VARIANTS.iter().filter(|kind| may_be_entry || **kind != Kind::Entry);
                 let kinds = kinds.map(|kind| (*kind, kind.label()));
-                ui.spacing_mut().combo_width = 132.0;
+                ui.spacing_mut().combo_width = 152.0;
                 dropdown(ui, t!("form-place-of", what = &label), &mut self.kind, kinds);
                 let hint = if self.kind == Kind::Entry { "t=" } else { hint };
                 Field::new(&label, &mut self.name).hint(hint).mono().show(ui);

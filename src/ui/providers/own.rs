@@ -16,6 +16,7 @@ use crate::ui::dialogs::Change;
 use crate::ui::job::{Derived, Job};
 use crate::ui::plug::{Dialog, Env};
 use crate::ui::theme::{Tone, icon};
+use crate::ui::verdict::endpoint_name;
 use crate::ui::widgets::{self, Button, Field, Modal, SecretField};
 
 const WIDTH: f32 = 980.0;
@@ -99,7 +100,7 @@ impl ProviderDialog {
         keys
     }
 
-    fn body(&mut self, ui: &mut Ui) {
+    fn body(&mut self, ui: &mut Ui, env: &Env) {
         let width = ui.available_width();
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = 20.0;
@@ -108,7 +109,7 @@ impl ProviderDialog {
                 ui.allocate_ui_with_layout(size, egui::Layout::default(), |ui| {
                     ui.set_width(size.x);
                     ui.spacing_mut().item_spacing = ui.ctx().global_style().spacing.item_spacing;
-                    if is_form { self.description(ui) } else { self.test_bench(ui) }
+                    if is_form { self.description(ui) } else { self.test_bench(ui, env) }
                 });
             }
         });
@@ -121,7 +122,7 @@ impl ProviderDialog {
         }
     }
 
-    fn test_bench(&mut self, ui: &mut Ui) {
+    fn test_bench(&mut self, ui: &mut Ui, env: &Env) {
         let written = self.written();
         let Some(specimen) = self.specimen.clone() else {
             widgets::notice(ui, Tone::Plain, t!("own-no-capture"), |ui| {
@@ -138,7 +139,8 @@ impl ProviderDialog {
             Ok((text, _)) => self.trial.show(ui, &specimen, &text, &self.keys(&specimen)),
             Err(cause) => self.mistake(ui, Some(cause)),
         }
-        ui.checkbox(&mut self.adopt, t!("own-adopt", endpoint = &specimen.endpoint.name));
+        let path = endpoint_name(&specimen.endpoint, &env.setup.endpoints);
+        ui.checkbox(&mut self.adopt, t!("own-adopt", path = path));
         widgets::caption(ui, t!("own-headers"));
         specimen.show_headers(ui);
     }
@@ -210,7 +212,8 @@ impl Dialog for ProviderDialog {
             None => t!("own-title"),
         };
         let modal = Modal::new(title).width(WIDTH).error(self.change.error());
-        let open = modal.show(ui, self, |ui, own| own.body(ui), |ui, own| own.buttons(ui, env));
+        let open =
+            modal.show(ui, self, |ui, own| own.body(ui, env), |ui, own| own.buttons(ui, env));
         let is_saved = self.change.is_made();
         if is_saved {
             env.toast(Tone::Good, t!("own-saved"));
