@@ -49,26 +49,32 @@ pub(super) fn accepted(exchange: &Exchange) -> Finding {
 
 /// Each must be turned away, and not by a crash.
 pub(super) fn refused(exchanges: &[Exchange]) -> Finding {
-    let findings = exchanges.iter().map(|exchange| {
-        let said = |id| t!(id, answer = exchange.answer(), probe = &exchange.probe);
-        inconclusive(exchange).unwrap_or_else(|| match exchange.status() {
-            _ if exchange.attempt.delivered => (Verdict::Fail, said("seen-accepted")),
-            Some(500..) => (Verdict::Fail, said("seen-crashed")),
-            Some(_) => (Verdict::Pass, answered(exchange)),
-            None => (Verdict::Fail, answered(exchange)),
-        })
+    let judged = exchanges.iter().map(|exchange| {
+        let (verdict, id) = match (inconclusive(exchange), exchange.status()) {
+            (Some((verdict, _)), _) => (verdict, None),
+            _ if exchange.attempt.delivered => (Verdict::Fail, Some("seen-accepted")),
+            (_, Some(500..)) => (Verdict::Fail, Some("seen-crashed")),
+            (_, Some(_)) => (Verdict::Pass, None),
+            (_, None) => (Verdict::Fail, None),
+        };
+        (verdict, id, exchange)
     });
-    let worst = findings.max_set_by_key(|(verdict, _)| *verdict);
-    match worst.first() {
-        Some((Verdict::Pass, _)) | None if exchanges.len() != 1 => {
-            let answers = exchanges.iter().map(Exchange::answer).unique().join(", ");
-            (Verdict::Pass, t!("seen-all-refused", count = exchanges.len(), answers = answers))
-        }
-        first => {
-            let verdict = first.map_or(Verdict::Pass, |(verdict, _)| *verdict);
-            (verdict, worst.iter().map(|(_, message)| message).unique().join(" "))
-        }
+    let worst = judged.max_set_by_key(|(verdict, ..)| *verdict);
+    let verdict = worst.first().map_or(Verdict::Pass, |(verdict, ..)| *verdict);
+    if verdict == Verdict::Pass && exchanges.len() > 1 {
+        let answers = exchanges.iter().map(Exchange::answer).unique().join(", ");
+        return (verdict, t!("seen-all-refused", count = exchanges.len(), answers = answers));
     }
+    // Requests that got the same answer share a sentence.
+    let mut sentences = worst.iter().unique_by(|(.., one)| one.answer()).map(|&(_, id, first)| {
+        let alike = worst.iter().filter(|(.., one)| one.answer() == first.answer());
+        let probe = alike.map(|(.., one)| &one.probe).unique().join("; ");
+        match id {
+            Some(id) => t!(id, answer = first.answer(), probe = probe),
+            None => accepted(&Exchange { probe, ..first.clone() }).1,
+        }
+    });
+    (verdict, sentences.join(" "))
 }
 
 /// What the reply to a correct event suggests, when it is not a delivery.

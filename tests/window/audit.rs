@@ -25,7 +25,7 @@ fn a_failed_check_shows_its_fix_and_runs_again_alone() {
     assert!(app.received().is_empty());
     window.click("Run");
     window.wait_for("1 failed, 3 undetermined, 13 passed");
-    window.wait_for("It accepted no signature");
+    window.wait_for("and so accepted a request with no signature");
     window.wait_for("Fix: Answer 400 or 401");
     assert_eq!(app.received().len(), 19);
 

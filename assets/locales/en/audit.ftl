@@ -68,11 +68,11 @@ check-no-redirect-fix = Register the final URL, with its scheme and final slash,
 
 probe-valid = a correct event
 probe-raw-bytes = a body with odd spacing, non-ASCII text, an escaped slash and 1.0
-probe-header-case = header names in lower case
-probe-unsigned = no signature
+probe-header-case = a request with header names in lower case
+probe-unsigned = a request with no signature
 probe-wrong-secret = a signature made with another secret
-probe-tampered = { $field } changed after signing
-probe-tampered-byte = a byte added after signing
+probe-tampered = a body whose { $field } was changed after signing
+probe-tampered-byte = a body with a byte added after signing
 probe-short = the first half of the right signature
 probe-empty-digest = a signature with an empty digest
 probe-empty = an empty signature
@@ -85,15 +85,15 @@ probe-bad-timestamp = a correct signature over the timestamp “{ $value }”
 probe-retry = the same event, signed again
 probe-copy = one of { $count } simultaneous copies
 probe-other-id = the same request with another { $header }
-probe-unknown-type = an event of the type { $kind }
+probe-unknown-type = an event of the type “{ $kind }”
 
 ## What was seen
 
 seen-answer = It answered { $answer } to { $probe }.
 seen-no-answer = There was no answer to { $probe }. { $cause }
 seen-all-refused = It refused all { $count } with { $answers }.
-seen-accepted = It accepted { $probe }, with { $answer }.
-seen-crashed = It answered { $answer } to { $probe }, which is a crash and not a refusal.
+seen-accepted = It answered { $answer }, and so accepted { $probe }.
+seen-crashed = It crashed, with { $answer }, where it should refuse { $probe }.
 seen-limited = It answered { $answer } to { $probe }, so a rate limit hides what it would do.
 seen-acted-anyway = It answered { $answer } to { $probe }, but the count moved, so it acted first.
 seen-first-refused = It did not accept the first delivery, so nothing can be said of a second.
@@ -139,7 +139,10 @@ skip-only-unsigned-id = { $provider } signs no event id, so a handler has only t
 
 ## Before an audit
 
-audit-notice = This sends { $requests } requests to { $url }. Of them, { $events } are new, correct events, and they take effect in the app.
+audit-notice = This sends { $requests ->
+    [one] one request
+   *[other] { $requests } requests
+} to { $url }. Correct events take effect in the app, and there will be { $events }.
 audit-notice-scenario = This sends { $requests ->
     [one] one correct event to { $url }, and it takes
    *[other] { $requests } correct events to { $url }, and they take

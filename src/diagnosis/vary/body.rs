@@ -59,6 +59,7 @@ const LINES: &[Row] = &[
     ("how-lines-crlf", COMMON, |body| Some(body.replace("\r\n", "\n").replace("\n", "\r\n"))),
     ("how-lines-joined", COMMON, |body| Some(joined(body))),
     ("how-lines-joined", RARE, |body| Some(body.replace("\n", ""))),
+    ("how-lines-joined", RARE, |body| Some(bstr::concat(body.lines().map(<[u8]>::trim_ascii)))),
     ("how-lines-spaced", RARE, |body| Some(body.replace("\r\n", "\n").replace("\n", " "))),
     ("how-lines-crlf", RARE, |body| Some(body.replace("\n", "\r\n"))),
 ];

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use bstr::ByteSlice;
 use itertools::{Itertools, iproduct};
 
 use super::body::{Recipe, joined, recipe};
@@ -81,11 +82,16 @@ pub(super) fn recipes(body: &[u8], rarest: Rarity) -> Option<Vec<Recipe<'_>>> {
     };
     let respaced = USUAL_SPACINGS.map(|spacing| spaced(Style::AS_WRITTEN, spacing));
     // Lines that were joined keep their indents, which show where the breaks were.
-    let unjoined = respaced[2..].iter().map(|&style| {
-        let value = value.clone();
-        let print = move || value.print_within(&style, limit).filter(|text| joined(text) == body);
-        recipe(Code::BodyLineEndings, How::Said("how-lines-restored"), COMMON, print)
-    });
+    let is_indented = matches!(body.get(1), Some(b' ' | b'\t'));
+    let unjoined = iproduct!(&respaced[2..], ["\n", "\r\n"]).filter(|_| is_indented).map(
+        |(&style, ending)| {
+            let value = value.clone();
+            recipe(Code::BodyLineEndings, How::Said("how-lines-restored"), COMMON, move || {
+                let text = value.print_within(&style, limit)?;
+                (joined(&text) == body).then(|| text.replace("\n", ending))
+            })
+        },
+    );
     let usual = respaced.iter().chain(CALLS.iter().map(|(_, style)| style));
     let mut all = unjoined.chain(usual.map(|&style| printed(style, COMMON))).collect_vec();
     if rarest >= RARE {

@@ -74,21 +74,21 @@ pub fn variations<'a>(
     all
 }
 
+/// The text without its timestamp, and without the literal after it, before it or on both sides.
 fn untimed(signed: &Template) -> impl Iterator<Item = Varied<Template>> {
-    let is_time = |piece: &Piece| matches!(piece, Piece::Part(Part::Timestamp, _));
-    let mut pieces = signed.0.clone();
-    if let Some(at) = pieces.iter().position(is_time) {
-        pieces.remove(at);
-        // It takes one of the separators beside it along.
-        let beside = [at, at.wrapping_sub(1)].into_iter();
-        let mut beside = beside.filter(|&at| matches!(pieces.get(at), Some(Piece::Literal(_))));
-        if let Some(separator) = beside.next() {
-            pieces.remove(separator);
-        }
-    }
-    let all = [("how-time-dropped", Template(pieces)), ("how-body-alone", body_alone())];
-    all.into_iter()
-        .map(|(how, text)| Varied::new(text, Code::TimestampOmitted, How::Said(how), COMMON))
+    let time = signed.0.iter().position(|piece| matches!(piece, Piece::Part(Part::Timestamp, _)));
+    let without = move |beside: &[isize]| {
+        let kept = signed.0.iter().enumerate().filter(|&(at, piece)| {
+            let offset = time.map(|time| at as isize - time as isize);
+            let is_separator =
+                |offset| matches!(piece, Piece::Literal(_)) && beside.contains(&offset);
+            !offset.is_some_and(|offset| offset == 0 || is_separator(offset))
+        });
+        ("how-time-dropped", Template(kept.map(|(_, piece)| piece.clone()).collect()))
+    };
+    let all = [without(&[1]), ("how-body-alone", body_alone()), without(&[-1]), without(&[-1, 1])];
+    let distinct = all.into_iter().unique_by(|(_, text)| text.clone());
+    distinct.map(|(how, text)| Varied::new(text, Code::TimestampOmitted, How::Said(how), COMMON))
 }
 
 fn body_alone() -> Template {

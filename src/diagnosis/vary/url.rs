@@ -5,9 +5,13 @@ use itertools::{Itertools, iproduct};
 use super::{COMMON, How, RARE, REMOTE, Varied};
 use crate::diagnosis::Code;
 use crate::model::Request;
+use crate::signing::public_url;
 
 /// Where a handler behind a proxy usually listens.
-const PORTS: [&str; 9] = ["", ":443", ":80", ":3000", ":8080", ":8000", ":5000", ":8443", ":4000"];
+const PORTS: [&str; 12] = [
+    "", ":443", ":80", ":3000", ":8080", ":8000", ":5000", ":8443", ":4000", ":3001", ":9000",
+    ":8787",
+];
 
 /// Cut by hand, since a URL parser would normalise the very bytes that are signed.
 pub fn variations(url: &str, request: &Request) -> Vec<Varied<String>> {
@@ -45,7 +49,9 @@ pub fn variations(url: &str, request: &Request) -> Vec<Varied<String>> {
         (format!("{}://{}{}{}{}", a.1, b.1, c.1, d.1, e.1), (changes as u8).clamp(COMMON, REMOTE))
     });
     let partial = [target, path, rest].map(|part| (part.to_owned(), RARE));
-    let all = whole.chain(partial).filter(|(other, _)| other != url);
+    // What the request itself says, however much of the URL that changes.
+    let told = public_url(request, None).map(|told| (told, COMMON));
+    let all = told.into_iter().chain(whole).chain(partial).filter(|(other, _)| other != url);
     all.map(|(other, rarity)| {
         Varied::new(other.clone(), Code::UrlMismatch, How::With("how-url", other), rarity)
     })

@@ -1,7 +1,8 @@
 //! An audit's results: a line for each check, which opens to its requests and its fix.
 
+use bstr::ByteSlice;
 use bytes::Bytes;
-use egui::{Label, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Frame, Label, Margin, Role, Sense, Ui, WidgetInfo, vec2};
 use itertools::Itertools;
 
 use crate::audit::{Check, Exchange, Outcome, Report, Verdict};
@@ -12,7 +13,8 @@ use crate::ui::theme::{CONTROL_RADIUS, ROW_HEIGHT, Tone, icon, palette};
 use crate::ui::widgets::{self, Button};
 
 const VERDICT_WIDTH: f32 = 128.0;
-const EXCHANGE_ROWS: usize = 9;
+const MESSAGE_INDENT: i8 = 29;
+const EXCHANGE_ROWS: usize = 12;
 
 type Writer = fn(&Report) -> Vec<u8>;
 
@@ -28,20 +30,31 @@ const FORMATS: [(&str, &str, Writer); 3] = [
 struct Open {
     position: usize,
     exchange: usize,
-    views: Option<[BodyView; 2]>,
+    shows_reply: bool,
+    view: Option<BodyView>,
 }
 
 pub(super) struct Results {
     report: Report,
+    /// Positions in the report. A check that is run again keeps its place.
+    order: Vec<usize>,
     open: Option<Open>,
     saving: Option<(SaveBar, Bytes)>,
 }
 
 impl Results {
-    /// The first failure is open.
+    /// Failures come first, and an only one is open.
     pub fn new(report: Report) -> Self {
-        let failure = report.outcomes.iter().position(|one| one.verdict == Verdict::Fail);
-        Self { open: failure.map(|position| Open::at(&report, position)), report, saving: None }
+        let is_failure = |&at: &usize| report.outcomes[at].verdict == Verdict::Fail;
+        let (failures, others): (Vec<_>, Vec<_>) = (0..report.outcomes.len()).partition(is_failure);
+        let open = failures.iter().exactly_one().ok().map(|&only| Open::at(&report, only));
+        // The steps of a scenario stay in the order that they were sent in.
+        let are_checks = report.outcomes.iter().all(|one| one.topic.name.parse::<Check>().is_ok());
+        let mut order = [failures, others].concat();
+        if !are_checks {
+            order.sort();
+        }
+        Self { report, order, open, saving: None }
     }
 
     pub fn update(&mut self, newer: Report) {
@@ -71,12 +84,18 @@ impl Results {
         }
         let mut again = None;
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (position, outcome) in self.report.outcomes.iter().enumerate() {
+        for &position in &self.order {
+            let outcome = &self.report.outcomes[position];
             let open = self.open.as_mut().filter(|open| open.position == position);
             let (is_open, clicked) = (open.is_some(), row(ui, outcome, open.is_some()));
             if let Some(open) = open {
                 again = open.show(ui, outcome, is_running);
                 ui.add_space(6.0);
+            } else if outcome.verdict >= Verdict::Undetermined {
+                let margin = Margin { left: MESSAGE_INDENT, bottom: 6, ..Margin::ZERO };
+                Frame::new()
+                    .inner_margin(margin)
+                    .show(ui, |ui| widgets::quiet(ui, &outcome.message));
             }
             if clicked {
                 self.open = (!is_open).then(|| Open::at(&self.report, position));
@@ -140,7 +159,7 @@ impl Open {
     fn at(report: &Report, position: usize) -> Self {
         let Outcome { exchanges, message, .. } = &report.outcomes[position];
         let exchange = exchanges.iter().position(|one| message.contains(&one.probe)).unwrap_or(0);
-        Self { position, exchange, views: None }
+        Self { position, exchange, shows_reply: false, view: None }
     }
 
     fn show(&mut self, ui: &mut Ui, outcome: &Outcome, is_running: bool) -> Option<Check> {
@@ -153,50 +172,39 @@ impl Open {
                 widgets::quiet(ui, t!("audit-fix", fix = &topic.fix));
             }
             let check = topic.name.parse().ok().filter(|_| *verdict != Verdict::Skipped);
-            let again = (check.is_some() || exchanges.len() > 1).then(|| {
-                let choose = |ui: &mut Ui| self.choose(ui, exchanges);
-                let again = |ui: &mut Ui| {
-                    let button = Button::new(t!("audit-run-check")).icon(icon::REPEAT);
-                    let busy = is_running.then(|| t!("audit-running"));
-                    check.filter(|_| button.blocked(busy).show(ui).clicked())
-                };
-                widgets::split(ui, choose, again).1
-            });
-            if let Some(exchange) = exchanges.get(self.exchange) {
-                let views = self.views.get_or_insert_with(|| views(exchange));
-                for (caption, view) in
-                    [t!("audit-request"), t!("audit-reply")].into_iter().zip(views)
-                {
-                    widgets::caption(ui, caption);
-                    view.show(ui);
-                }
-            }
-            again.flatten()
+            let again = |ui: &mut Ui| {
+                let button = Button::new(t!("audit-run-check")).icon(icon::REPEAT);
+                let busy = is_running.then(|| t!("audit-running"));
+                check.filter(|_| button.blocked(busy).show(ui).clicked())
+            };
+            // A check that sent nothing would say the same again.
+            exchanges.first()?;
+            let (_, again) = widgets::split(ui, |ui| self.choose(ui, exchanges), again);
+            let (exchange, shows_reply) = (exchanges.get(self.exchange)?, self.shows_reply);
+            self.view.get_or_insert_with(|| view(exchange, shows_reply)).show(ui);
+            again
         });
         shown.inner
     }
 
     fn choose(&mut self, ui: &mut Ui, exchanges: &[Exchange]) {
-        let status =
-            |one: &Exchange| one.status().map_or("–".into(), |status| status.to_string());
-        let named = exchanges.iter().map(|one| format!("{}  {}", status(one), one.probe));
-        if exchanges.len() > 1
-            && widgets::dropdown(
-                ui,
-                t!("audit-which-request"),
-                &mut self.exchange,
-                named.enumerate(),
-            )
-        {
-            self.views = None;
+        let sides = [(false, t!("audit-request")), (true, t!("audit-reply"))];
+        let mut is_changed = widgets::segments(ui, &mut self.shows_reply, sides);
+        if exchanges.len() > 1 {
+            let status =
+                |one: &Exchange| one.status().map_or("–".into(), |code| code.to_string());
+            let named = exchanges.iter().map(|one| format!("{}  {}", status(one), one.probe));
+            let name = t!("audit-which-request");
+            is_changed |= widgets::dropdown(ui, name, &mut self.exchange, named.enumerate());
         }
+        self.view.take_if(|_| is_changed);
     }
 }
 
-fn views(exchange: &Exchange) -> [BodyView; 2] {
-    let both = [
-        (t!("audit-request"), exchange.attempt.request.to_bytes()),
-        (t!("audit-reply"), exchange.reply_bytes()),
-    ];
-    both.map(|(name, bytes)| BodyView::new(bytes, false).named(name).bare(EXCHANGE_ROWS))
+fn view(exchange: &Exchange, of_reply: bool) -> BodyView {
+    let bytes = if of_reply { exchange.reply_bytes() } else { exchange.attempt.request.to_bytes() };
+    // A head's lines always end in CRLF, so marking each would only hide what matters.
+    let (head, body) = bytes.split_at(bytes.find("\r\n\r\n").map_or(0, |at| at + 4));
+    let text = [&head.replace("\r\n", "\n"), body].concat();
+    BodyView::new(text, false).named(exchange.probe.clone()).bare(EXCHANGE_ROWS)
 }
