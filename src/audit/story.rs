@@ -16,7 +16,7 @@ pub fn run_scenario(scenario: &Scenario, prober: &Prober, handler: &dyn Handler)
     let mut meter = Meter::new(handler);
     // A count of lines fails until the app has written its first, which may be in a later step.
     let mut count = if handler.can_count() { meter.read().unwrap_or(0) } else { 0 };
-    let (mut report, mut releases) = (Report::default(), Vec::new());
+    let (mut report, mut releases) = (Report::default(), Vec::<Release>::new());
     for (step, number) in scenario.steps.iter().zip(1..) {
         let request = prober.signed((prober.event)()?, SignedDuration::ZERO)?;
         let attempt = handler.send(vec![request]).remove(0);
@@ -28,7 +28,13 @@ pub fn run_scenario(scenario: &Scenario, prober: &Prober, handler: &dyn Handler)
             finding => finding,
         };
         if handler.can_count() {
-            let moved = movement(&mut meter, &mut count, step.releases);
+            // Until the app has acted once its pace is unknown, so a run of steps that must release
+            // nothing ends with the longest wait.
+            let ends_run =
+                scenario.steps.get(number).is_none_or(|next| next.releases != Some(false));
+            let has_acted = releases.iter().any(|(.., moved)| matches!(moved, Ok(1..)));
+            let is_patient = step.releases.is_some_and(|wanted| wanted || (ends_run && !has_acted));
+            let moved = movement(&mut meter, &mut count, is_patient);
             releases.extend(step.releases.map(|wanted| (&step.kind, wanted, moved)));
         }
         report.notes = Vec::from_iter(judge::skew(&exchange).map(|(_, note)| note));
@@ -61,10 +67,10 @@ pub fn run_scenario(scenario: &Scenario, prober: &Prober, handler: &dyn Handler)
 }
 
 /// How far the step that was just sent moved the count.
-fn movement(meter: &mut Meter, count: &mut i64, releases: Option<bool>) -> Result<u64, Unknown> {
-    let after = match releases {
-        Some(true) => meter.await_step(*count, 1).and_then(|moved| meter.drained(moved)),
-        _ => meter.settled(),
+fn movement(meter: &mut Meter, count: &mut i64, is_patient: bool) -> Result<u64, Unknown> {
+    let after = match is_patient {
+        true => meter.await_step(*count, 1).and_then(|moved| meter.drained(moved)),
+        false => meter.settled(),
     }?;
     Ok(std::mem::replace(count, after).abs_diff(after))
 }

@@ -188,8 +188,8 @@ impl Case<'_> {
         let Context { keys, url, arrived } = self.context;
         let written = evidence.timestamp.as_ref().map(|mark| mark.text.as_str());
         let signs = |part| scheme.signed.has(&part);
-        let times =
-            signs(Part::Timestamp).then(|| vary::time::variations(written.unwrap_or(""), arrived));
+        let times = signs(Part::Timestamp)
+            .then(|| vary::time::variations(written.unwrap_or(""), arrived, self.effort));
         let urls = url.filter(|_| signs(Part::Url)).map(|url| vary::url::variations(url, &unit));
         let choices = Choices {
             keys: vary::key::variations(self.provider, scheme, &keys.secrets, &self.other_secrets),

@@ -7,6 +7,7 @@ use super::search::{Choices, Guess, Hit};
 use super::vary::key::masked;
 use super::vary::{How, Mistake, Varied};
 use super::{Cause, Code, Difference, Remedy, Side};
+use crate::model::Address;
 use crate::signing::digest::encode;
 use crate::signing::text::Inputs;
 use crate::t;
@@ -30,14 +31,16 @@ impl Baseline<'_> {
         let mistakes = Vec::from_iter(chosen.chain(self.algorithm(hit)).chain(self.encoding(hit)));
         let also = if mistakes.len() > 1 { "-too" } else { "" };
         let signed_texts = self.signed_texts(hit.guess);
+        let is_whole = |url: &String| url.parse::<Address>().is_ok();
         let cause = |Mistake { code, how }: &Mistake| {
             let what = t!(&format!("found-{}{also}", self.side), how = how.words());
             let (difference, remedy) = match code {
                 Code::DigestEncoding => (self.spellings(hit), None),
                 Code::Algorithm => (None, None),
-                Code::UrlMismatch => {
-                    (signed_texts.clone(), url.value.clone().map(Remedy::PublicUrl))
-                }
+                Code::UrlMismatch => (
+                    signed_texts.clone(),
+                    url.value.clone().filter(is_whole).map(Remedy::PublicUrl),
+                ),
                 _ if key.has(*code) => (self.secrets(hit), key.value.remedy.clone()),
                 _ => (signed_texts.clone(), None),
             };

@@ -23,7 +23,7 @@ use crate::signing::text::Inputs;
 const SINGLES_BUDGET: usize = 3 << 30;
 /// This much may go to mistakes made together, and to long runs of values.
 const MIXES_BUDGET: usize = 48 << 20;
-const TRIAL_COST: usize = 800;
+const TRIAL_COST: usize = 600;
 const PUBLIC_KEY_COST: usize = 100_000;
 /// How many times more it costs to parse and print a byte than to hash it.
 const PARSING_COST: usize = 16;

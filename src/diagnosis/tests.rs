@@ -136,23 +136,52 @@ fn mistakes_made_in_the_real_runtimes_are_explained() {
 
 #[test]
 fn a_random_secret_or_digest_proves_nothing() {
-    let config =
-        ProptestConfig { cases: 6, failure_persistence: None, ..ProptestConfig::default() };
-    let mut runner =
-        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-    let providers = prop::sample::select(&["snapex", "ironixpay", "svix", "github", "twilio"][..]);
-    let run =
-        runner.run(&(providers, any::<[u8; 24]>(), any::<[u8; 32]>()), |(id, secret, digest)| {
+    for (effort, cases) in [(Effort::Quick, 64), (Effort::Full, 3)] {
+        let config = ProptestConfig { cases, failure_persistence: None, ..Default::default() };
+        let random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+        let providers =
+            prop::sample::select(&["snapex", "ironixpay", "svix", "github", "twilio"][..]);
+        let inputs = (providers, any::<[u8; 24]>(), any::<[u8; 32]>());
+        let run = TestRunner::new_with_rng(config, random).run(&inputs, |(id, secret, digest)| {
             let bench = Bench::sample(id);
-            prop_assert_eq!(
-                codes(&bench.case().causes_of(&hex::encode(digest))),
-                [(Code::NoMatch, false)]
-            );
+            let causes = Case { effort, ..bench.case() }.causes_of(&hex::encode(digest));
+            prop_assert_eq!(codes(&causes), [(Code::NoMatch, false)]);
             let bench = bench.with_secret(|_| format!("whsec_{}", BASE64_STANDARD.encode(secret)));
-            prop_assert_eq!(codes(&bench.case().signature_causes()), [(Code::NoMatch, false)]);
+            let causes = Case { effort, ..bench.case() }.signature_causes();
+            prop_assert_eq!(codes(&causes), [(Code::NoMatch, false)]);
             Ok(())
         });
-    run.unwrap();
+        run.unwrap();
+    }
+}
+
+#[test]
+fn the_url_that_a_proxy_names_is_found_and_offered() {
+    let mut bench = Bench { url: "http://10.0.0.7:8123/in".into(), ..Bench::sample("square") };
+    bench.request.set_target("/in").unwrap();
+    bench.request.set_header("X-Forwarded-Host", "hooks.example.test").unwrap();
+    let causes = Case { effort: Effort::Quick, ..bench.case() }.signature_causes();
+    assert_eq!(causes[0].remedy, Some(Remedy::PublicUrl(URL.into())));
+}
+
+#[test]
+fn a_signature_without_its_prefix_is_named() {
+    let mut bench = Bench::sample("snapex");
+    let bare = bench.request.header_text("webhook-signature").unwrap()[3..].to_owned();
+    bench.request.set_header("webhook-signature", bare).unwrap();
+    assert_eq!(codes(&bench.case().signature_causes()), [(Code::DigestEncoding, true)]);
+}
+
+/// Twilio signs only the URL of a JSON request, with the body's hash in its query.
+#[test]
+fn a_body_behind_a_signed_hash_is_diagnosed() {
+    let mut bench = Bench::sample("twilio");
+    let request = signing::new_request(bench.provider, r#"{"a":1.5}"#.into()).unwrap();
+    let signer = Signer { keys: &bench.keys, url: Some(URL), time: Some(NOW) };
+    bench.request = signing::sign(bench.provider, request, &signer).unwrap();
+    bench.url = format!("{URL}?{}", bench.request.query().unwrap());
+    let bench = bench.with_body(|_| br#"{"a": 1.5}"#.into());
+    assert_eq!(codes(&bench.case().signature_causes()), [(Code::BodyReserialized, true)]);
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn the_count_shows_an_order_released_on_the_wrong_event() {
     assert_eq!(with_result(&play("underpaid-then-paid").ends_with(0), "pass").len(), 5);
     let ran = play("partly-paid").ends_with(1);
     assert_eq!(with_result(&ran, "fail"), ["end-state"]);
-    assert_has(&message(&ran, "end-state"), "The count moved on invoice.partially_paid");
+    assert_has(&message(&ran, "end-state"), "The count had moved after invoice.partially_paid");
 }
 
 #[test]

@@ -164,7 +164,7 @@ scenario-end-fix = Decide by the event's type and the order's stored state. For 
 scenario-look = Check this in your app.
 scenario-no-count = Check this in your app, or give a command that counts released orders.
 scenario-as-expected = The count agrees.
-scenario-released = The count moved on { $kind }, which must release nothing.
+scenario-released = The count had moved after { $kind }, when nothing more was to be released.
 scenario-not-released = The count did not move on { $kind }.
 
 ## The dialog

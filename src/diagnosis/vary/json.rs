@@ -39,6 +39,14 @@ const fn sorted(style: Style) -> Style {
 const PYTHON_COMPACT: Style = spaced(Style::PYTHON, Spacing::Compact);
 const PHP_PLAIN: Style = escaped(Style::PHP, Escapes::LINE_SEPARATORS);
 
+/// By default, and with `JSON_UNESCAPED_SLASHES`, `JSON_UNESCAPED_UNICODE` or both.
+const PHP_ESCAPES: [Escapes; 4] = [
+    Escapes::NON_ASCII.union(Escapes::SLASH),
+    Escapes::NON_ASCII,
+    Escapes::LINE_SEPARATORS.union(Escapes::SLASH),
+    Escapes::LINE_SEPARATORS,
+];
+
 /// The calls that people write, by what they print.
 const CALLS: &[(&str, Style)] = &[
     ("JSON.stringify(value)", Style::JAVASCRIPT),
@@ -92,8 +100,9 @@ pub(super) fn recipes(body: &[u8], rarest: Rarity) -> Option<Vec<Recipe<'_>>> {
             })
         },
     );
-    let usual = respaced.iter().chain(CALLS.iter().map(|(_, style)| style));
-    let mut all = unjoined.chain(usual.map(|&style| printed(style, COMMON))).collect_vec();
+    let called = CALLS.iter().map(|&(_, style)| style);
+    let usual = respaced.into_iter().chain(called).chain(usual_options()).unique();
+    let mut all = unjoined.chain(usual.map(|style| printed(style, COMMON))).collect_vec();
     if rarest >= RARE {
         all.extend(every_style(&value).map(|style| printed(style, RARE)));
         all.extend(zeros_restored(body, limit));
@@ -145,30 +154,47 @@ fn every_style(value: &Value) -> impl Iterator<Item = Style> + use<> {
         all.iter().copied().unique_by(|&choice| value.print(&style(choice))).collect()
     }
     let plain = Style::AS_WRITTEN;
-    let keys = {
-        use KeyOrder::*;
-        [Written, JavaScript, Sorted, JavaScriptSorted, TopSorted]
-    };
-    let numbers = {
-        use Numbers::*;
-        [Written, JavaScript, Python, Php, PhpZeroFraction, Go]
-    };
-    let keys = telling(value, &keys, |keys| Style { keys, ..plain });
+    let numbers =
+        [Numbers::Written, Numbers::JavaScript, Numbers::Python, Numbers::Php, Numbers::Go];
     let numbers = telling(value, &numbers, |numbers| Style { numbers, ..plain });
+    let keys =
+        telling(value, &[KeyOrder::Written, KeyOrder::Sorted], |keys| Style { keys, ..plain });
     let escapes = telling(value, &escape_sets(), |escapes| Style { escapes, ..plain });
+    let mixes = iproduct!(USUAL_SPACINGS, keys, escapes.clone(), numbers).map(
+        move |(spacing, keys, escapes, numbers)| Style { spacing, keys, escapes, numbers, ..plain },
+    );
+
+    // What only one runtime does is mixed with that runtime's options alone.
+    let orders = [KeyOrder::JavaScript, KeyOrder::JavaScriptSorted, KeyOrder::TopSorted];
+    let javascript = iproduct!(USUAL_SPACINGS, orders).map(|(spacing, keys)| Style {
+        spacing,
+        keys,
+        ..Style::JAVASCRIPT
+    });
     let arrays = telling(value, &[false, true], |php_arrays| Style { php_arrays, ..plain });
-    let mixes = iproduct!(USUAL_SPACINGS, keys, escapes, numbers, arrays).map(
-        |(spacing, keys, escapes, numbers, php_arrays)| Style {
+    let fractions = [Numbers::Php, Numbers::PhpZeroFraction];
+    let php = iproduct!([Spacing::Compact, FOUR], escapes, fractions, arrays).map(
+        |(spacing, escapes, numbers, php_arrays)| Style {
             spacing,
-            keys,
             escapes,
             numbers,
             php_arrays,
+            ..Style::PHP
         },
     );
-    let runtimes = [plain, Style::JAVASCRIPT, Style::PYTHON, Style::GO];
-    let odd = iproduct!(ODD_SPACINGS, runtimes);
-    mixes.chain(odd.map(|(spacing, style)| spaced(style, spacing)))
+    let ksorted =
+        PHP_ESCAPES.map(|flags| Style { keys: KeyOrder::TopSorted, ..escaped(Style::PHP, flags) });
+    let odd = iproduct!(ODD_SPACINGS, [plain, Style::JAVASCRIPT, Style::PYTHON, Style::GO]);
+    let odd = odd.map(|(spacing, style)| spaced(style, spacing));
+    mixes.chain(javascript).chain(php).chain(ksorted).chain(odd)
+}
+
+/// Python's and PHP's everyday options, in every mix.
+fn usual_options() -> impl Iterator<Item = Style> {
+    let python = [Style::PYTHON, escaped(Style::PYTHON, Escapes::empty())];
+    let python = iproduct!(python, [KeyOrder::Written, KeyOrder::Sorted], &USUAL_SPACINGS[..4]);
+    let pretty_php = PHP_ESCAPES.map(|flags| spaced(escaped(Style::PHP, flags), FOUR));
+    python.map(|(style, keys, &spacing)| Style { keys, spacing, ..style }).chain(pretty_php)
 }
 
 fn escape_sets() -> Vec<Option<Escapes>> {

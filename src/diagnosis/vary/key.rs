@@ -22,7 +22,7 @@ const BLANKS: [(&str, &str, bool); 11] = [
     ("\r\n", "CRLF", true),
     ("\r", "CR", true),
     (" ", "U+0020", true),
-    ("\t", "TAB", false),
+    ("\t", "TAB", true),
     ("  ", "U+0020 U+0020", false),
     (" \n", "U+0020 LF", false),
     ("\n\n", "LF LF", false),
@@ -179,7 +179,7 @@ impl Maker<'_> {
         }
         let bom = How::With("how-secret-starts", "U+FEFF".into());
         all.push(blank(format!("\u{feff}{text}"), bom, false));
-        all.push(blank(format!(" {text} "), How::Said("how-secret-padded"), false));
+        all.push(blank(format!(" {text} "), How::Said("how-secret-padded"), true));
         all.push(blank(format!(" {text}\n"), How::Said("how-secret-padded"), false));
         for (position, (open, close)) in QUOTES.into_iter().enumerate() {
             let how = How::With("how-secret-quoted", format!("{open}…{close}"));

@@ -3,16 +3,22 @@
 use jiff::Timestamp;
 
 use super::{COMMON, How, RARE, REMOTE, Varied};
-use crate::diagnosis::Code;
+use crate::diagnosis::{Code, Effort};
 use crate::provider::TimeFormat;
 use crate::signing::time::write;
 
 /// How far from the time of arrival a handler's own clock is looked for.
 const CLOCK_SECONDS: i64 = 600;
 const CLOCK_MILLISECONDS: i64 = 3_000;
+/// These hold all the common ones.
+const NEAREST_CLOCKS: usize = 20;
 
 /// What may have been signed in place of the timestamp `written`.
-pub fn variations(written: &str, arrived: Option<Timestamp>) -> Vec<Varied<String>> {
+pub fn variations(
+    written: &str,
+    arrived: Option<Timestamp>,
+    effort: Effort,
+) -> Vec<Varied<String>> {
     let lost = [("", COMMON), ("undefined", COMMON), ("None", RARE), ("null", RARE), ("NaN", RARE)];
     let mut all = Vec::from(lost.map(|(word, rarity)| {
         let how = match word {
@@ -24,8 +30,9 @@ pub fn variations(written: &str, arrived: Option<Timestamp>) -> Vec<Varied<Strin
     let signed = read(written);
     let unit = signed.map_or(TimeFormat::Seconds, |(_, unit)| unit);
     all.extend(signed.iter().flat_map(|&(time, _)| in_other_units(time)));
+    let most = if effort == Effort::Quick { NEAREST_CLOCKS } else { usize::MAX };
     let clocks = arrived.into_iter().chain(signed.map(|(time, _)| time));
-    all.extend(clocks.flat_map(|time| around(time.as_millisecond(), unit)));
+    all.extend(clocks.flat_map(|time| around(time.as_millisecond(), unit).take(most)));
     all
 }
 
@@ -75,7 +82,7 @@ fn around(milliseconds: i64, unit: TimeFormat) -> impl Iterator<Item = Varied<St
     let by_seconds = outwards(CLOCK_SECONDS).flat_map(move |step| {
         let rarity = match step {
             -1..=3 => COMMON,
-            -10..=30 => RARE,
+            -10..=60 => RARE,
             _ => REMOTE,
         };
         // `time()` and `Date.now()` keep their own units, whatever the scheme's is.

@@ -12,6 +12,7 @@ use self::finding::Finding;
 use crate::diagnosis::{Case, Remedy};
 use crate::engine::{Engine, recent_ages_ms};
 use crate::model::{Capture, SignatureVerdict, State};
+use crate::signing::public_url;
 use crate::t;
 use crate::ui::dialogs::Change;
 use crate::ui::job::Job;
@@ -136,21 +137,31 @@ fn request_causes<'a>(
     answer: &'a mut Answer<Basis, Vec<Finding>>,
     asked: (&Context, &Env, &Arc<Capture>),
 ) -> Option<&'a mut Vec<Finding>> {
-    answer.get(asked, basis(asked.1, asked.2), |case, engine, Capture { summary, request, .. }| {
+    answer.get(asked, basis(asked.1, asked.2), |case, engine, Capture { summary, .. }| {
         let case = Case { recent_ages_ms: recent_ages_ms(engine.store(), summary), ..case };
         let mut causes = match summary.state.signature {
             SignatureVerdict::Valid => Vec::new(),
             _ => case.signature_causes(),
         };
-        // A provider that the request itself points to is offered above the tabs.
-        let detected = case.catalogue.detect(request).map(|provider| &provider.id);
         for cause in &mut causes {
-            cause.remedy.take_if(
-                |one| matches!(one, Remedy::Provider { id, .. } if Some(&*id) == detected),
-            );
+            cause.remedy.take_if(|remedy| !is_offered(remedy, &case));
         }
         causes.into_iter().chain(case.time_cause()).map(Finding::new).collect()
     })
+}
+
+fn is_offered(remedy: &Remedy, case: &Case) -> bool {
+    match remedy {
+        Remedy::Secret { .. } => true,
+        // One that the request itself points to is offered above the tabs.
+        Remedy::Provider { id, .. } => {
+            case.catalogue.detect(case.request).is_none_or(|own| own.id != *id)
+        }
+        // The setting cannot take a request's query away, or keep a port that is the default.
+        Remedy::PublicUrl(url) => {
+            public_url(case.request, url.parse().ok().as_ref()).as_ref() == Some(url)
+        }
+    }
 }
 
 fn own_digest(

@@ -58,7 +58,8 @@ fn each_fault_fails_its_own_check() {
         for (fault, checks) in faults {
             scope.spawn(move || {
                 let home = Home::for_snapex();
-                let ran = audit(&home, &shop::open(&home, fault), COUNT);
+                let ran =
+                    audit(&home, &shop::open(&home, fault), &format!("{COUNT} --count-wait 30s"));
                 assert_eq!(with_result(&ran, "fail"), checks, "{fault:?}");
                 assert_eq!(
                     with_result(&ran.ends_with(1), "pass").len(),

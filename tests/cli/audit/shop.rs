@@ -39,6 +39,7 @@ pub enum Fault {
     Races,
     TrustsIdHeader,
     ActsBeforeCheckingTime,
+    /// Through a queue.
     ReleasesOnPartPayment,
 }
 
@@ -117,7 +118,7 @@ impl Shop {
 
     fn release(&self) {
         let mut orders = std::fs::OpenOptions::new().append(true).open(&self.orders).unwrap();
-        if self.fault != Fault::Queue {
+        if !matches!(self.fault, Fault::Queue | Fault::ReleasesOnPartPayment) {
             return orders.write_all(b"order\n").unwrap();
         }
         std::thread::spawn(move || {
