@@ -73,7 +73,7 @@ pub fn timestamp(row: &Summary) -> Option<Look> {
         TimestampVerdict::Stale => Look::loud(Tone::Warning, icon::WARNING, age(row)),
         TimestampVerdict::Future => Look::loud(Tone::Warning, icon::WARNING, t!("verdict-future")),
         TimestampVerdict::Malformed => Look::loud(Tone::Bad, icon::CROSS, t!("verdict-malformed")),
-        TimestampVerdict::Unknown => Look::calm(Tone::Quiet, "", t!("verdict-unknown")),
+        TimestampVerdict::Unknown => Look::calm(Tone::Quiet, icon::CLOCK, t!("verdict-unknown")),
     })
 }
 

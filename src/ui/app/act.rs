@@ -88,7 +88,15 @@ impl App {
             Command::Prune => env.open(PruneDialog::new(self.history.now.size_bytes)),
             Command::Clear => env.open(Confirm::new(
                 t!("clear-question"),
-                t!("clear-consequence", count = now.stored),
+                match self.history.now.counts.count(|_, state| state.is_held() || state.is_missed())
+                {
+                    0 => t!("clear-consequence", count = now.stored),
+                    unseen => {
+                        t!("clear-consequence", count = now.stored)
+                            + "\n\n"
+                            + &t!("clear-unseen", count = unseen)
+                    }
+                },
                 t!("clear-action"),
                 |engine| Ok(engine.store().clear()?),
             )),

@@ -122,6 +122,9 @@ impl App {
         self.env.refresh();
         self.fonts.speak(ctx, self.env.setup.preferences.language);
         self.receiver.update(ctx, &mut self.env);
+        if self.history.now.counts.total() > 0 {
+            self.welcome.leave(ctx, &self.env, &mut self.errands);
+        }
         self.errands.poll(&mut self.env);
         self.copier.poll(ctx, &mut self.env);
         self.editor.update(ctx, &mut self.env);
@@ -183,16 +186,19 @@ impl eframe::App for App {
         let (header, foot) = (bar(Margin::symmetric(12, 9)), bar(Margin::symmetric(12, 3)));
         Panel::top("header").frame(header).show(ui, |ui| self.header(ui, now));
         Panel::bottom("status").frame(foot).show(ui, |ui| self.status_bar(ui));
-        CentralPanel::no_frame().frame(Frame::new().fill(palette(ui).background)).show(ui, |ui| {
+        let ground = Frame::new().fill(palette(ui).background);
+        let notices = Panel::bottom("notices").frame(ground).show_separator_line(false);
+        notices.default_size(0.0).min_size(0.0).show(ui, |ui| self.arrival_notices(ui));
+        let panes = ui.available_rect_before_wrap();
+        CentralPanel::no_frame().frame(ground).show(ui, |ui| {
             let spacing = std::mem::take(&mut ui.spacing_mut().item_spacing.y);
-            self.font_notice(ui);
-            self.notices(ui);
+            self.setup_notices(ui);
             ui.spacing_mut().item_spacing.y = spacing;
             self.panes(ui, now, has_keys);
         });
         self.dialogs.retain_mut(|dialog| dialog.show(ui, &mut self.env));
         transfer::take_drops(ui, &mut self.env);
-        self.toasts.show(ctx);
+        self.toasts.show(ctx, panes);
 
         self.act(ctx, now);
         self.apply_filter(ctx);

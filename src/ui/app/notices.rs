@@ -1,4 +1,4 @@
-//! Banners under the header: what is wrong or waiting, each with its way forward.
+//! Banners: what is wrong or waiting, each with its way forward.
 
 use anyhow::Result;
 use egui::{Frame, Label, Margin, Ui};
@@ -54,7 +54,12 @@ pub fn banner(ui: &mut Ui, tone: Tone, text: impl Into<String>, buttons: impl Fn
         egui::Sides::new().shrink_left().wrap().show(ui, describe, buttons);
     });
     let rect = shown.response.rect;
-    ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, tone.outline(ui)));
+    ui.painter().rect_stroke(
+        rect.expand2(egui::vec2(1.0, 0.5)),
+        0,
+        (1.0, tone.outline(ui)),
+        egui::StrokeKind::Inside,
+    );
 }
 
 pub fn offers(ui: &mut Ui, text: String) -> bool {
@@ -62,24 +67,23 @@ pub fn offers(ui: &mut Ui, text: String) -> bool {
 }
 
 impl App {
-    pub(super) fn notices(&mut self, ui: &mut Ui) {
+    /// Under the header: what is wrong with the setup.
+    pub(super) fn setup_notices(&mut self, ui: &mut Ui) {
         self.receiver_notice(ui);
-        self.store_notice(ui);
         self.settings_notices(ui);
-        self.send_on.show(ui, &mut self.env, &self.history.now.counts);
     }
 
-    /// At the foot, since it can appear with any row, which must then not move.
-    pub(super) fn font_notice(&mut self, ui: &mut Ui) {
-        if !self.fonts.lack_chinese() || self.font_notice_read {
-            return;
-        }
-        egui::Panel::bottom("font").frame(Frame::new()).resizable(false).show(ui, |ui| {
+    /// At the foot: what any request can bring about, and so must move no row under the pointer.
+    pub(super) fn arrival_notices(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        self.store_notice(ui);
+        self.send_on.show(ui, &mut self.env, &self.history.now.counts);
+        if self.fonts.lack_chinese() && !self.font_notice_read {
             banner(ui, Tone::Warning, t!("notice-no-chinese-font"), |ui| {
                 let close = widgets::icon_button(ui, icon::CROSS, t!("toast-dismiss"));
                 self.font_notice_read = close.clicked();
             });
-        });
+        }
     }
 
     fn receiver_notice(&mut self, ui: &mut Ui) {

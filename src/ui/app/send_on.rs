@@ -1,7 +1,7 @@
 //! Events that no app has seen: live ones that were acknowledged here, and forwards that failed.
 
 use anyhow::{Result, bail};
-use egui::{Context, Frame, Margin, Ui};
+use egui::{Context, Frame, Margin, Ui, UserAttentionType, ViewportCommand};
 
 use super::notices::{banner, offers};
 use crate::engine::{Engine, Sent};
@@ -19,6 +19,7 @@ use crate::ui::widgets::{self, Button};
 pub struct SendOn {
     /// The target for held events, once the user has picked one.
     target: Option<String>,
+    held: u64,
     sending: Job<Result<u64>>,
 }
 
@@ -42,6 +43,12 @@ impl SendOn {
             return;
         }
         let [held, missed] = [Is::Held, Is::Missed].map(|is| counts.allowed_by(&is.into()));
+        if std::mem::replace(&mut self.held, held) < held {
+            // The window may well be behind another.
+            ui.ctx().send_viewport_cmd(ViewportCommand::RequestUserAttention(
+                UserAttentionType::Critical,
+            ));
+        }
         if held > 0 {
             banner(ui, Tone::Warning, t!("send-on-held", count = held), |ui| {
                 self.offer_target(ui, env);

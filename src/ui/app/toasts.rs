@@ -27,7 +27,7 @@ impl Toasts {
         self.0.push(Toast { tone, text, ends });
     }
 
-    pub fn show(&mut self, ctx: &egui::Context) {
+    pub fn show(&mut self, ctx: &egui::Context, within: egui::Rect) {
         let now = ctx.time();
         self.0.retain(|toast| toast.ends.is_none_or(|ends| ends > now));
         if self.0.is_empty() {
@@ -37,7 +37,8 @@ impl Toasts {
             ctx.request_repaint_after_secs((ends - now) as f32);
         }
         let area = Area::new(Id::unique("toasts")).order(Order::Tooltip);
-        area.anchor(Align2::RIGHT_BOTTOM, [-16.0, -40.0]).show(ctx, |ui| {
+        let corner = within.right_bottom() - egui::vec2(16.0, 14.0);
+        area.pivot(Align2::RIGHT_BOTTOM).fixed_pos(corner).show(ctx, |ui| {
             self.0.retain(|toast| !toast.dismissed(ui));
         });
     }

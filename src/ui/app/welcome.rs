@@ -5,6 +5,7 @@ use egui::{Align2, RichText, Sense, Ui, vec2};
 use tokio_util::sync::CancellationToken;
 
 use super::header::url_chip;
+use super::notices::Errands;
 use crate::engine::Engine;
 use crate::model::Endpoint;
 use crate::signing::{self, NewKeys};
@@ -72,9 +73,23 @@ impl Welcome {
         });
     }
 
+    /// The first request takes this page away, and must not take a secret that was typed with it.
+    pub fn leave(&mut self, ctx: &egui::Context, env: &Env, errands: &mut Errands) {
+        let Some(saved) = self.saved.take() else { return };
+        let typed = self.typed(&saved);
+        if typed != saved && env.setup.endpoint(&saved.name) == Some(&saved) {
+            errands.start(ctx, env, move |engine| {
+                engine.save_endpoint(Some(&saved.name), typed).map(|()| None)
+            });
+        }
+    }
+
+    fn typed(&self, saved: &Endpoint) -> Endpoint {
+        Endpoint { provider: self.provider.clone(), keys: self.keys.keys(), ..saved.clone() }
+    }
+
     fn try_it(&mut self, ui: &mut Ui, env: &mut Env, saved: &Endpoint) {
-        let typed =
-            Endpoint { provider: self.provider.clone(), keys: self.keys.keys(), ..saved.clone() };
+        let typed = self.typed(saved);
         let (is_new, has_secret) = (typed != *saved, !typed.keys.secrets.is_empty());
         widgets::quiet(ui, t!("welcome-sample"));
         ui.horizontal_wrapped(|ui| {

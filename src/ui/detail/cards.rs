@@ -154,8 +154,7 @@ fn timestamp(row: &Summary, evidence: &Evidence) -> Card {
         TimestampVerdict::Malformed => (t!("card-malformed"), t!("card-malformed-reason")),
         TimestampVerdict::Unknown => (t!("card-unknown-age"), t!("card-unknown-age-reason")),
     };
-    let card =
-        Card::new(tone, if icon.is_empty() { icon::QUESTION } else { icon }, heading, reason);
+    let card = Card::new(tone, icon, heading, reason);
     match row.state.timestamp.is_bad() {
         true => card.linking(t!("card-see-why"), Goal::Tab(Tab::Signature)),
         false => card,

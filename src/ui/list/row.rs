@@ -39,12 +39,14 @@ impl Columns {
         };
         let signatures = SignatureVerdict::VARIANTS.iter();
         let signatures = signatures.map(|own| verdict::signature_word(*own).word).collect_vec();
-        let repeats = [t!("verdict-identical"), t!("verdict-conflict")];
+        let ages = [t!("verdict-future"), t!("verdict-malformed"), t!("verdict-unknown")];
+        let repeats =
+            [t!("verdict-identical"), t!("verdict-conflict"), t!("verdict-retry", delivery = 2)];
         let mut columns = Self {
             time: width("0".repeat(if has_dates { 11 } else { 8 }), font::mono()),
             provider: 84.0,
             signature: widest(t!("list-signature"), &signatures) + 6.0,
-            age: widest(t!("list-age"), &[t!("unit-minutes", count = 100)]),
+            age: widest(t!("list-age"), &ages),
             duplicate: widest(t!("list-duplicate"), &repeats),
             reply: width(t!("list-reply"), font::small()).max(32.0) - SPACE,
             two_lines: false,

@@ -57,6 +57,7 @@ fn set_sizes(style: &mut Style) {
     spacing.tooltip_width = 380.0;
     spacing.scroll.bar_width = 8.0;
     spacing.scroll.floating_width = 4.0;
+    spacing.scroll.floating_allocated_width = 8.0;
     spacing.scroll.dormant_handle_opacity = 0.25;
     spacing.scroll.active_handle_opacity = 0.35;
     spacing.scroll.active_background_opacity = 0.0;

@@ -25,6 +25,8 @@ pub struct Palette {
     pub good: Color32,
     pub bad: Color32,
     pub warning: Color32,
+    /// Behind `warning`, whose own wash would be brown in the light theme.
+    pub caution: Color32,
     pub repeat: Color32,
     pub link: Color32,
     pub primary: Color32,
@@ -54,6 +56,7 @@ pub const DARK: Palette = Palette {
     good: rgb(0x56d08a),
     bad: rgb(0xff7b7b),
     warning: rgb(0xf2bd55),
+    caution: rgb(0xf2bd55),
     repeat: rgb(0xc49bff),
     link: rgb(0x7cb1ff),
     primary: rgb(0x3568e8),
@@ -77,6 +80,7 @@ pub const LIGHT: Palette = Palette {
     good: rgb(0x0a6734),
     bad: rgb(0xad1a25),
     warning: rgb(0x7d4e00),
+    caution: rgb(0xffb000),
     repeat: rgb(0x6a35c2),
     link: rgb(0x1850c0),
     primary: rgb(0x2f62e0),
@@ -143,7 +147,10 @@ impl Tone {
     }
 
     fn wash_in(self, palette: &Palette) -> Color32 {
-        self.color_in(palette).gamma_multiply(0.12)
+        match self {
+            Self::Warning => palette.caution.gamma_multiply(0.18),
+            _ => self.color_in(palette).gamma_multiply(0.12),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use egui::{Key, Modifiers, vec2};
 
 use crate::bench::{Bench, Inspect, Window};
 use crate::harness::Drive;
-use crate::support::{OTHER_SECRET, snapex};
+use crate::support::{OTHER_SECRET, SECRET, snapex};
 
 fn wait_for_rows(window: &mut Window, ids: &[i64]) {
     window.wait_until(&format!("the rows {ids:?}"), |window| window.rows() == ids);
@@ -53,8 +53,10 @@ fn a_new_request_neither_moves_the_row_under_the_pointer_nor_takes_the_selection
     let name = window.row(3);
     window.click(&name);
     let place = window.find(&name).rect();
-    window.receive(&snapex::event("evt_5"));
+    let live = snapex::body("evt_5").replace(r#""test""#, r#""live""#);
+    window.receive(&snapex::signed("/hook", "evt_5", &live, SECRET, snapex::now()));
     window.wait_for("1 new");
+    window.wait_for("1 live event");
     assert_eq!(window.find(&name).rect(), place);
     window.remove_cursor();
     wait_for_rows(&mut window, &[5, 4, 3, 2, 1]);

@@ -66,6 +66,15 @@ fn the_empty_window_leads_to_a_valid_sample_through_the_socket() {
 }
 
 #[test]
+fn a_secret_typed_in_the_empty_window_verifies_the_first_request_without_being_saved_first() {
+    let bench = Bench::default();
+    let mut window = bench.window();
+    window.fill("Secret", SECRET);
+    window.receive(&snapex::event("evt_1"));
+    window.wait_for("Signature valid");
+}
+
+#[test]
 fn a_held_live_event_is_sent_on_in_one_click() {
     let (bench, app) = (Bench::for_snapex(), App::verifying(SECRET));
     bench.add_target("Shop", &app.url, None);
