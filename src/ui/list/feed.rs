@@ -39,9 +39,10 @@ pub struct Feed {
     pace: Pace,
     newer: Job<Result<(Vec<CaptureId>, Vec<Summary>)>>,
     summaries: HashMap<CaptureId, Summary>,
-    /// The rows that were last asked for, newest first, and how many edits the history then had.
+    /// The rows that were last asked for, newest first, and when. Even a new capture can change
+    /// an old row, by repeating it.
     asked: Vec<CaptureId>,
-    edits_read: i64,
+    asked_at: Revision,
     reading: Job<Result<Vec<Summary>>>,
     pub error: Option<StoreError>,
 }
@@ -122,12 +123,10 @@ impl Feed {
         self.summaries.retain(|id, _| is_in(&wanted, id));
         self.asked.retain(|id| is_in(&wanted, id));
         let is_known = |id| self.summaries.contains_key(id) || is_in(&self.asked, id);
-        if self.reading.is_running()
-            || (self.edits_read == now.edits && wanted.iter().all(is_known))
-        {
+        if self.reading.is_running() || (self.asked_at == now && wanted.iter().all(is_known)) {
             return;
         }
-        (self.asked, self.edits_read) = (wanted.clone(), now.edits);
+        (self.asked, self.asked_at) = (wanted.clone(), now);
         let engine = engine.clone();
         self.reading.refresh(ctx, move |_| engine.store().summaries(&wanted));
     }
