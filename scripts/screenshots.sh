@@ -9,7 +9,15 @@ cd "$(dirname "$0")/.."
 binary=${1:-target/debug/hookloupe}
 work=$(mktemp -d)
 children=()
-trap 'kill "${children[@]}" || true; wait; rm -rf "$work"' EXIT
+finish() {
+    # Newest first, so that the window closes before its display does.
+    for child in $(printf '%s\n' "${children[@]}" | tac); do
+        kill "$child" || continue
+        wait "$child" || true
+    done
+    rm -rf "$work"
+}
+trap finish EXIT
 
 export HOOKLOUPE_DATA_DIR=$work/data LANG=en_US.UTF-8
 export SNAPEX=whsec_pictureOnlySnapex IRONIX=whsec_pictureOnlyIronix GITHUB=pictureOnly SHOP=whsec_pictureOnlyShop
