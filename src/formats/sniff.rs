@@ -39,6 +39,8 @@ static COMMAND: Pattern = pattern!(
         ( (?i: (?:/\S*/)? curl (?:\.exe)? ) \s+ (?: [-'"^$\\`] | \S+[:./]\S | localhost )
         | (?: printf | echo | cat ) \s (?-u:.)* \| \s* (?: curl\s | \\?\s*$ ) )"#
 );
+/// Prompts and times, whose colon would make them pass for a header.
+static TITLE: Pattern = pattern!(r"^(\S+:\S+( \S+)?[$#%]\s|[A-Z]:\\.*>|\d)");
 static SENDS_DATA: Pattern = pattern!(r"\s(-d|-H|--data|--json|--header)|<<");
 static REQUEST_LINE: Pattern = pattern!(
     r"(?x-u) ^[\ \t]* (?: [A-Za-z-]+ \ + \S+ \ + (?i:HTTP)/[0-9.]+
@@ -63,7 +65,7 @@ pub fn first_request(text: &[u8]) -> Option<(Syntax, usize)> {
             if SENDS_DATA.matches(line) || !JSON.matches(below) {
                 return Some((Syntax::Curl, at));
             }
-        } else if let Some((name, _)) = header(line) {
+        } else if let Some((name, _)) = header(line).filter(|_| !TITLE.matches(line)) {
             let start = *block_start.get_or_insert(at);
             let next = below.lines().next().unwrap_or_default();
             if is_surely_a_header(name) && !is_request_line(next) && command_start(next).is_none() {

@@ -91,6 +91,7 @@ fn a_broken_command_costs_no_other() {
         all("curl http://a.test/1 ;\ncurl http://a.test/2\n\ncurl http://a.test/3").len(),
         3
     );
+    assert_eq!(all("curl http://a.test/1; curl http://a.test/2 && curl http://a.test/3").len(), 3);
     let [broken, good] =
         read("\ncurl -F a=1 http://a.test\ncurl http://a.test").unwrap().try_into().unwrap();
     assert!(broken.unwrap_err().to_string().starts_with("Line 2: With --form") && good.is_ok());

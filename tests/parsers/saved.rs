@@ -15,7 +15,10 @@ fn utf16(text: &[u8]) -> Vec<u8> {
     text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
-const CHANGES: [(&str, Change); 11] = [
+const CHANGES: [(&str, Change); 14] = [
+    ("time", |text| below("2026-09-30T11:37:48Z\n", text)),
+    ("macOS prompt", |text| below("my-mac:shop me$ cat request\n", text)),
+    ("Windows prompt", |text| below("C:\\shop>type request\r\n", text)),
     ("BOM", |text| below("\u{feff}", text)),
     ("UTF-16", utf16),
     ("LF", |text| text.replace("\r\n", "\n")),

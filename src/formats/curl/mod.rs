@@ -44,6 +44,7 @@ pub fn read(text: &[u8], start: usize, options: &ReadOptions, each: Sink) {
             if cmd::wrote(line) { cmd::split(&text[at..]) } else { bash::split(&text[at..]) };
         // An open quote has taken all the rest.
         from = pipeline.as_ref().map_or(text.len(), |pipeline| at + pipeline.length);
+        from += text[from..].iter().take_while(|byte| b";&|".contains(byte)).count();
         let entry = pipeline
             .with_context(|| t!("format-open-quote"))
             .and_then(|pipeline| entry(pipeline, options));
