@@ -317,7 +317,7 @@ impl OneRequest {
                     ControlFlow::Break(())
                 };
                 let read =
-                    self.reading.open(&self.source).and_then(|all| all.read(|_, _| {}, take));
+                    self.reading.open(&self.source).and_then(|all| all.read(|_| {}, take));
                 read.with_context(|| self.source.display().to_string())?;
                 let entry = first.context("The file holds no request.")??;
                 let (request, url) = (entry.request, entry.url.as_deref());

@@ -152,7 +152,7 @@ fn each_entry(
         }
         if stopped.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let read = reading.open(file).and_then(|source| source.read(|_, _| {}, visit));
+    let read = reading.open(file).and_then(|source| source.read(|_| {}, visit));
     read.with_context(|| file.display().to_string())?;
     stopped?;
     ensure!(

@@ -2,11 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use foldhash::HashMap;
 use jiff::Timestamp;
 use tokio_util::sync::CancellationToken;
 
+use super::spool::Spool;
 use super::{Engine, Source, Subject};
 use crate::body::fingerprint;
 use crate::formats::{Entry, EntryError, Format};
@@ -90,31 +91,41 @@ impl Engine {
         &self,
         source: Source,
         cancel: &CancellationToken,
-        progress: impl FnMut(u64, u64),
+        mut progress: impl FnMut(u64, u64),
         mut stored: impl FnMut(&[CaptureId]),
     ) -> Result<Imported> {
-        let mut intake = Intake::default();
-        let (mut problems, mut outcome) = (Vec::new(), Ok(()));
-        let format = source.read(progress, |entry| {
-            match entry {
-                Ok(entry) => outcome = intake.take(self, entry, &mut stored),
-                Err(problem) => {
-                    intake.counts.broken += 1;
-                    problems.extend((problems.len() < MAX_PROBLEMS).then_some(problem));
+        let (mut intake, mut spool) = (Intake::default(), Spool::new(self.data_dir()));
+        let (mut problems, mut spooled, size) = (Vec::new(), Ok(()), source.size());
+        // Reading is the first half of the work, and storing the second.
+        let format = source.read(
+            |done| progress(done / 2, size),
+            |entry| {
+                match entry {
+                    Ok(entry) => spooled = spool.push(entry),
+                    Err(problem) => {
+                        intake.counts.broken += 1;
+                        problems.extend((problems.len() < MAX_PROBLEMS).then_some(problem));
+                    }
                 }
-            }
-            let stops = outcome.is_err() || cancel.is_cancelled();
-            if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        outcome?;
+                let stops = spooled.is_err() || cancel.is_cancelled();
+                if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        )?;
+        // Our own format is in the order of a history already.
+        if format != Format::JsonLines {
+            spool.put_oldest_first();
+        }
+        let no_room =
+            |cause: std::io::Error| anyhow!(t!("import-no-room", cause = cause.to_string()));
+        let entries = spooled.and_then(|()| spool.entries()).map_err(no_room)?;
+        let count = entries.len() as u64;
+        for (done, entry) in (count..).zip(entries).take_while(|_| !cancel.is_cancelled()) {
+            progress(size.saturating_mul(done) / (2 * count), size);
+            intake.take(self, entry.map_err(no_room)?, &mut stored)?;
+        }
         intake.commit(self, &mut stored)?;
         intake.await_commit(&mut stored)?;
-        Ok(Imported {
-            format: format?,
-            counts: intake.counts,
-            problems,
-            cancelled: cancel.is_cancelled(),
-        })
+        Ok(Imported { format, counts: intake.counts, problems, cancelled: cancel.is_cancelled() })
     }
 }
 
@@ -124,7 +135,7 @@ struct Intake {
     group_bytes: usize,
     /// How often this source has held each request: a repeat within it is a real duplicate.
     repeats: HashMap<i64, u32>,
-    /// The next group is read while this one is written.
+    /// The next group is gathered while this one is written.
     committing: Option<Pending<Vec<Option<Summary>>>>,
     counts: ImportCounts,
 }
@@ -152,11 +163,10 @@ impl Intake {
     fn commit(&mut self, engine: &Engine, stored: &mut impl FnMut(&[CaptureId])) -> Result<()> {
         self.await_commit(stored)?;
         self.group_bytes = 0;
-        let mut group = std::mem::take(&mut self.group);
+        let group = std::mem::take(&mut self.group);
         if group.is_empty() {
             return Ok(());
         }
-        put_oldest_first(&mut group);
         // Judged and queued under the lock, so that none slips past a recheck.
         let setup = engine.setup.read();
         let judge = |(mut entry, key): (Entry, i64)| {
@@ -195,16 +205,5 @@ impl Intake {
         }
         stored(&ids);
         Ok(())
-    }
-}
-
-/// ngrok and webhook.site list the newest first, and then a retry would pass for the original.
-fn put_oldest_first(group: &mut [(Entry, i64)]) {
-    let arrival = |(entry, _): &(Entry, i64)| entry.arrived;
-    if group.iter().all(|member| arrival(member).is_some()) {
-        if group.first().map(arrival) > group.last().map(arrival) {
-            group.reverse();
-        }
-        group.sort_by_key(arrival);
     }
 }

@@ -20,6 +20,7 @@ mod retry;
 mod send;
 mod setup;
 mod source;
+mod spool;
 mod status;
 mod timeline;
 mod tunnel;

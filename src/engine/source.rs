@@ -21,7 +21,6 @@ pub enum NamedFiles {
 
 pub struct Source {
     input: Box<dyn Read>,
-    /// 0 when it is not known.
     size: u64,
     /// Where the files that it names are.
     folder: PathBuf,
@@ -53,14 +52,19 @@ impl Source {
         Self { named_files, ..self }
     }
 
-    /// As [`formats::read`]. `progress` is given the bytes read, and the size or 0.
+    /// 0 when it is not known.
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// As [`formats::read`]. `progress` is given the bytes read.
     pub fn read(
         self,
-        mut progress: impl FnMut(u64, u64),
+        progress: impl FnMut(u64),
         each: impl FnMut(Result<Entry, EntryError>) -> ControlFlow<()>,
     ) -> Result<Format> {
-        let Self { input, size, folder, named_files } = self;
-        let input = Counted { input, count: 0, report: |count| progress(count, size) };
+        let Self { input, folder, named_files, .. } = self;
+        let input = Counted { input, count: 0, report: progress };
         let options = ReadOptions { files: Some(reader(folder, named_files)) };
         let read = formats::read(input, &options, each);
         read.map_err(|cause| cause.downcast().map_or_else(|other| other, unreadable))

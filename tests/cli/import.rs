@@ -68,6 +68,23 @@ fn deliveries_are_judged_in_the_order_and_at_the_time_that_they_arrived() {
 }
 
 #[test]
+fn that_order_holds_across_a_long_file() {
+    let home = Home::for_snapex();
+    let padded = |at: i64| {
+        let mut entry = delivery(&format!("evt_{}", at % 1_100), at, at);
+        entry["request"]["headers"]
+            .as_array_mut()
+            .unwrap()
+            .push(json!(["X-Pad", "x".repeat(4_000)]));
+        entry
+    };
+    home.file("a.har", har((0..1_101).rev().map(padded)));
+    home.ok("import a.har");
+    assert_eq!(home.column("is:retry", "received_at"), json!(["1970-01-01T00:18:20Z"]));
+    assert_eq!(home.ok("list is:valid is:fresh --count"), "1101\n");
+}
+
+#[test]
 fn a_second_import_adds_only_what_is_new() {
     let home = Home::for_snapex();
     // More than one commit's worth, and each delivered twice in the same second.

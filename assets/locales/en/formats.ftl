@@ -117,6 +117,7 @@ import-nothing = Paste a request or choose a file.
 import-running = Importing…
 import-progress = Importing… (MiB)
 import-cancelled = The import was cancelled. Importing the file again adds the rest.
+import-no-room = The import’s working copy cannot be kept in the data folder: { $cause }.
 import-done = Done
 import-drop = Drop to import
 import-ask-files = The request takes its content from files on this computer. Read them only if you trust where it came from.
