@@ -1,10 +1,10 @@
 //! Every provider, and which of them sent a request.
 
-use std::cmp::Ordering;
-
 use include_dir::{Dir, include_dir};
+use itertools::Itertools;
 
-use super::{Fields, Given, Place, Problem, Provider};
+use super::{Condition, Fields, Given, Place, Problem, Provider};
+use crate::body::FieldPath;
 use crate::model::Request;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/providers");
@@ -13,6 +13,8 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/providers");
 pub struct Catalogue {
     providers: Vec<Provider>,
     problems: Vec<Problem>,
+    /// The JSON fields that detection asks for.
+    json_paths: Vec<FieldPath>,
 }
 
 impl Catalogue {
@@ -29,6 +31,8 @@ impl Catalogue {
             catalogue.add(Provider::read(&name, &text));
         }
         catalogue.providers.sort_by_cached_key(|provider| provider.name.to_lowercase());
+        let rules = catalogue.providers.iter().flat_map(|provider| provider.detect.iter());
+        catalogue.json_paths = Place::json_paths(rules.flat_map(Condition::places));
         catalogue
     }
 
@@ -67,27 +71,27 @@ impl Catalogue {
 
     /// The provider that the request itself points to. `None` where two fit equally well.
     pub fn detect(&self, request: &Request) -> Option<&Provider> {
-        let fields = Fields::new(request);
+        let fields = Fields::expecting(request, &self.json_paths);
         // The body is searched only when no header gives the sender away.
-        self.best_fit(&fields, false).or_else(|| self.best_fit(&fields, true)).flatten()
+        let in_head = self.best_fits(&fields, false);
+        let best = if in_head.is_empty() { self.best_fits(&fields, true) } else { in_head };
+        best.into_iter().exactly_one().ok()
     }
 
-    /// `None` if nothing fits, and `Some(None)` for a tie.
-    fn best_fit(&self, fields: &Fields, in_body: bool) -> Option<Option<&Provider>> {
-        let mut best = None;
-        let mut best_rank = (0, false);
-        for provider in &self.providers {
-            let rules = provider.detect.iter().filter(|rule| rule.starts_in_body() == in_body);
-            let holding = rules.filter(|rule| rule.holds(fields, Given::default()));
-            let Some(weight) = holding.map(|rule| rule.weight()).max() else { continue };
-            let rank = (weight, !provider.is_built_in);
-            match rank.cmp(&best_rank) {
-                Ordering::Greater => (best, best_rank) = (Some(Some(provider)), rank),
-                Ordering::Equal => best = Some(None),
-                Ordering::Less => {}
-            }
+    fn best_fits(&self, fields: &Fields, in_body: bool) -> Vec<&Provider> {
+        let holds = |rule: &&Condition| {
+            rule.starts_in_body() == in_body && rule.holds(fields, Given::default())
+        };
+        let fits = |provider: &&Provider| provider.detect.iter().any(|rule| holds(&rule));
+        let fitting = self.providers.iter().filter(fits).collect_vec();
+        // Ranking tries every rule, and some of those read the body.
+        if fitting.len() < 2 {
+            return fitting;
         }
-        best
+        fitting.into_iter().max_set_by_key(|provider| {
+            let weight = provider.detect.iter().filter(holds).map(Condition::weight).max();
+            (weight, !provider.is_built_in)
+        })
     }
 
     fn add(&mut self, read: Result<Provider, Problem>) {

@@ -13,7 +13,6 @@ use super::{
     Condition, Delivery, Encrypted, Event, Handshake, List, Part, Place, Provider, Sample, Scheme,
     SchemeSpec, Template,
 };
-use crate::body::FieldPath;
 use crate::t;
 
 /// A mistake in a provider file.
@@ -109,7 +108,8 @@ impl File {
             samples: self.sample,
             json_paths: Vec::new(),
         };
-        provider.json_paths = json_paths(&provider);
+        let places = provider.schemes().flat_map(Scheme::places).chain(provider.event.places());
+        provider.json_paths = Place::json_paths(places);
         for name in params_in_use(&provider) {
             provider.params.entry(name).or_default();
         }
@@ -146,15 +146,6 @@ fn by_its_places(scheme: &Scheme) -> Condition {
             Condition::present(scheme.signature.iter().take(1).chain(scheme.time_place()).cloned())
         }
     }
-}
-
-fn json_paths(provider: &Provider) -> Vec<FieldPath> {
-    let places = provider.schemes().flat_map(Scheme::places).chain(provider.event.places());
-    let paths = places.filter_map(|place| match place {
-        Place::Json(path) | Place::Items { array: path, .. } => Some(path),
-        _ => None,
-    });
-    paths.unique().cloned().collect()
 }
 
 fn params_in_use(provider: &Provider) -> Vec<String> {

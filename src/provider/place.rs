@@ -2,6 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 
 use super::syntax::as_text;
 use crate::body::FieldPath;
@@ -41,6 +42,15 @@ impl Place {
             }
             _ => false,
         }
+    }
+
+    /// What to locate in a JSON body, in order to read all of `places`.
+    pub(super) fn json_paths<'a>(places: impl Iterator<Item = &'a Self>) -> Vec<FieldPath> {
+        let paths = places.filter_map(|place| match place {
+            Self::Json(path) | Self::Items { array: path, .. } => Some(path),
+            _ => None,
+        });
+        paths.unique().cloned().collect()
     }
 
     /// The header's or field's name alone.
