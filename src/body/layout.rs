@@ -55,13 +55,12 @@ impl Layout {
             .unwrap_or_else(|| self.original.replace("\r\n", "\n"))
     }
 
-    /// The body for an edit of [`Self::text`]. Indented text goes back into the original layout
-    /// while it is JSON; otherwise no space can be told from content, and it stays as typed.
+    /// The body for an edit of [`Self::text`]. Indented text goes back into the original layout.
     pub fn body(&self, text: &str, indented: bool, ends: LineEnds) -> Vec<u8> {
-        let body = if indented && self.can_indent() && json::validate(text.as_bytes()).is_ok() {
-            self.with_original_spacing(text)
-        } else {
-            self.with_original_ends(text)
+        let body = match self.indented.as_deref().filter(|_| indented) {
+            Some(_) if json::validate(text.as_bytes()).is_ok() => self.with_original_spacing(text),
+            Some(start) => self.with_original_margins(start, text),
+            None => self.with_original_ends(text),
         };
         let body = match ends {
             LineEnds::Original => body,
@@ -100,6 +99,25 @@ impl Layout {
             body += &text[token.span.clone()];
         }
         body + &self.original[self.original.trim_end().len()..]
+    }
+
+    /// In text that is not JSON no space can be told from content, so all from the first edited
+    /// token to the last stays as typed. `start` is the indented text before the edit.
+    fn with_original_margins(&self, start: &str, text: &str) -> String {
+        let same = |(old, new): &(u8, u8)| old == new;
+        let before = start.bytes().zip(text.bytes()).take_while(same).count();
+        let after = start.bytes().skip(before).rev().zip(text.bytes().skip(before).rev());
+        let edit_end = start.len() - after.take_while(same).count();
+        let pairs: Vec<_> = tokens(start).into_iter().zip(tokens(&self.original)).collect();
+        let first = pairs.iter().rfind(|(shown, _)| shown.span.start <= before);
+        let last = pairs
+            .iter()
+            .find(|(shown, _)| shown.span.end >= edit_end.max(before + 1).min(start.len()));
+        let Some(((from, own_from), (to, own_to))) = first.zip(last) else {
+            return text.to_owned();
+        };
+        let typed = &text[from.span.start..text.len() - (start.len() - to.span.end)];
+        [&self.original[..own_from.span.start], typed, &self.original[own_to.span.end..]].concat()
     }
 
     fn with_original_ends(&self, text: &str) -> String {
@@ -213,8 +231,29 @@ mod tests {
     }
 
     #[test]
-    fn text_that_is_no_longer_json_stays_as_typed() {
-        assert_eq!(edited("[1]", true, "1", "one, two"), "[\n  one, two\n]");
+    fn text_that_is_no_longer_json_stays_as_typed_only_where_it_was_edited() {
+        let body = " {\"a\":\"Я\",\"b\":[1,2]}\r\n";
+        assert_eq!(edited(body, true, "1", "one, two"), body.replace('1', "one, two"));
+        assert_eq!(edited(body, true, "Я\"", "Ю"), body.replace("Я\"", "Ю"));
+        assert_eq!(edited(body, true, "}", ""), body.replace('}', ""));
+        assert_eq!(edited(body, true, "{", "x{"), body.replace('{', "x{"));
+    }
+
+    #[test]
+    fn any_one_edit_keeps_all_but_spacing() {
+        let layout = Layout::of("{\"я\":[1,\"年\"],\"b\":{}}".as_bytes()).unwrap();
+        let start: Vec<_> = layout.text(true).chars().collect();
+        let solid = |text: &str| text.split_whitespace().collect::<String>();
+        for (from, to) in
+            (0..=start.len()).flat_map(|from| (from..=start.len()).map(move |to| (from, to)))
+        {
+            for typed in ["", "ю", "\"", " ,"] {
+                let text =
+                    String::from_iter(&start[..from]) + typed + &String::from_iter(&start[to..]);
+                let body = String::from_utf8(layout.body(&text, true, LineEnds::Original)).unwrap();
+                assert_eq!(solid(&body), solid(&text));
+            }
+        }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use egui::{ScrollArea, Ui};
+use egui::{Response, ScrollArea, Ui};
 
 use crate::body::view::one_line;
 use crate::engine::{Item, Sent};
@@ -64,7 +64,8 @@ impl Log {
         lines.push(Line { capture: own.capture, attempt: own.id, changed_from, parts });
     }
 
-    pub fn show(&self, ui: &mut Ui, env: &mut Env) {
+    /// Lines are clicked only once the batch `is_over`, since leaving would stop it.
+    pub fn show(&self, ui: &mut Ui, env: &mut Env, is_over: bool) {
         ui.horizontal_wrapped(|ui| {
             for (&(failed, status), &count) in &self.tallies {
                 let status = status.map_or_else(|| t!("attempt-no-reply"), |own| own.to_string());
@@ -82,10 +83,16 @@ impl Log {
             let area = ScrollArea::vertical().id_salt("log").auto_shrink(false).max_height(height);
             area.min_scrolled_height(height).show_rows(ui, ROW_HEIGHT, count, |ui, range| {
                 let lines = self.lines[0].iter().chain(&self.lines[1]);
-                lines.skip(range.start).take(range.len()).for_each(|line| line.show(ui, env));
+                lines.skip(range.start).take(range.len()).for_each(|line| {
+                    if line.show(ui).clicked() && is_over {
+                        line.open(ui, env);
+                    }
+                });
             });
         });
-        widgets::hint(ui, t!("replay-log-hint"));
+        if is_over {
+            widgets::hint(ui, t!("replay-log-hint"));
+        }
         if self.count() > count as u64 {
             widgets::hint(ui, t!("replay-log-cut", count = count));
         }
@@ -93,13 +100,14 @@ impl Log {
 }
 
 impl Line {
-    fn show(&self, ui: &mut Ui, env: &mut Env) {
+    fn show(&self, ui: &mut Ui) -> Response {
         let name = t!("attempt-name", id = self.attempt);
         let said = self.parts.last().map(|(_, said)| said).filter(|said| said.len() > 40);
         let row = attempt::row(ui, name, false, self.parts.iter().cloned());
-        if !said.into_iter().fold(row, |row, said| row.on_hover_text(said)).clicked() {
-            return;
-        }
+        said.into_iter().fold(row, Response::on_hover_text)
+    }
+
+    fn open(&self, ui: &Ui, env: &mut Env) {
         match (self.changed_from, self.capture) {
             (Some(before), _) => env.open(CompareDialog::replies(before, self.attempt)),
             (None, Some(id)) => {

@@ -108,11 +108,11 @@ impl BatchDialog {
                 if widgets::progress(ui, t!("replay-sending", to = to), job.progress()) {
                     job.cancel();
                 }
-                self.log.lock().show(ui, env);
+                self.log.lock().show(ui, env, false);
             }
             Stage::Ended(total) => {
                 summary(ui, total, to);
-                self.log.lock().show(ui, env);
+                self.log.lock().show(ui, env, true);
             }
         }
     }

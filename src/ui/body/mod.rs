@@ -106,6 +106,19 @@ impl BodyView {
         self.marks = marks;
     }
 
+    /// The mode that is shown or on its way.
+    pub fn mode(&self) -> Option<Mode> {
+        self.mode.filter(|_| self.content.is_some())
+    }
+
+    /// Changes to this mode, if the body has it.
+    pub fn follow_mode(&mut self, mode: Mode) {
+        if self.content.as_ref().is_some_and(|content| mode != Mode::Pretty || content.has_pretty())
+        {
+            self.mode = Some(mode);
+        }
+    }
+
     /// Scrolls to this byte.
     pub fn reveal(&mut self, offset: usize) {
         self.wanted = Some(offset);

@@ -29,13 +29,16 @@ pub struct DifferenceView {
 impl DifferenceView {
     /// Each body is as high as its text, up to `rows`.
     pub fn new(difference: Arc<Difference>, rows: usize) -> Self {
+        // Green would be lost among a body's strings.
         let sides =
-            [(0, Tone::Bad, t!("compare-old-body")), (1, Tone::Good, t!("compare-new-body"))];
+            [(0, Tone::Bad, t!("compare-old-body")), (1, Tone::Warning, t!("compare-new-body"))];
+        // Where no field differs, the spacing does, which only the raw form shows.
+        let mode = if difference.field_changes().is_empty() { Mode::Raw } else { Mode::Pretty };
         let bodies = sides.map(|(side, tone, name)| {
             let spans = difference.hunks.iter().map(|hunk| [&hunk.old, &hunk.new][side].clone());
             let view = BodyView::new(difference.bodies[side].clone(), false).named(name);
             let marks = spans.map(|span| Mark { span, tone }).collect();
-            view.with_marks(marks).with_mode(Some(Mode::Raw)).fitted(rows)
+            view.with_marks(marks).with_mode(Some(mode)).fitted(rows)
         });
         let (headers, fields) = Default::default();
         let mut view = Self { difference, headers, fields, bodies, place: 0 };
@@ -54,7 +57,13 @@ impl DifferenceView {
         self.headers.show(ui, &self.difference.headers);
     }
 
-    pub fn show_fields(&mut self, ui: &mut Ui) {
+    /// The changed fields, over the two bodies.
+    pub fn show_body(&mut self, ui: &mut Ui) {
+        self.show_fields(ui);
+        self.show_bytes(ui);
+    }
+
+    fn show_fields(&mut self, ui: &mut Ui) {
         if let Some(remark) = self.difference.body_remark() {
             widgets::quiet(ui, remark);
         }
@@ -72,13 +81,12 @@ impl DifferenceView {
         self.show_headers(ui);
     }
 
-    pub fn show_bytes(&mut self, ui: &mut Ui) {
+    fn show_bytes(&mut self, ui: &mut Ui) {
         let count = self.difference.hunks.len();
+        if count == 0 {
+            return self.bodies[0].show(ui);
+        }
         ui.horizontal(|ui| {
-            if count == 0 {
-                widgets::quiet(ui, self.difference.body_remark().unwrap_or_default());
-                return;
-            }
             widgets::quiet(ui, t!("compare-place", place = self.place + 1, count = count));
             ui.spacing_mut().item_spacing.x = 2.0;
             if widgets::icon_button(ui, icon::CARET_UP, t!("compare-previous")).clicked() {
@@ -89,13 +97,22 @@ impl DifferenceView {
             }
         });
         if ui.available_width() < SIDE_BY_SIDE_WIDTH {
-            return self.bodies.iter_mut().for_each(|body| body.show(ui));
+            return (0..2).for_each(|side| self.show_side(ui, side));
         }
         ui.columns(2, |columns| {
-            for (side, (ui, body)) in columns.iter_mut().zip(&mut self.bodies).enumerate() {
-                ui.push_id(side, |ui| body.show(ui));
-            }
+            columns.iter_mut().enumerate().for_each(|(side, ui)| self.show_side(ui, side));
         });
+    }
+
+    /// A mode that is chosen on one side holds for both.
+    fn show_side(&mut self, ui: &mut Ui, side: usize) {
+        let before = self.bodies[side].mode();
+        ui.push_id(side, |ui| ui.vertical(|ui| self.bodies[side].show(ui)));
+        if let Some(mode) =
+            self.bodies[side].mode().filter(|now| before.is_some_and(|own| own != *now))
+        {
+            self.bodies[1 - side].follow_mode(mode);
+        }
     }
 
     fn jump(&mut self, place: usize) {

@@ -19,15 +19,14 @@ use crate::ui::verdict;
 use crate::ui::widgets::{self, Button, Field, Modal};
 
 /// The dialog keeps one height, so that its tabs stay under the pointer.
-const HEIGHT: f32 = 520.0;
-/// What lies above the two bodies: the sides, the tabs and two bars.
-const ABOVE_BODIES: f32 = 210.0;
+const HEIGHT: f32 = 620.0;
+/// What lies above the two bodies: the sides, the tabs, one changed field and two bars.
+const ABOVE_BODIES: f32 = 265.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Tab {
-    Fields,
+    Body,
     Headers,
-    Bytes,
     Reply,
 }
 
@@ -49,7 +48,7 @@ pub struct CompareDialog {
 impl CompareDialog {
     pub fn new(old: Item, new: Item) -> Self {
         let names = [old, new].map(|item| item.to_string());
-        Self { names, is_due: true, comparing: Job::default(), shown: None, tab: Tab::Fields }
+        Self { names, is_due: true, comparing: Job::default(), shown: None, tab: Tab::Body }
     }
 
     pub fn captures(old: CaptureId, new: CaptureId) -> Self {
@@ -76,8 +75,8 @@ impl CompareDialog {
 
     fn adopt(&mut self, Comparison { sides, request, reply }: Comparison, height: f32) -> Shown {
         // Open on the tab that has something to show.
-        if self.shown.is_none() && self.tab == Tab::Fields && request.field_changes().is_empty() {
-            self.tab = if request.hunks.is_empty() { Tab::Headers } else { Tab::Bytes };
+        if self.shown.is_none() && self.tab == Tab::Body && request.is_same_body {
+            self.tab = Tab::Headers;
         }
         let rows = ((height - ABOVE_BODIES) / LINE_HEIGHT).max(4.0) as usize;
         let view = |difference| DifferenceView::new(Arc::new(difference), rows);
@@ -116,9 +115,8 @@ impl CompareDialog {
         let reply = shown.reply.as_ref().map(DifferenceView::difference);
         let in_reply = reply.map_or(0, |reply| reply.headers.len() + reply.body_count());
         let tabs = [
-            (Tab::Fields, t!("compare-tab-fields", count = request.field_changes().len())),
+            (Tab::Body, t!("compare-tab-body", count = request.body_count())),
             (Tab::Headers, t!("compare-tab-headers", count = request.headers.len())),
-            (Tab::Bytes, t!("compare-tab-bytes", count = request.hunks.len())),
             (Tab::Reply, t!("compare-tab-reply", count = in_reply)),
         ];
         widgets::tabs(ui, &mut self.tab, tabs, |ui| {
@@ -131,9 +129,9 @@ impl CompareDialog {
         let area = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);
         area.max_height(bottom - ui.cursor().top() - 1.0).show(ui, |ui| {
             match (self.tab, &mut shown.reply) {
-                (Tab::Fields, _) => shown.request.show_fields(ui),
+                (Tab::Body, _) => shown.request.show_body(ui),
                 (Tab::Headers, _) => shown.request.show_headers(ui),
-                (Tab::Bytes, _) => shown.request.show_bytes(ui),
+
                 (Tab::Reply, Some(reply)) => reply.show_all(ui),
                 (Tab::Reply, None) => _ = widgets::quiet(ui, t!("compare-no-reply")),
             }

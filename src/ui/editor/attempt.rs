@@ -5,11 +5,13 @@ use egui::{Align, Layout, Response, Role, Sense, TextWrapMode, Ui, UiBuilder, Wi
 use crate::body::view::one_line;
 use crate::engine::Item;
 use crate::model::{Attempt, Reply};
-use crate::ui::theme::{LINE_HEIGHT, Tone, icon, palette};
+use crate::ui::theme::{LINE_HEIGHT, Tone, font, icon, palette};
 use crate::ui::{verdict, widgets};
 use crate::{t, text};
 
 pub const ROW_HEIGHT: f32 = LINE_HEIGHT + 3.0;
+/// Room in a headline for the time taken, an icon and a button.
+const BESIDE_WORDS: f32 = 120.0;
 
 pub fn tone(attempt: &Attempt) -> Tone {
     if attempt.delivered { Tone::Good } else { Tone::Bad }
@@ -38,7 +40,9 @@ pub fn headline(
     let mark = if attempt.delivered { icon::CHECK } else { icon::CROSS };
     let judge =
         |ui: &mut Ui| widgets::status(ui, tone(attempt), mark, judgement(attempt, provider));
-    let is_wide = ui.available_width() > 560.0;
+    let words = format!("{status} {}", judgement(attempt, provider));
+    let words = ui.painter().layout_no_wrap(words, font::strong(), palette(ui).text);
+    let is_wide = ui.available_width() > words.size().x + BESIDE_WORDS;
     let outcome = |ui: &mut Ui| {
         widgets::badge(ui, tone(attempt), status);
         widgets::quiet(ui, text::duration(attempt.elapsed));
@@ -69,7 +73,7 @@ pub fn status(attempt: &Attempt) -> String {
 /// One attempt of several, to be clicked.
 pub fn line(ui: &mut Ui, attempt: &Attempt, remark: &str, is_chosen: bool) -> Response {
     let parts = [
-        (Tone::Quiet, Item::Attempt(attempt.id).to_string()),
+        (Tone::Quiet, format!("{:<3}", Item::Attempt(attempt.id).to_string())),
         (Tone::Quiet, verdict::clock(attempt.sent_at)),
         (tone(attempt), status(attempt)),
         (Tone::Quiet, format!("{:>6}", text::duration(attempt.elapsed))),
@@ -98,6 +102,7 @@ pub fn row(
     let mut inner = ui.new_child(inner.layout(Layout::left_to_right(Align::Center)));
     inner.shrink_clip_rect(rect);
     let style = inner.style_mut();
+    style.spacing.item_spacing.x = 12.0;
     (style.interaction.selectable_labels, style.wrap_mode) = (false, Some(TextWrapMode::Truncate));
     for (tone, text) in parts {
         widgets::mono(&mut inner, tone, text);

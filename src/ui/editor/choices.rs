@@ -80,6 +80,10 @@ impl Choices {
         Self { id: Id::New, ..self }
     }
 
+    pub fn aimed_like(self, other: &Self) -> Self {
+        Self { target: other.target.clone(), url: other.url.clone(), ..self }
+    }
+
     pub fn renews_ids(&self) -> bool {
         self.id == Id::New
     }
@@ -252,9 +256,12 @@ pub fn choice<T: PartialEq>(
         let text = format!("{name}{chosen}");
         let galley = ui.painter().layout_no_wrap(text, font::body(), Tone::Plain.color(ui));
         make_room(ui, galley.size().x + GAP + DROPDOWN_EXTRA);
-        widgets::quiet(ui, &name);
     }
-    widgets::dropdown(ui, name, current, options)
+    let pair = ui.horizontal(|ui| {
+        label.then(|| widgets::quiet(ui, &name));
+        widgets::dropdown(ui, name, current, options)
+    });
+    pair.inner
 }
 
 pub fn short_field(ui: &mut Ui, name: String, text: &mut String, width: f32) {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::body::{BodyEdits, Original};
@@ -38,6 +39,7 @@ pub struct Base {
     pub head: Head,
     pub body: Original,
     pub is_live: bool,
+    pub made_at: Timestamp,
 }
 
 /// The request with the user's changes, before it is signed.
@@ -68,6 +70,7 @@ impl Base {
             head: Head::of(&draft.request, is_credential),
             body: Original::of(&draft.request),
             is_live: capture.is_some_and(|own| own.summary.state.marks.contains(Marks::LIVE)),
+            made_at: Timestamp::now(),
             draft,
         })
     }

@@ -121,7 +121,7 @@ mod tests {
     #[test]
     fn only_the_edited_lines_change_and_outlast_signing() {
         let (old, head) = start();
-        assert!(!head.text().contains("one"));
+        assert!(!head.text().contains("two"));
         assert_eq!(head.read(&head.text()).unwrap().head(), HEAD);
         let text = head.text().replace("Sig: 1\nGone: 1", "\r\n  Sig :2\r\n\r\nNew: Я\n");
         let new = head.read(&text.replace("POST /a HTTP/1.1", "PUT /b")).unwrap();

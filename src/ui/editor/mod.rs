@@ -24,7 +24,7 @@ use self::choices::Choices;
 use self::draft::Edits;
 use self::pane::Pane;
 pub use self::pane::SEND_KEYS;
-pub use self::sample::{Sample, home_endpoint};
+pub use self::sample::{SAMPLE_PROVIDER, Sample, home_endpoint};
 pub use self::sent::SentTab;
 use crate::engine::{Setup, credential_headers};
 use crate::model::CaptureId;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use egui::{Key, KeyboardShortcut, Modifiers, Popup, Ui, UiBuilder};
+use egui::{Event, Key, KeyboardShortcut, Modifiers, Popup, Ui, UiBuilder};
 
 use super::Origin;
 use super::choices;
@@ -45,10 +45,12 @@ pub struct Pane {
     /// What the edits are before the user does anything.
     fresh: Edits,
     edits: Edits,
-    /// What Reset or another sample took away, until the next edit.
-    undone: Option<(Sample, Message)>,
+    /// The edits before and after the last reset, which can be undone until they change again.
+    undo: Option<(Edits, Edits)>,
     base: Derived<(Sample, u64), Result<Arc<Base>>>,
-    review: Derived<(Same<Base>, Message), Result<Arc<Review>>>,
+    review: Derived<(Same<Base>, Message, u32), Result<Arc<Review>>>,
+    /// Grows when a body's file may have changed, so that it is read again.
+    readings: u32,
     exact: Derived<(Same<Review>, SendOptions, u64), Result<Exact>>,
     tabs: Tabs,
     sending: Sending,
@@ -85,7 +87,7 @@ impl Pane {
 
     /// False once the user leaves.
     pub fn show(&mut self, ui: &mut Ui, env: &mut Env, secret: &mut SecretField) -> bool {
-        let setup = env.setup.clone();
+        let (setup, before) = (env.setup.clone(), self.edits.clone());
         let (sends, leaves) = self.keys(ui);
         if self.origin.is_none() {
             self.edits.sample.settle(&setup);
@@ -118,10 +120,13 @@ impl Pane {
             let draft = move || Ok(base.to_send(&base.edited(&message)?, options));
             self.sending.start(ui.ctx(), env, speed_up, draft);
         }
-        // A URL that is half typed is no mistake yet.
-        let is_quiet = is_typing || self.edits.choices.blocked().is_some();
-        let problem = self.prepare(ui, env, &base, options, is_quiet);
+        let is_back = ui.input(|input| input.events.contains(&Event::WindowFocused(true)));
+        self.readings += u32::from(sends || send || is_back);
+        let problem = self.prepare(ui, env, &base, options, is_typing);
         self.rest(ui, env, &base, provider, problem);
+        if self.edits != before {
+            self.sending.forget_refusal();
+        }
         stays
     }
 
@@ -183,34 +188,35 @@ impl Pane {
         clicked
     }
 
+    /// Everything but the sample and the place goes back to how it started.
     fn reset_button(&mut self, ui: &mut Ui) {
-        let is_edited = self.edits.message != Message::default();
-        self.undone.take_if(|_| is_edited);
-        let button = match self.undone {
+        self.undo.take_if(|(_, after)| *after != self.edits);
+        let choices = self.fresh.choices.clone().aimed_like(&self.edits.choices);
+        let clean = Edits { sample: self.edits.sample.clone(), choices, ..Edits::default() };
+        let button = match self.undo {
             Some(_) => Button::new(t!("editor-undo-reset")),
             None => Button::new(t!("editor-reset"))
-                .blocked((!is_edited).then(|| t!("editor-unchanged"))),
+                .blocked((self.edits == clean).then(|| t!("editor-unchanged"))),
         };
         if button.show(ui).clicked() {
-            match self.undone.take() {
-                Some(undone) => (self.edits.sample, self.edits.message) = undone,
-                None => self.reset(self.edits.sample.clone()),
+            match self.undo.take() {
+                Some((before, _)) => self.edits = before,
+                None => {
+                    self.undo = Some((std::mem::replace(&mut self.edits, clean.clone()), clean))
+                }
             }
-        }
-    }
-
-    fn reset(&mut self, of: Sample) {
-        if self.edits.message != Message::default() {
-            self.undone = Some((of, std::mem::take(&mut self.edits.message)));
             self.tabs.reset();
         }
     }
 
+    /// Edits of one sample do not fit another.
     fn sample(&mut self, ui: &mut Ui, env: &mut Env) {
-        let before = self.edits.sample.clone();
+        let before = self.edits.clone();
         self.edits.sample.show(ui, env);
-        if self.edits.sample != before {
-            self.reset(before);
+        if self.edits.sample != before.sample && before.message != Message::default() {
+            self.edits.message = Message::default();
+            self.undo = Some((before, self.edits.clone()));
+            self.tabs.reset();
         }
     }
 
@@ -258,10 +264,10 @@ impl Pane {
         env: &Env,
         base: &Arc<Base>,
         options: Result<SendOptions>,
-        is_quiet: bool,
+        is_typing: bool,
     ) -> Option<String> {
         let message = &self.edits.message;
-        self.review.get(ui.ctx(), (Same(base.clone()), message.clone()), || {
+        self.review.get(ui.ctx(), (Same(base.clone()), message.clone(), self.readings), || {
             let (base, message) = (base.clone(), message.clone());
             move || base.review(&message).map(Arc::new)
         });
@@ -269,7 +275,8 @@ impl Pane {
             (Ok(review), Ok(options)) => (review, options),
             (review, options) => {
                 self.exact = Derived::default();
-                let unready = options.as_ref().err().filter(|_| !is_quiet);
+                let unready =
+                    options.as_ref().err().filter(|_| self.edits.choices.blocked().is_none());
                 return review.as_ref().err().or(unready).map(|cause| format!("{cause:#}"));
             }
         };
@@ -278,13 +285,9 @@ impl Pane {
             let (engine, draft) = (env.engine.clone(), base.to_send(&review.edited, options));
             move || engine.preview(&draft).map(|exact| (exact.url, exact.request.to_bytes().into()))
         });
-        self.exact
-            .latest()?
-            .1
-            .as_ref()
-            .err()
-            .filter(|_| !is_quiet)
-            .map(|cause| format!("{cause:#}"))
+        // A URL that is half typed is no mistake yet.
+        let refusal = self.exact.latest()?.1.as_ref().err().filter(|_| !is_typing);
+        refusal.map(|cause| format!("{cause:#}"))
     }
 
     /// The tabs over the foot, or in place of both all about the attempts.
@@ -298,7 +301,10 @@ impl Pane {
     ) {
         let has_attempts =
             self.attempts.follow(ui, env, self.origin, &base.draft.request) == Some(true);
-        let name = provider.map(Provider::short_name);
+        // An earlier new event may have been another provider's.
+        let is_its = self.origin.is_some()
+            || self.attempts.chosen().is_some_and(|own| own.sent_at >= base.made_at);
+        let name = provider.filter(|_| is_its).map(Provider::short_name);
         let is_expanded = has_attempts && self.shows_attempts;
         let toggle = |ui: &mut Ui| {
             let (icon, name) = match is_expanded {

@@ -8,7 +8,10 @@ use crate::engine::{Engine, Setup};
 use crate::model::{Draft, Endpoint};
 use crate::t;
 use crate::ui::plug::Env;
-use crate::ui::widgets;
+use crate::ui::{providers, widgets};
+
+/// Whose sample is offered while no endpoint names a provider.
+pub const SAMPLE_PROVIDER: &str = "snapex";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -23,7 +26,7 @@ impl Sample {
     pub fn settle(&mut self, setup: &Setup) {
         let catalogue = &setup.catalogue;
         let configured = setup.endpoints.iter().filter_map(|own| own.provider.as_deref());
-        let mut wanted = configured.filter_map(|id| catalogue.get(id)).chain(catalogue.all());
+        let mut wanted = configured.chain([SAMPLE_PROVIDER]).filter_map(|id| catalogue.get(id));
         let Some(provider) = catalogue.get(&self.provider).or_else(|| wanted.next()) else {
             return;
         };
@@ -42,8 +45,7 @@ impl Sample {
         let setup = env.setup.clone();
         ui.horizontal_wrapped(|ui| {
             widgets::quiet(ui, t!("editor-sample"));
-            let all = setup.catalogue.all().iter().map(|own| (own.id.clone(), own.name.clone()));
-            widgets::dropdown(ui, t!("editor-provider"), &mut self.provider, all);
+            providers::required_picker(ui, env, &mut self.provider);
             let provider = setup.catalogue.get(&self.provider);
             if let Some(provider) = provider.filter(|own| !own.samples.is_empty()) {
                 let kinds =

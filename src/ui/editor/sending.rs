@@ -81,6 +81,10 @@ impl Sending {
         self.ended = self.job.take().or(self.ended.take());
     }
 
+    pub fn forget_refusal(&mut self) {
+        self.ended.take_if(|ended| ended.is_err());
+    }
+
     pub fn blocked(&self) -> Option<String> {
         self.job.is_running().then(|| t!("editor-sending"))
     }
@@ -111,8 +115,6 @@ impl Sending {
             }
             return;
         }
-        // A refusal that the preview also met goes away with its cause.
-        self.ended.take_if(|ended| ended.is_err() && problem.is_some());
         let (count, is_delivered) =
             (progress.made, progress.last.as_ref().is_some_and(|last| last.delivered));
         match (problem, &self.ended) {

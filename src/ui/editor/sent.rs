@@ -9,8 +9,9 @@ use itertools::Itertools;
 use super::attempt::{self, ROW_HEIGHT};
 use crate::body::diff;
 use crate::body::view::{Content, Mode, one_line};
-use crate::engine::{Engine, Item};
+use crate::engine::Item;
 use crate::model::{Attempt, AttemptKind, Capture, CaptureId, Request};
+use crate::store::Store;
 use crate::t;
 use crate::ui::body::BodyView;
 use crate::ui::compare::CompareDialog;
@@ -20,46 +21,51 @@ use crate::ui::plug::{Action, Env};
 use crate::ui::theme::{Tone, icon};
 use crate::ui::widgets::{self, Button};
 
-/// The newest attempts are listed, up to this many, and fewer of a large body.
+/// The newest attempts are listed, up to this many or this size.
 const MOST_ATTEMPTS: usize = 100;
 const MOST_BYTES: usize = 64 << 20;
 const MOST_HEADERS: usize = 200;
 
-#[derive(Default)]
+/// An attempt, with what was edited in it.
+type Told = Arc<(Attempt, String)>;
+
+#[derive(Clone, Default)]
 struct Listing {
-    /// The history's last attempt, of any capture, when this was read.
-    read_through: i64,
-    /// Newest first, each with what was edited.
-    attempts: Arc<Vec<(Attempt, String)>>,
+    /// Newest first.
+    attempts: Vec<Told>,
     is_cut: bool,
 }
 
 impl Listing {
+    /// A busy history asks again and again, so only what is not `known` is read.
     fn read(
-        engine: &Engine,
+        store: &Store,
         capture: Option<CaptureId>,
         original: &Request,
-        known: Self,
+        known: &[Told],
     ) -> Result<Self> {
-        let store = engine.store();
-        let read_through = store.revision()?.last_attempt;
-        let newest = |attempts: &[Attempt]| attempts.first().map(|attempt| attempt.id);
-        let known_newest = known.attempts.first().map(|(attempt, _)| attempt.id);
-        // A busy history asks again and again, and bodies may be large.
-        if known_newest.is_some()
-            && ((read_through == known.read_through && capture.is_some())
-                || newest(&store.attempts(capture, 1)?) == known_newest)
-        {
-            return Ok(Self { read_through, ..known });
+        let (mut attempts, mut bytes) = (Vec::new(), 0);
+        for id in store.attempt_ids(capture, MOST_ATTEMPTS as u32 + 1)? {
+            if attempts.len() == MOST_ATTEMPTS || bytes > MOST_BYTES {
+                return Ok(Self { attempts, is_cut: true });
+            }
+            let told = match known.iter().find(|told| told.0.id == id) {
+                Some(told) => told.clone(),
+                None => {
+                    let attempt = store.attempt(id)?;
+                    let remark = remark(&attempt, original);
+                    Arc::new((attempt, remark))
+                }
+            };
+            bytes += told.0.request.body().len()
+                + told.0.outcome.as_ref().map_or(0, |reply| reply.body.len());
+            attempts.push(told);
         }
-        let limit = (MOST_BYTES / original.body().len().max(1)).clamp(2, MOST_ATTEMPTS);
-        let attempts = store.attempts(capture, limit as u32 + 1)?;
-        let is_cut = attempts.len() > limit;
-        let told = attempts.into_iter().take(limit).map(|attempt| {
-            let remark = remark(&attempt, original);
-            (attempt, remark)
-        });
-        Ok(Self { read_through, attempts: Arc::new(told.collect()), is_cut })
+        Ok(Self { attempts, is_cut: false })
+    }
+
+    fn newest(&self) -> Option<i64> {
+        self.attempts.first().map(|told| told.0.id)
     }
 }
 
@@ -111,7 +117,7 @@ impl Opened {
 #[derive(Default)]
 pub struct Attempts {
     listing: Derived<u64, Result<Listing>>,
-    shown: Arc<Vec<(Attempt, String)>>,
+    shown: Listing,
     /// A new attempt takes the place of the chosen one.
     chosen: usize,
     opened: Option<Opened>,
@@ -127,23 +133,23 @@ impl Attempts {
         capture: Option<CaptureId>,
         original: &Request,
     ) -> Option<bool> {
-        let known = self.listing.latest().and_then(|(_, listing)| listing.as_ref().ok());
-        let known = known.map_or_else(Listing::default, |own| Listing {
-            attempts: own.attempts.clone(),
-            ..*own
-        });
         self.listing.get(ui.ctx(), env.history_revision, || {
-            let (engine, original) = (env.engine.clone(), original.clone());
-            move || Listing::read(&engine, capture, &original, known)
+            let (engine, original, known) =
+                (env.engine.clone(), original.clone(), self.shown.clone());
+            move || Listing::read(engine.store(), capture, &original, &known.attempts)
         });
         match self.listing.latest()?.1 {
-            Ok(listing) if !Arc::ptr_eq(&listing.attempts, &self.shown) => {
-                (self.shown, self.chosen) = (listing.attempts.clone(), 0);
+            Ok(listing) if listing.newest() != self.shown.newest() => {
+                (self.shown, self.chosen) = (listing.clone(), 0);
             }
             Ok(_) => {}
             Err(cause) => widgets::error(ui, cause),
         }
-        Some(!self.shown.is_empty())
+        Some(self.chosen().is_some())
+    }
+
+    pub fn chosen(&self) -> Option<&Attempt> {
+        self.shown.attempts.get(self.chosen).map(|told| &told.0)
     }
 
     /// The chosen reply in a few lines, over `rows` attempts; with no rows, its headline alone.
@@ -154,8 +160,8 @@ impl Attempts {
         rows: usize,
         tools: impl FnOnce(&mut Ui),
     ) {
-        let shown = self.shown.clone();
-        let Some((attempt, _)) = shown.get(self.chosen) else { return };
+        let Some(told) = self.shown.attempts.get(self.chosen).cloned() else { return };
+        let attempt = &told.0;
         attempt::headline(ui, attempt, provider, tools);
         if rows == 0 {
             return;
@@ -174,14 +180,14 @@ impl Attempts {
         provider: Option<&str>,
         tools: impl FnOnce(&mut Ui),
     ) {
-        let shown = self.shown.clone();
-        let Some((attempt, _)) = shown.get(self.chosen) else { return };
+        let Some(told) = self.shown.attempts.get(self.chosen).cloned() else { return };
+        let attempt = &told.0;
         attempt::headline(ui, attempt, provider, tools);
         self.list(ui, 5);
-        if self.listing.latest().is_some_and(|(_, own)| own.as_ref().is_ok_and(|own| own.is_cut)) {
-            widgets::hint(ui, t!("attempt-cut", count = shown.len()));
+        if self.shown.is_cut {
+            widgets::hint(ui, t!("attempt-cut", count = self.shown.attempts.len()));
         }
-        let before = shown.get(self.chosen + 1).map(|(before, _)| Item::Attempt(before.id));
+        let before = self.shown.attempts.get(self.chosen + 1).map(|told| Item::Attempt(told.0.id));
         let parts = [(Part::Reply, t!("attempt-reply")), (Part::Request, t!("attempt-request"))];
         widgets::tabs(ui, &mut self.part, parts, |ui| {
             for other in before.into_iter().chain(attempt.capture.map(Item::Capture)) {
@@ -219,14 +225,14 @@ impl Attempts {
     }
 
     fn list(&mut self, ui: &mut Ui, rows: usize) {
-        let count = self.shown.len();
+        let count = self.shown.attempts.len();
         let height = rows.min(count) as f32 * ROW_HEIGHT;
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             let area = ScrollArea::vertical().id_salt("attempts").max_height(height);
             area.min_scrolled_height(height).show_rows(ui, ROW_HEIGHT, count, |ui, range| {
                 for at in range {
-                    let (attempt, remark) = &self.shown[at];
+                    let (attempt, remark) = &*self.shown.attempts[at];
                     if attempt::line(ui, attempt, remark, count > 1 && at == self.chosen).clicked()
                     {
                         self.chosen = at;

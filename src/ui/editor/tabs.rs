@@ -124,7 +124,7 @@ fn json_state(ui: &mut Ui, state: &Result<(), serde_json::Error>) {
     match state {
         Ok(()) => _ = widgets::status(ui, Tone::Good, icon::CHECK, t!("editor-json")),
         Err(cause) => {
-            let place = t!("editor-bad-json", line = cause.line(), column = cause.column());
+            let place = t!("editor-bad-json", line = cause.line());
             let status = widgets::status(ui, Tone::Warning, icon::WARNING, place);
             status.on_hover_text(t!("editor-bad-json-hint", cause = cause.to_string()));
         }

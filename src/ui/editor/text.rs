@@ -17,6 +17,8 @@ use crate::ui::widgets;
 
 /// Edits are looked for on each keystroke, so only in a text up to this size.
 const MARKED_LIMIT_BYTES: usize = 16 << 10;
+/// A longer text is plain, since colouring it on each keystroke would take longer than a frame.
+const COLOURED_LIMIT_BYTES: usize = 64 << 10;
 /// Stands for one invisible character, so that the cursor's places stay those of the text.
 const INVISIBLE: char = '¤';
 
@@ -25,6 +27,8 @@ pub struct TextArea {
     /// The text and theme that were last coloured, and the result.
     coloured: Option<(String, bool, LayoutJob)>,
     refused_paste: bool,
+    /// A field takes the keyboard when it first appears, unless another has it.
+    has_appeared: bool,
 }
 
 impl TextArea {
@@ -46,6 +50,12 @@ impl TextArea {
         colour: impl Fn(&Ui, &str) -> LayoutJob,
     ) -> bool {
         let id = ui.scope_id().with(&name);
+        if !ui.is_sizing_pass()
+            && !std::mem::replace(&mut self.has_appeared, true)
+            && ui.memory(|memory| memory.focused().is_none())
+        {
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
         self.guard_size(ui, id);
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
             let (text, is_dark) = (text.as_str(), ui.visuals().dark_mode);
@@ -102,6 +112,11 @@ fn colour_head(ui: &Ui, text: &str) -> LayoutJob {
 }
 
 fn colour_body(ui: &Ui, text: &str, original: &Bytes) -> LayoutJob {
+    let mut job = LayoutJob { keep_trailing_whitespace: true, ..LayoutJob::default() };
+    if text.is_empty() || text.len() > COLOURED_LIMIT_BYTES {
+        job.append(text, 0.0, format(ui, Tone::Plain));
+        return job;
+    }
     let bytes = Bytes::copy_from_slice(text.as_bytes());
     let changes = (text.len().max(original.len()) <= MARKED_LIMIT_BYTES)
         .then(|| diff::fields(original, &bytes, false));
@@ -109,7 +124,6 @@ fn colour_body(ui: &Ui, text: &str, original: &Bytes) -> LayoutJob {
     let edited: Vec<Range<usize>> =
         changes.into_iter().filter_map(|change| change.new_span).collect();
 
-    let mut job = LayoutJob { keep_trailing_whitespace: true, ..LayoutJob::default() };
     let source = Content::new(bytes, false).source(Mode::Raw);
     let cells = source.rows().flat_map(|row| row.cells);
     let runs = cells.chunk_by(|cell| {
@@ -131,9 +145,6 @@ fn colour_body(ui: &Ui, text: &str, original: &Bytes) -> LayoutJob {
             false => format(ui, tone_of(style)),
         };
         job.append(&run, 0.0, format);
-    }
-    if text.is_empty() {
-        job.append("", 0.0, format(ui, Tone::Plain));
     }
     job
 }
