@@ -1,0 +1,61 @@
+use eframe::App as _;
+use egui::{Key, Modifiers};
+
+use super::{bench_with, edit, editing, send};
+use crate::bench::Inspect;
+use crate::harness::Drive;
+use crate::support::snapex::{body, event};
+use crate::support::{App, OTHER_SECRET};
+
+#[test]
+fn a_draft_survives_another_selection_a_reset_and_a_restart() {
+    let app = App::accepting();
+    let bench = bench_with(&app, [event("evt_1"), event("evt_2")]);
+    let mut window = editing(&bench);
+    edit(&mut window, "Body to send", "10.50", "壹佰");
+    window.select(2);
+    window.press(Modifiers::COMMAND, Key::E);
+    assert_eq!(send(&mut window, &app).text(), body("evt_2"));
+    window.select(1);
+    window.click("Continue editing");
+    window.click("Reset");
+    window.click("Undo reset");
+    window.state_mut().on_exit();
+    drop(window);
+
+    assert_eq!(send(&mut editing(&bench), &app).text(), body("evt_1").replace("10.50", "壹佰"));
+}
+
+#[test]
+fn the_file_holds_no_secret_and_nothing_of_a_deleted_capture() {
+    let app = App::accepting();
+    let bench = bench_with(&app, [event("evt_1"), event("evt_2")]);
+    let saved = || std::fs::read_to_string(bench.folder().join("drafts.json")).unwrap_or_default();
+    let mut window = editing(&bench);
+    window.choose("Sign", "Another secret");
+    window.fill("Secret to sign with", OTHER_SECRET);
+    window.click("Headers");
+    edit(
+        &mut window,
+        "Request line and headers",
+        "Host:",
+        "authorization: hunter2\nX-Mine: 1\nHost:",
+    );
+    assert_eq!(send(&mut window, &app).header("authorization").unwrap(), "hunter2");
+    window.wait_until("the saved draft", |_| saved().contains("X-Mine"));
+    assert!(!saved().contains("hunter2") && !saved().contains(OTHER_SECRET), "{}", saved());
+
+    bench.engine.store().delete(&[1]).unwrap();
+    window.wait_gone("Draft from #1");
+    window.state_mut().on_exit();
+    assert!(!saved().contains("evt_1"), "{}", saved());
+}
+
+#[test]
+fn an_unreadable_file_is_set_aside_and_reported() {
+    let bench = bench_with(&App::accepting(), [event("evt_1")]);
+    std::fs::write(bench.folder().join("drafts.json"), "{\"captures\": mine").unwrap();
+    bench.window().wait_for("drafts.json.unreadable");
+    let kept = std::fs::read_to_string(bench.folder().join("drafts.json.unreadable"));
+    assert_eq!(kept.unwrap(), "{\"captures\": mine");
+}

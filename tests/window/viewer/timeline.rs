@@ -1,0 +1,46 @@
+use crate::bench::{Bench, Inspect};
+use crate::harness::Drive;
+use crate::support::snapex::{body, event, now, signed};
+use crate::support::{SECRET, post};
+
+#[test]
+fn deliveries_appear_against_the_schedule_as_they_come() {
+    let bench = Bench::for_snapex();
+    bench.change_default(|own| own.reply.fail_first = 2);
+    let mut window = bench.window();
+    window.receive(&event("evt_1"));
+    window.select(1);
+    window.click("Timeline");
+    for shown in ["SnapEX tries up to 5 times", "Answered 500", "SnapEX retries in about 10 s"] {
+        window.wait_for(shown);
+    }
+    window.receive(&event("evt_1"));
+    window.wait_for("SnapEX retries in about 1 min");
+    window.receive(&event("evt_1"));
+    window.wait_for("3 deliveries of");
+    window.select(3);
+    window.wait_for("Answered 200");
+    window.wait_gone("retries in about");
+}
+
+#[test]
+fn a_late_event_is_flagged_among_its_objects_and_leads_to_its_capture() {
+    let bench = Bench::for_snapex();
+    let about_one = |id: &str, time: &str| {
+        let body = body(id).replace(&format!("inv-{id}"), "订单-1").replace("03:04:05", time);
+        signed("/hook", id, &body, SECRET, now())
+    };
+    bench.capture([
+        about_one("evt_b", "03:04:09"),
+        about_one("evt_a", "03:04:01"),
+        post("/health", &[], ""),
+    ]);
+    let mut window = bench.window();
+    window.select(1);
+    window.click("Timeline");
+    window.wait_for("An event arrived after a newer one.");
+    window.click("Request #2");
+    window.wait_for("#2 · ");
+    window.select(3);
+    window.wait_for("No timeline");
+}
