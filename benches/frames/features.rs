@@ -1,0 +1,83 @@
+//! The other features from the click to the result, at a usual size and ten times it.
+
+use std::time::{Duration, Instant};
+
+use egui::{Key, Modifiers};
+
+use crate::bench::{ANY_PORT, Bench, Inspect, Window};
+use crate::harness::Drive;
+use crate::load::Load;
+use crate::report;
+use crate::support::{App, OTHER_SECRET, SECRET, snapex};
+
+pub fn at_two_sizes() {
+    let [usual, tenfold] = [1, 10].map(|scale| [one_request(scale), many(scale)].concat());
+    for ((what, usual), (_, tenfold)) in usual.into_iter().zip(tenfold) {
+        report(what, format_args!("{usual:.2?}; ten times the size: {tenfold:.2?}"));
+    }
+}
+
+/// From a click on this control until this text shows.
+fn timed(window: &mut Window, control: &str, result: &str) -> Duration {
+    window.settle();
+    assert!(!window.sees(result), "{result} shows too early");
+    window.find(control).click();
+    let began = Instant::now();
+    window.wait_for(result);
+    began.elapsed()
+}
+
+fn one_request(scale: usize) -> Vec<(&'static str, Duration)> {
+    let bench = Bench::for_snapex();
+    let first = Load { body_bytes: (10 << 10) * scale, ..Load::default() }.requests()();
+    let (id, body) = (first.header("webhook-id").unwrap(), first.text());
+    let signed = |body: &str, secret| snapex::signed("/", &id, body, secret, snapex::now());
+    bench.capture([
+        signed(&body, OTHER_SECRET),
+        first,
+        signed(&body.replace("值 1", "值 2"), SECRET),
+    ]);
+    let mut window = bench.window();
+    window.select(3);
+    window.click("Signature");
+    let wrong = window.row(1);
+    let diagnosis = timed(&mut window, &wrong, "variations of the secret");
+    window.select(3);
+    window.click("More commands");
+    let compare = timed(&mut window, "Compare", "Body (");
+    vec![("diagnosis that finds nothing, 10 KiB", diagnosis), ("compare, 10 KiB", compare)]
+}
+
+fn many(scale: usize) -> Vec<(&'static str, Duration)> {
+    let (bench, app, count) = (Bench::for_snapex(), App::verifying(SECRET), 1_000 * scale);
+    bench.add_target("Shop", &app.url, None);
+    let listener = bench.engine.listen(&ANY_PORT).unwrap();
+    Load { body_bytes: 10 << 10, ..Load::default() }.exactly(count).on(listener.address().port());
+    let (mut window, file) = (bench.window(), bench.folder().join("all.jsonl"));
+
+    window.command("Export the list");
+    window.fill("File to write", file.to_str().unwrap());
+    let export = timed(&mut window, "Save", "Saved ");
+
+    window.command("Replay the list");
+    window.fill("Requests at once", "32");
+    let batch = timed(&mut window, "Replay", " delivered");
+    assert_eq!(app.received().len(), count);
+    window.click("Done");
+
+    window.select(count as i64);
+    window.press(Modifiers::COMMAND, Key::A);
+    window.press(Modifiers::NONE, Key::Delete);
+    let delete = timed(&mut window, "Delete", "Waiting for a webhook");
+
+    window.command("Import");
+    window.fill("File to import", file.to_str().unwrap());
+    let import = timed(&mut window, "Import", " requests added");
+    assert_eq!(bench.engine.store().counts().unwrap().total(), count as u64);
+    vec![
+        ("export, 1,000 captures of 10 KiB", export),
+        ("their replay, 32 at a time", batch),
+        ("deleting them", delete),
+        ("importing them", import),
+    ]
+}

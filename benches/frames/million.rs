@@ -1,0 +1,70 @@
+//! The window on a million captures: starting, scrolling, idling and receiving.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use egui::{Event, Key, Modifiers, Pos2, pos2};
+use hookloupe::engine::Engine;
+use hookloupe::ui::App;
+
+use crate::bench::{ANY_PORT, Inspect, Window, options};
+use crate::clock::{frames, frames_asked_for, wheel};
+use crate::harness::{Drive, builder};
+use crate::load::Load;
+use crate::report;
+
+const IN_LIST: Pos2 = pos2(450.0, 500.0);
+const IDLE_SPAN: Duration = Duration::from_secs(5);
+
+pub fn all(folder: &Path) {
+    let began = Instant::now();
+    let engine = Engine::open(&options(folder)).unwrap();
+    let app = App::new(engine.clone(), ANY_PORT);
+    let mut window = builder().build_eframe(|creation| app.attach(&creation.egui_ctx));
+    window.wait_until("the first rows", |window| !window.rows().is_empty());
+    report("start, until the first rows", format_args!("{:.2?}", began.elapsed()));
+    let count = engine.store().counts().unwrap().total();
+    assert!(count >= 1_000_000, "the history holds only {count} captures");
+
+    window.settle();
+    scrolling(&mut window);
+    window.remove_cursor();
+    frames(&mut window, 180, |_| Vec::new());
+    let drawn = frames_asked_for(&mut window, IDLE_SPAN);
+    report(&format!("frames drawn in {IDLE_SPAN:?} of idling"), drawn);
+    under_load(&mut window);
+}
+
+fn scrolling(window: &mut Window) {
+    let newest = window.rows()[0];
+    window.hover_at(IN_LIST);
+    window.step();
+    report("a frame, scrolling 4 rows", frames(window, 600, |_| wheel(120.0)));
+    report("a frame, scrolling 1,500 rows", frames(window, 600, |_| wheel(45_000.0)));
+    window.settle();
+    assert!(window.rows()[0] < newest - 100_000, "the list did not scroll");
+
+    window.select(window.rows()[3]);
+    window.press(Modifiers::NONE, Key::End);
+    window.row(1);
+    let up = |pressed| {
+        let modifiers = Modifiers::NONE;
+        Event::Key { key: Key::ArrowUp, physical_key: None, pressed, repeat: false, modifiers }
+    };
+    let stepped = frames(window, 600, |_| vec![up(true), up(false)]);
+    window.wait_for("#601 · ");
+    report("a frame, selecting row after row at the far end", stepped);
+    window.press(Modifiers::NONE, Key::Home);
+    window.row(newest);
+}
+
+fn under_load(window: &mut Window) {
+    let url = window.state().url().unwrap();
+    let port = url.rsplit(':').next().unwrap().parse().unwrap();
+    let newest = window.rows()[0];
+    let senders = std::thread::spawn(move || Load::default().on(port));
+    let drawn = frames(window, 540, |_| Vec::new());
+    let received = senders.join().unwrap();
+    window.wait_until("the new rows", |window| window.rows().first() > Some(&newest));
+    report("a frame, under load", format_args!("{drawn}, at {:.0}/s", received.per_second));
+}
