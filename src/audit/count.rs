@@ -53,7 +53,7 @@ impl<'a> Meter<'a> {
 
     /// The count after the time in which the app would have acted on what was just sent.
     pub fn settled(&self) -> Result<i64, Unknown> {
-        self.after(self.delay + self.delay / 4 + MARGIN)
+        self.after(self.delay + self.delay / 8 + MARGIN)
     }
 
     /// The count once it stands still, so that one event's work is not taken for the next one's.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use jiff::SignedDuration;
 use strum::VariantArray;
 
-use super::probe::{Probe, Prober, Spoil};
+use super::probe::{Probe, Prober, Spoil, time_entry};
 use super::{Check, Verdict, tamper};
 use crate::model::Request;
 use crate::provider::{Fields, Place};
@@ -93,7 +93,10 @@ fn step(
         Check::AcceptsHeaderCase => {
             given(in_header, "skip-no-header").map(|()| Step::Accept(Probe::LowerCase))?
         }
-        Check::RejectsUnsigned => refuse(Probe::Unsigned),
+        Check::RejectsUnsigned => {
+            let time_alone = time_entry(evidence).map(|_| Probe::TimeAlone);
+            Step::Refuse([Probe::Unsigned].into_iter().chain(time_alone).collect())
+        }
         Check::RejectsWrongSecret => refuse(Probe::WrongSecret),
         Check::RejectsTampered => {
             given(evidence.coverage != Coverage::Nothing, "skip-body-unsigned")?;

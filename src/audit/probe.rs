@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::tamper;
 use crate::model::{Keys, Request, SignatureVerdict};
-use crate::provider::{Fields, Place, Provider};
+use crate::provider::{Fields, Place, Provider, TimePlace};
 use crate::signing::{self, Context, Evidence, Signer, write};
 use crate::{t, text};
 
@@ -25,6 +25,8 @@ pub(super) enum Probe {
     LowerCase,
     UnknownType,
     Unsigned,
+    /// The list that holds both the timestamp and the signatures has only the timestamp.
+    TimeAlone,
     WrongSecret,
     Tampered,
     /// The digest is changed by this, and what stands around it stays.
@@ -108,6 +110,12 @@ impl Prober<'_> {
                 (t!("probe-unknown-type", kind = kind), request)
             }
             Probe::Unsigned => (t!("probe-unsigned"), write::strip_signatures(provider, event)?),
+            Probe::TimeAlone => {
+                let entry = time_entry(&evidence).unwrap_or_default();
+                let mut request = write::strip_signatures(provider, event)?;
+                write::set(&mut request, &evidence.scheme.signature[0], entry.as_bytes())?;
+                (t!("probe-time-alone"), request)
+            }
             Probe::WrongSecret => (t!("probe-wrong-secret"), self.forged(event, &evidence)?),
             Probe::Tampered => self.tampered(&event)?,
             Probe::Spoiled(spoil) => (
@@ -193,6 +201,14 @@ impl Prober<'_> {
         let found =
             changed.find(|(_, one)| self.evidence(one).verdict == SignatureVerdict::Invalid);
         found.with_context(|| t!("skip-body-unsigned", provider = &self.provider.name))
+    }
+}
+
+/// The timestamp with its label, if it is an entry of the signature's list.
+pub(super) fn time_entry(evidence: &Evidence) -> Option<String> {
+    match &evidence.scheme.timestamp.as_ref()?.place {
+        TimePlace::Entry(label) => Some(format!("{label}{}", evidence.timestamp.as_ref()?.text)),
+        TimePlace::At(_) => None,
     }
 }
 

@@ -70,6 +70,7 @@ probe-valid = a correct event
 probe-raw-bytes = a body with odd spacing, non-ASCII text, an escaped slash and 1.0
 probe-header-case = a request with header names in lower case
 probe-unsigned = a request with no signature
+probe-time-alone = a signature header with only its timestamp
 probe-wrong-secret = a signature made with another secret
 probe-tampered = a body whose { $field } was changed after signing
 probe-tampered-byte = a body with a byte added after signing

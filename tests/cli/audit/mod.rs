@@ -154,6 +154,19 @@ fn every_provider_can_be_audited() {
 }
 
 #[test]
+fn a_loop_over_no_signatures_is_caught() {
+    let home = Home::default();
+    let app = App::new(|request| {
+        let Some(header) = request.header("stripe-signature") else { return Answer::Status(400) };
+        let mut entries = header.split(',');
+        let right = snapex::digest(SECRET, &entries.next().unwrap()[2..], &request.body);
+        Answer::Status(if entries.all(|entry| entry[3..] == right) { 200 } else { 400 })
+    });
+    let ran = audit(&home, &app, "--provider stripe --secret-env SECRET --check rejects-unsigned");
+    assert_has(&message(&ran.ends_with(1), "rejects-unsigned"), "with only its timestamp");
+}
+
+#[test]
 fn one_check_runs_alone_and_shows_its_exchange() {
     let home = Home::for_snapex();
     let app = shop::open(&home, Fault::NoPastLimit);
