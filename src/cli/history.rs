@@ -12,6 +12,7 @@ use super::output::{Outcome, confirm, counted, stdout, warn};
 use super::record::print_captures;
 use super::shared::{Shared, capture_id};
 use crate::model::CaptureId;
+use crate::model::filter::Is;
 use crate::store::{Order, Revision};
 
 #[derive(Args)]
@@ -61,7 +62,8 @@ pub struct Wait {
 impl Wait {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
         let began = Instant::now();
-        let filter = shared.terms(self.filter, self.more_terms)?;
+        // A forwarded request's record is whole only once the app has replied.
+        let filter = shared.terms(self.filter, self.more_terms)?.and_not(Is::Forwarding);
         let store = shared.saved().store()?;
         let mut seen = store.revision()?;
         let after = self.after.unwrap_or(seen.last_id);

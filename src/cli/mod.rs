@@ -21,11 +21,13 @@ mod timeline;
 mod tunnel;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::model::filter::KEYS;
 use output::{Outcome, warn};
 use shared::Shared;
 
@@ -97,7 +99,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    match run(Cli::parse_from(std::env::args_os().map(shield_negated_term))) {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
         // The reader has all that it wanted, as with `| head`.
@@ -106,6 +108,15 @@ pub fn main() -> ExitCode {
             warn(format_args!("error: {error:#}"));
             ExitCode::from(2)
         }
+    }
+}
+
+/// `-is:valid` would pass for short options. A filter ignores the space that is put before it.
+fn shield_negated_term(argument: OsString) -> OsString {
+    let key = argument.to_str().and_then(|text| text.strip_prefix('-')?.split_once(':'));
+    match key.filter(|(key, _)| KEYS.contains(key)) {
+        Some((key, value)) => format!(" -{key}:{value}").into(),
+        None => argument,
     }
 }
 

@@ -17,7 +17,7 @@ use crate::body::edit::FieldEdit;
 use crate::engine::{self, BatchOptions, BatchOrder, BatchSummary, Engine, Pace, RetryStep, Sent};
 use crate::model::filter::{Is, Test};
 use crate::model::{
-    Attempt, CaptureId, DEFAULT_ENDPOINT, Draft, IdChoice, SendOptions, TimeChoice,
+    Attempt, CaptureId, DEFAULT_ENDPOINT, Draft, IdChoice, KeyChoice, SendOptions, TimeChoice,
 };
 use crate::text;
 
@@ -217,6 +217,12 @@ impl Replay {
         }
         let batch = engine.plan_batch(ids, options)?;
         let is_single = batch.requests() == 1;
+        if batch.unverified() > 0 {
+            let captures = counted(batch.unverified(), "capture");
+            warn(format_args!(
+                "warning: Signing {captures} that came with an invalid signature or none. `is:valid` leaves those out."
+            ));
+        }
         let live = counted(batch.live(), "live-mode event");
         confirm(
             format_args!("This batch holds {live}."),
@@ -277,7 +283,7 @@ pub struct CatchUp {
 impl CatchUp {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
         let engine = shared.engine()?;
-        let filter = shared::parse_filter(&self.filter)?;
+        let filter = shared.terms(Some(self.filter), Vec::new())?;
         let waiting = |is| engine.store().matching(&filter.clone().and(Test::Is(is)), None);
         let ids = waiting(Is::Missed)?.into_iter().merge(waiting(Is::Held)?).dedup().collect_vec();
         if self.dismiss {
@@ -285,6 +291,7 @@ impl CatchUp {
             warn(format_args!("Dismissed {}.", counted(ids.len() as u64, "capture")));
             return Ok(Outcome::Success);
         }
+        let key = KeyChoice::Given(shared.keys()?);
         ensure!(
             self.to.is_some()
                 || engine.setup().endpoints.iter().any(|endpoint| endpoint.forward.is_some()),
@@ -292,7 +299,7 @@ impl CatchUp {
         );
         let cancel = engine::interrupted()?;
         report(&engine, ids.len() as u64, shared.json, |each| {
-            engine.send_on(&ids, self.to.as_deref(), &cancel, each)
+            engine.send_on(&ids, self.to.as_deref(), &key, &cancel, each)
         })
     }
 }

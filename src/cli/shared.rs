@@ -46,7 +46,7 @@ impl Shared {
         let from_env = self.secret_env.iter().map(|name| secret_from_env(name));
         let from_files = self.secret_file.iter().map(|path| {
             let bytes = std::fs::read(path)
-                .with_context(|| format!("The secret file {} cannot be read", path.display()))?;
+                .with_context(|| "The file named by --secret-file cannot be read")?;
             Secret::typed(&encoding_rs::UTF_8.decode(&bytes).0)
                 .with_context(|| format!("The secret file {} is empty.", path.display()))
         });
@@ -149,9 +149,10 @@ pub fn secret_from_env(name: &str) -> Result<Secret> {
         return Ok(secret);
     }
     // What is not shaped like a name may be the secret itself, given by mistake.
-    if name
-        .chars()
-        .all(|letter| letter.is_ascii_uppercase() || letter.is_ascii_digit() || letter == '_')
+    if (name.len() <= 12 || name.contains('_'))
+        && name
+            .chars()
+            .all(|letter| letter.is_ascii_uppercase() || letter.is_ascii_digit() || letter == '_')
     {
         bail!("The environment variable {name} is empty or not set.");
     }

@@ -1,5 +1,6 @@
 //! Replaying many captures. Each is loaded and signed when its turn comes, so memory stays flat.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::pin::pin;
@@ -15,11 +16,14 @@ use tokio_util::sync::CancellationToken;
 
 use super::send::{fixed_id, prepare};
 use super::{Destination, Engine, Setup};
+use crate::model::filter::Is;
 use crate::model::{Attempt, Capture, CaptureId, IdChoice, Marks, Request, SendOptions};
 use crate::provider::Provider;
 use crate::t;
 
 pub const MAX_CONCURRENCY: usize = 256;
+/// How late a timer may fire, which a high rate must make up for.
+const TIMER_SLACK: Duration = Duration::from_millis(5);
 /// The lowest rate or speed. Below it a wait could overflow the clock.
 pub(super) const SLOWEST: f64 = 0.001;
 
@@ -79,6 +83,7 @@ pub struct Batch {
     /// By endpoint, since its secret may be the one that signs.
     destinations: HashMap<String, Destination>,
     live: u64,
+    unverified: u64,
 }
 
 impl Batch {
@@ -90,6 +95,11 @@ impl Batch {
     /// How many of its captures are live-mode events.
     pub fn live(&self) -> u64 {
         self.live
+    }
+
+    /// How many came with an invalid signature or none, and would get a good one.
+    pub fn unverified(&self) -> u64 {
+        self.unverified
     }
 }
 
@@ -164,7 +174,7 @@ impl Engine {
         }
         let setup = self.setup();
         let place = self.destination(&options.send.to, &options.send.key, "")?;
-        let (mut destinations, mut live) = (HashMap::new(), 0);
+        let (mut destinations, mut live, mut unverified) = (HashMap::new(), 0, 0);
         let mut signable = std::collections::HashSet::new();
         let mut sendable = Vec::new();
         for chunk in ids.chunks(4_096) {
@@ -178,6 +188,9 @@ impl Engine {
                     }
                 };
                 live += u64::from(summary.state.marks.contains(Marks::LIVE));
+                unverified += u64::from(
+                    !options.send.keep_signature && Is::BadSignature.holds(summary.state),
+                );
                 sendable.push(summary.id);
                 // Keys fit or not for a whole endpoint and provider; an edit must fit each body.
                 if signable.insert((summary.endpoint, summary.provider))
@@ -202,7 +215,7 @@ impl Engine {
                 ids.shuffle(&mut rand::rngs::Xoshiro256PlusPlus::seed_from_u64(seed))
             }
         }
-        Ok(Batch { ids, options, destinations, live })
+        Ok(Batch { ids, options, destinations, live, unverified })
     }
 
     /// Reports each request as its reply comes. Cancelling lets none start, and ends those that are out.
@@ -221,7 +234,7 @@ impl Engine {
             due: Duration::ZERO,
             last_arrival: None,
         };
-        let began = tokio::time::Instant::now();
+        let began = &Cell::new(tokio::time::Instant::now());
         let turns = batch.ids.iter().filter_map(|&id| self.store.capture(id).ok());
         let turns = turns.flat_map(|capture| {
             let before = capture
@@ -234,9 +247,11 @@ impl Engine {
         });
         let sending = stream::iter(turns)
             .then(|turn| async move {
-                // A timer would round even no wait up to a millisecond.
-                if began + turn.due > tokio::time::Instant::now() {
-                    tokio::time::sleep_until(began + turn.due).await;
+                let due = began.get() + turn.due;
+                match tokio::time::Instant::now().checked_duration_since(due) {
+                    None => tokio::time::sleep_until(due).await,
+                    // Time lost to a slow reply is not made up for with a burst.
+                    Some(late) => began.set(began.get() + late.saturating_sub(TIMER_SLACK)),
                 }
                 turn
             })

@@ -7,6 +7,7 @@ use std::sync::atomic::Ordering;
 
 use anyhow::{Result, bail, ensure};
 
+use super::recheck::{UNFINISHED, differing};
 use super::setup::{same_name, saved_settings};
 use super::{Engine, Overrides, Setup};
 use crate::config::{Owner, Preferences, Secrets, Settings, Vault};
@@ -33,7 +34,9 @@ impl Engine {
             }
             endpoint.provider = Some(provider.id.clone());
         }
-        self.check_forward(&endpoint)?;
+        if shown.is_none_or(|shown| shown.forward != endpoint.forward) {
+            self.check_forward(&endpoint)?;
+        }
         self.change(|settings, overrides| {
             let saved = settings
                 .endpoints
@@ -205,17 +208,9 @@ impl Engine {
         *self.setup.write() = new.clone();
         self.update_status(|status| status.config += 1);
 
-        let files_changed = old.providers_stamp != new.providers_stamp;
-        let judges_anew = |endpoint: &&Endpoint| {
-            let [before, after] = [&old, &new]
-                .map(|setup| setup.endpoints.iter().find(|own| own.name == endpoint.name));
-            // Verdicts reached with a secret given for one run should outlast an unrelated change.
-            let is_set_up = endpoint.provider.is_some() || !endpoint.keys.secrets.is_empty();
-            before.zip(after).is_none_or(|(before, after)| !before.judges_like(after))
-                || (files_changed && is_set_up)
-        };
-        for endpoint in old.endpoints.iter().chain(&new.endpoints).filter(judges_anew) {
-            self.store.set_recheck_due(&endpoint.name, true).wait()?;
+        // Also where another process has already rechecked: we may have stored more since.
+        for name in differing(&old.judging, &new.judging) {
+            self.store.set_judged(&name, Some(UNFINISHED)).wait()?;
             self.recheck_wanted.store(true, Ordering::SeqCst);
         }
         Ok(())

@@ -76,8 +76,11 @@ impl Engine {
                 Keys { secrets: keys.secrets.clone(), ..keys.or(own) }
             }
         };
-        let given = matches!(key, KeyChoice::Given(given) if !given.secrets.is_empty());
-        Ok(Destination { borrowed: !given && keys.secrets == own.secrets, keys, ..place.clone() })
+        Ok(Destination {
+            borrowed: !key.gives_a_secret() && keys.secrets == own.secrets,
+            keys,
+            ..place.clone()
+        })
     }
 }
 
@@ -102,14 +105,26 @@ impl Destination {
     }
 
     /// The request with this place's path, `Host` and extra headers. Sign it after this.
-    pub fn addressed(&self, mut request: Request) -> Result<Request> {
+    pub fn addressed(&self, request: Request) -> Result<Request> {
+        let mut request = self.aimed(request)?;
+        self.add_headers(&mut request)?;
+        Ok(request)
+    }
+
+    /// The request with this place's path and `Host`, and none of its secret headers.
+    pub(super) fn aimed(&self, mut request: Request) -> Result<Request> {
         ensure!(!request.method().is_empty(), t!("send-not-http"));
         request.set_target(&self.address.target_for(request.target()))?;
         request.set_header("Host", self.address.authority())?;
-        for (name, value) in &self.target.headers {
-            request.set_header(name, value.expose())?;
-        }
         Ok(request)
+    }
+
+    pub(super) fn add_headers(&self, request: &mut Request) -> Result<()> {
+        Ok(self
+            .target
+            .headers
+            .iter()
+            .try_for_each(|(name, value)| request.set_header(name, value.expose()))?)
     }
 
     /// Sends a finished request. The attempt is not stored, and has no secret in it.
@@ -119,16 +134,6 @@ impl Destination {
         request: Request,
         cancel: &CancellationToken,
     ) -> Attempt {
-        self.exchange(provider, request, cancel).await.0
-    }
-
-    /// Also gives the reply as it came.
-    pub(super) async fn exchange(
-        &self,
-        provider: Option<&Provider>,
-        request: Request,
-        cancel: &CancellationToken,
-    ) -> (Attempt, Option<Reply>) {
         let timeouts = provider.map_or(USUAL_TIMEOUTS, |provider| Timeouts {
             connect: provider.connect_timeout(),
             total: provider.timeout(),
@@ -142,14 +147,14 @@ impl Destination {
         };
         let Some(outcome) = cancel.run_until_cancelled(self.client.send(&request, timeouts)).await
         else {
-            return (attempt, None);
+            return attempt;
         };
         attempt.elapsed = started.elapsed();
         attempt.delivered = outcome.as_ref().is_ok_and(|reply| {
             provider.map_or(reply.status / 100 == 2, |provider| provider.counts_as_delivered(reply))
         });
-        attempt.outcome = outcome.clone().map(|reply| self.masked_reply(reply));
-        (attempt, outcome.ok())
+        attempt.outcome = outcome.map(|reply| self.masked_reply(reply));
+        attempt
     }
 
     /// The request without the values of the headers that hold a secret.
@@ -167,7 +172,9 @@ impl Destination {
     fn masked_reply(&self, mut reply: Reply) -> Reply {
         let secrets =
             self.keys.secrets.iter().chain(self.target.headers.iter().map(|(_, value)| value));
-        for secret in secrets.map(Secret::expose).filter(|secret| secret.len() >= SHORTEST_MASKED) {
+        // Word by word, as the token of `Bearer …` may come back alone.
+        let words = secrets.map(Secret::expose).flat_map(|secret| secret.split([' ', ';', '\n']));
+        for secret in words.filter(|secret| secret.len() >= SHORTEST_MASKED) {
             if reply.body.contains_str(secret) {
                 reply.body = reply.body.replace(secret, MASK).into();
             }

@@ -126,9 +126,7 @@ impl Engine {
         let mut url =
             if subject.provider.is_some_and(Provider::signs_url) { subject.url } else { url };
         if options.to.is_some() {
-            // Not `addressed`, which would add the target's secret headers.
-            request.set_target(&place.address.target_for(request.target()))?;
-            request.set_header("Host", place.address.authority())?;
+            request = place.aimed(request)?;
             url = Some(place.url_of(&request));
         }
         let mut arrived = summary.arrived();

@@ -1,22 +1,26 @@
 //! Passing captures on to the user's app: as they arrive, and later those that it missed.
 
-use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use super::capture::shaped;
-use super::send::resign;
+use super::send::{resign, strip_credentials};
 use super::{BatchSummary, Destination, Engine, Sent, Setup};
+use crate::model::filter::Is;
 use crate::model::{
-    Attempt, AttemptKind, CaptureId, Endpoint, Failure, KeyChoice, Reply, Request, Summary,
+    Attempt, AttemptKind, CaptureId, DuplicateKind, Endpoint, Failure, KeyChoice, Marks, Reply,
+    Request, State, Summary,
 };
 use crate::provider::Provider;
 use crate::signing::Signer;
+use crate::store::Relayed;
 use crate::t;
 
 pub(super) struct Forwarder {
@@ -60,41 +64,37 @@ impl Forwarder {
                 && endpoint.forward.as_ref().is_some_and(|forward| forward.resign)
         });
         let ready = self.destination(engine, setup, endpoint).and_then(|destination| {
-            let mut request = passed_on(&destination, signer, request.clone())?;
+            let mut request = passed_on(&destination, endpoint, summary.state, signer, request)?;
             request.append_header("Via", &self.via)?;
             Ok((destination, request))
         });
-        let (mut attempt, reply) = match &ready {
+        let mut attempt = match ready {
             Ok((destination, request)) => {
-                destination.exchange(provider, request.clone(), &CancellationToken::new()).await
+                destination.deliver(provider, request, &CancellationToken::new()).await
             }
-            Err(cause) => (Attempt::not_sent(cause), None),
+            Err(cause) => Attempt::not_sent(&cause),
         };
-        if reply.as_ref().is_some_and(|reply| reply.status == 508) {
+        if attempt.outcome.as_ref().is_ok_and(|reply| reply.status == 508) {
             attempt.outcome = Err(Failure::Loop);
         }
         (attempt.capture, attempt.kind) = (Some(summary.id), AttemptKind::Forward);
         // Why it failed is for the user, not for whoever sent the request.
-        let (told, recorded) = match (&attempt.outcome, reply) {
-            (Ok(masked), Some(reply)) => {
-                (shaped(reply, &endpoint.reply), shaped(masked.clone(), &endpoint.reply))
-            }
-            (Err(Failure::Loop), _) => (Reply::empty(508), Reply::empty(508)),
-            (Err(Failure::Timeout { .. } | Failure::ConnectTimeout { .. }), _) => {
-                (Reply::empty(504), Reply::empty(504))
-            }
-            _ => (Reply::empty(502), Reply::empty(502)),
+        let reply = match &attempt.outcome {
+            Ok(reply) => shaped(reply.clone(), &endpoint.reply),
+            Err(Failure::Loop) => Reply::empty(508),
+            Err(Failure::Timeout { .. } | Failure::ConnectTimeout { .. }) => Reply::empty(504),
+            Err(_) => Reply::empty(502),
         };
         let settles = attempt.delivered;
-        engine.note_trouble(
-            engine
-                .store
-                .add_attempt(attempt, Some(recorded), settles)
-                .await
-                .map(drop)
-                .map_err(Into::into),
+        let hides_failure =
+            !settles && provider.is_some_and(|provider| provider.counts_as_delivered(&reply));
+        let stored = engine.store.add_attempt(
+            attempt,
+            Some(Relayed { reply: reply.clone(), hides_failure }),
+            settles,
         );
-        told
+        engine.note_trouble(stored.await.map(drop).map_err(Into::into));
+        reply
     }
 
     fn destination(
@@ -109,7 +109,8 @@ impl Forwarder {
         {
             return Ok(destination.clone());
         }
-        let destination = Arc::new(engine.forward_destination(endpoint, None)?);
+        let destination =
+            Arc::new(engine.forward_destination(endpoint, None, &KeyChoice::Automatic)?);
         known.insert(endpoint.name.clone(), (setup.clone(), destination.clone()));
         Ok(destination)
     }
@@ -123,52 +124,104 @@ impl Engine {
         &self,
         ids: &[CaptureId],
         to: Option<&str>,
+        key: &KeyChoice,
         cancel: &CancellationToken,
         mut each: impl FnMut(&Sent),
     ) -> Result<BatchSummary> {
         let setup = self.setup();
         let mut destinations = HashMap::new();
+        let mut accepted = HashSet::new();
         let mut total = BatchSummary::start(ids.len() as u64);
         for &id in ids.iter().take_while(|_| !cancel.is_cancelled()) {
             let capture = self.store.capture(id)?;
-            let subject = setup.subject(&capture);
-            let (name, state) = (&subject.endpoint.name, capture.summary.state);
-            if !destinations.contains_key(name) {
-                destinations.insert(name.clone(), self.forward_destination(subject.endpoint, to)?);
+            let (subject, state) = (setup.subject(&capture), capture.summary.state);
+            let first = capture
+                .summary
+                .duplicate_of
+                .filter(|_| state.duplicate != Some(DuplicateKind::Conflict));
+            let event = (first.unwrap_or(id), state.is_trusted());
+            if accepted.contains(&event) {
+                self.store.dismiss(&[id])?;
+                total.planned -= 1;
+                continue;
             }
-            let destination = &destinations[name];
-            let signer = subject.provider.filter(|_| state.is_trusted());
+            let destination = match destinations.entry(&subject.endpoint.name) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    new.insert(self.forward_destination(subject.endpoint, to, key)?)
+                }
+            };
+            let mut request = capture.request.clone();
+            if to.is_some() {
+                strip_credentials(subject.provider, &mut request);
+            }
+            let signed_by =
+                |signer| passed_on(destination, subject.endpoint, state, signer, request.clone());
             // A public key can verify and not sign; the sender's own signature is then the best there is.
-            let request = passed_on(destination, signer, capture.request.clone())
-                .or_else(|_| passed_on(destination, None, capture.request.clone()))?;
+            let ready = signed_by(subject.provider.filter(|_| state.is_trusted()))
+                .or_else(|_| signed_by(None));
             let attempt = self.block_on(async {
-                let attempt = Attempt {
-                    capture: Some(id),
-                    kind: AttemptKind::Forward,
-                    ..destination.deliver(subject.provider, request, cancel).await
+                let attempt = match ready {
+                    Ok(request) => destination.deliver(subject.provider, request, cancel).await,
+                    Err(cause) => Attempt::not_sent(&cause),
                 };
-                let settles = attempt.delivered || (attempt.outcome.is_ok() && !state.is_trusted());
-                self.keep(attempt, settles).await
+                // A refusal is the right end for a forgery, unless it may be a payment under a secret that we lack.
+                let is_refused =
+                    attempt.outcome.as_ref().is_ok_and(|reply| reply.status / 100 == 4);
+                let settles = attempt.delivered
+                    || (is_refused && !state.is_trusted() && !state.marks.contains(Marks::LIVE));
+                self.keep(
+                    Attempt { capture: Some(id), kind: AttemptKind::Forward, ..attempt },
+                    settles,
+                )
+                .await
             });
+            accepted.extend(attempt.delivered.then_some(event));
             let sent = Sent { attempt, changed_from: None };
             total.count(&sent);
             each(&sent);
-            if sent.attempt.outcome.is_err() {
+            if sent
+                .attempt
+                .outcome
+                .is_err_and(|failure| !matches!(failure, Failure::NotSent { .. }))
+            {
                 break;
             }
         }
         Ok(total.end())
     }
 
-    fn forward_destination(&self, endpoint: &Endpoint, to: Option<&str>) -> Result<Destination> {
+    /// Counts as missed the requests that were with the app when a receiver was killed.
+    pub(super) fn note_interrupted_forwards(&self) -> Result<()> {
+        let forwarding = Is::Forwarding.into();
+        if self.store.counts()?.allowed_by(&forwarding) > 0 {
+            for id in self.store.matching(&forwarding, None)? {
+                let attempt = Attempt {
+                    capture: Some(id),
+                    kind: AttemptKind::Forward,
+                    ..Attempt::failed(Failure::Interrupted)
+                };
+                self.store.add_attempt(attempt, None, false).wait()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn forward_destination(
+        &self,
+        endpoint: &Endpoint,
+        to: Option<&str>,
+        key: &KeyChoice,
+    ) -> Result<Destination> {
         if let Some(to) = to {
-            return self.destination(to, &KeyChoice::Automatic, &endpoint.name);
+            return self.destination(to, key, &endpoint.name);
         }
         let forward = endpoint
             .forward
             .as_ref()
             .with_context(|| t!("send-on-nowhere", endpoint = &endpoint.name))?;
         let key = match &forward.secret {
+            _ if key.gives_a_secret() => key.clone(),
             Some(secret) => KeyChoice::Given(secret.clone().into()),
             None if forward.resign => KeyChoice::Automatic,
             None => KeyChoice::Endpoint(endpoint.name.clone()),
@@ -180,10 +233,18 @@ impl Engine {
 /// The request for the app: the same but for its address, and for its signature if `signer` is given.
 fn passed_on(
     destination: &Destination,
+    endpoint: &Endpoint,
+    state: State,
     signer: Option<&Provider>,
     request: Request,
 ) -> Result<Request> {
-    let mut request = destination.addressed(request)?;
+    let mut request = destination.aimed(request)?;
+    let path = percent_encoding::percent_decode_str(request.path()).decode_utf8_lossy();
+    ensure!(!path.split(['/', '\\', ';']).any(|segment| segment == ".."), t!("forward-dot-path"));
+    // The target's credentials are not lent to a sender who failed the check.
+    if state.is_trusted() || endpoint.keys.secrets.is_empty() {
+        destination.add_headers(&mut request)?;
+    }
     if let Some(provider) = signer {
         destination.check_can_sign(provider)?;
         let url = destination.url_of(&request);

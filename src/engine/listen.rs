@@ -94,10 +94,13 @@ impl Engine {
             options.bind.unwrap_or(setup.preferences.bind),
             options.port.unwrap_or(setup.preferences.port),
         );
-        let _in_runtime = self.runtime.enter();
+        let in_runtime = self.runtime.enter();
         let bound = receiver::bind(wanted).and_then(|socket| Ok((socket.local_addr()?, socket)));
         let (address, socket) = bound.map_err(|cause| why_not(wanted, &cause))?;
 
+        drop(in_runtime);
+        self.note_trouble(self.note_interrupted_forwards());
+        self.try_run_secret();
         let (alive, running) = crossbeam_channel::bounded::<()>(0);
         let listener =
             Listener { address, over_tls: tls.is_some(), stop: CancellationToken::new(), running };

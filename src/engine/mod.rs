@@ -93,6 +93,8 @@ pub struct Engine {
     looked_ms: AtomicU64,
     watch: status::Watch,
     recheck_wanted: AtomicBool,
+    /// A secret given for this run has yet to be tried on the captures that are not valid.
+    run_secret_untried: AtomicBool,
     rechecking: Mutex<()>,
 }
 
@@ -111,8 +113,9 @@ impl Engine {
             overrides: options.overrides.clone().into(),
             looked_ms: AtomicU64::new(0),
             watch: status::Watch::default(),
-            // One may have been interrupted.
+            // One may have been interrupted, or a file edited.
             recheck_wanted: AtomicBool::new(true),
+            run_secret_untried: AtomicBool::new(false),
             rechecking: Mutex::new(()),
         }))
     }

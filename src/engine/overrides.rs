@@ -31,7 +31,9 @@ impl Overrides {
     pub(super) fn apply(&self, setup: &mut Setup) -> Result<()> {
         setup.ca_file.clone_from(&self.ca_file);
         if let Some(name) = &self.endpoint {
-            let Endpoint { provider, keys, public_url, .. } = setup.known_endpoint(name)?.clone();
+            let Endpoint { name, provider, keys, public_url, .. } =
+                setup.known_endpoint(name)?.clone();
+            setup.named = Some(name);
             let default = &mut setup.endpoints[0];
             (default.provider, default.keys, default.public_url) = (provider, keys, public_url);
         }

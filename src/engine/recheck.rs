@@ -1,17 +1,20 @@
 //! Judging stored captures again after their endpoint has changed.
 
-use std::collections::HashSet;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use bytes::Bytes;
 
 use super::{Engine, Setup};
-use crate::model::{CaptureId, Marks, Request};
+use crate::model::{CaptureId, DEFAULT_ENDPOINT, Marks, Request, SignatureVerdict, State};
 use crate::store::{Pending, Reading, Stored};
 
 /// Captures rewritten in one transaction, for which arrivals wait.
 const WINDOW: i64 = 4_096;
+
+/// In place of a hash of settings, while a recheck is due.
+pub(super) const UNFINISHED: i64 = 0;
 
 impl Engine {
     /// Runs the rechecks that are due, reporting how many captures are done of how many.
@@ -24,18 +27,22 @@ impl Engine {
             progress(done, total);
         };
         let mut run = || loop {
-            let (setup, due) = (self.setup(), self.store.rechecks_due()?);
+            let setup = self.setup();
+            let due = differing(&self.store.judged()?, &setup.judging);
+            let improves = self.run_secret_untried.swap(false, Ordering::SeqCst);
             // Under stand-in settings it would only spoil verdicts.
-            if due.is_empty() || setup.problem.is_some() {
+            if (due.is_empty() && !improves) || setup.problem.is_some() {
                 return Ok(());
             }
-            if self.recheck_under(&setup, &due, &mut report)? {
-                // A change from here on finds the old mark gone, and sets its own.
-                let _unchanging = self.overrides.lock();
-                if self.judges_as(&setup) {
-                    due.iter()
-                        .try_for_each(|name| self.store.set_recheck_due(name, false).wait())?;
-                }
+            due.iter().try_for_each(|name| self.store.set_judged(name, Some(UNFINISHED)).wait())?;
+            let pass = Pass { setup: &setup, due: &due, improves, disturbed: HashSet::new() };
+            let is_whole = self.run_pass(pass, &mut report)?;
+            // A change from here on finds these marks, and sets its own.
+            let _unchanging = self.overrides.lock();
+            if is_whole && self.setup().judging == setup.judging {
+                due.iter().try_for_each(|name| {
+                    self.store.set_judged(name, setup.judging.get(name).copied()).wait()
+                })?;
             }
         };
         let ran = run();
@@ -43,20 +50,30 @@ impl Engine {
         ran
     }
 
+    /// A secret given for one run may verify earlier captures, whose retries are then duplicates.
+    pub(super) fn try_run_secret(&self) {
+        let setup = self.setup();
+        let may_gain = |endpoint: &str, state: State| {
+            endpoint == DEFAULT_ENDPOINT && state.signature != SignatureVerdict::Valid
+        };
+        if setup.chosen && self.store.counts().is_ok_and(|counts| counts.count(may_gain) > 0) {
+            self.run_secret_untried.store(true, Ordering::SeqCst);
+            self.recheck_wanted.store(true, Ordering::SeqCst);
+        }
+    }
+
     /// False if the setup changed on the way.
-    fn recheck_under(
+    fn run_pass(
         &self,
-        setup: &Setup,
-        due: &[String],
+        mut pass: Pass,
         report: &mut impl FnMut(CaptureId, CaptureId),
     ) -> Result<bool> {
-        let mut pass = Pass { setup, due, disturbed: HashSet::new() };
         let mut writing: Option<Pending<()>> = None;
         let mut done = 0;
         // Captures that arrive meanwhile are linked to rows not yet rechecked, so the end moves.
         loop {
             self.refresh()?;
-            if !self.judges_as(setup) {
+            if self.setup().judging != pass.setup.judging {
                 return Ok(false);
             }
             let last = self.store.revision()?.last_id;
@@ -76,45 +93,74 @@ impl Engine {
             report(done, last);
         }
     }
+}
 
-    fn judges_as(&self, other: &Setup) -> bool {
-        let setup = self.setup();
-        let mut pairs = setup.endpoints.iter().zip(&other.endpoints);
-        Arc::ptr_eq(&setup.catalogue, &other.catalogue)
-            && setup.endpoints.len() == other.endpoints.len()
-            && pairs.all(|(own, other)| own.name == other.name && own.judges_like(other))
-    }
+/// The endpoints whose hashes are not the same in both.
+pub(super) fn differing(
+    one: &BTreeMap<String, i64>,
+    other: &BTreeMap<String, i64>,
+) -> BTreeSet<String> {
+    one.keys()
+        .chain(other.keys())
+        .filter(|name| one.get(*name) != other.get(*name))
+        .cloned()
+        .collect()
 }
 
 struct Pass<'a> {
     setup: &'a Setup,
-    due: &'a [String],
-    /// Endpoints that have lost or gained a capture, whose later ones may link differently.
+    due: &'a BTreeSet<String>,
+    /// Other captures of the default endpoint take a new reading too, if it makes them valid.
+    improves: bool,
+    /// Endpoints in which a capture has changed, so that later ones may link differently.
     disturbed: HashSet<String>,
 }
 
 impl Pass<'_> {
     /// A new reading; or `Some(None)` for a capture that keeps its own and is only linked afresh.
     fn reread(&mut self, stored: &Stored) -> Option<Option<Reading>> {
+        let Some(reading) = self.new_reading(stored) else {
+            // An unfinished pass may have changed earlier ones too.
+            return (self.disturbed.contains(stored.endpoint)
+                || self.due.contains(stored.endpoint))
+            .then_some(None);
+        };
+        for name in [stored.endpoint, &reading.endpoint] {
+            if !self.disturbed.contains(name) {
+                self.disturbed.insert(name.to_owned());
+            }
+        }
+        Some(Some(reading))
+    }
+
+    fn new_reading(&self, stored: &Stored) -> Option<Reading> {
         let request = Request::from_bytes(Bytes::copy_from_slice(stored.head), Bytes::new());
-        let marks = stored.state.marks;
+        let State { signature, marks, .. } = stored.state;
         // An import may have been filed under an endpoint by name.
         let filed = self
             .setup
             .endpoint(stored.endpoint)
             .filter(|endpoint| marks.contains(Marks::IMPORTED) && !endpoint.is_default());
         let endpoint = filed.unwrap_or_else(|| self.setup.route(request.target()));
-        if !self.due.iter().any(|name| name == stored.endpoint || *name == endpoint.name) {
-            return self.disturbed.contains(stored.endpoint).then_some(None);
-        }
-        if endpoint.name != stored.endpoint {
-            self.disturbed.extend([endpoint.name.clone(), stored.endpoint.to_owned()]);
-        }
-        if marks.contains(Marks::REFUSED) {
-            return Some(Some(Reading::unjudged(endpoint)));
+        let is_due = self.due.contains(stored.endpoint) || self.due.contains(&endpoint.name);
+        let may_gain =
+            self.improves && endpoint.is_default() && signature != SignatureVerdict::Valid;
+        if marks.contains(Marks::REFUSED) || !(is_due || may_gain) {
+            return is_due.then(|| Reading::unjudged(endpoint));
         }
         let request = request.with_body(Bytes::copy_from_slice(stored.body));
         let arrived = (!marks.contains(Marks::UNTIMED)).then_some(stored.received_at);
-        Some(Some(self.setup.subject_at(endpoint, &request, stored.url, arrived).read(&request)))
+        let reading = self.setup.subject_at(endpoint, &request, stored.url, arrived).read(&request);
+        // A verdict reached with a secret given for one run is better than none.
+        let knows_less = endpoint.keys.secrets.is_empty()
+            && signature != SignatureVerdict::Unchecked
+            && endpoint.name == stored.endpoint
+            && endpoint.provider.as_deref().is_none_or(|id| stored.provider == Some(id));
+        let is_taken = if is_due {
+            !knows_less
+        } else {
+            reading.judgement.signature == SignatureVerdict::Valid
+        };
+        is_taken.then_some(reading)
     }
 }

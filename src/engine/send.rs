@@ -5,9 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use tokio_util::sync::CancellationToken;
 
 use super::{Destination, Engine, Setup};
-use crate::model::{
-    Attempt, Capture, Draft, IdChoice, KeyChoice, Keys, Request, SendOptions, TimeChoice,
-};
+use crate::model::{Attempt, Capture, Draft, IdChoice, Keys, Request, SendOptions, TimeChoice};
 use crate::provider::Provider;
 use crate::signing::{self, Context as Judging, Signer};
 use crate::t;
@@ -172,10 +170,7 @@ pub(super) fn prepare(
         _ if options.keep_signature => {}
         Some(provider) => destination.check_can_sign(provider)?,
         // Whoever gives a secret expects a signature.
-        None => ensure!(
-            !matches!(&options.key, KeyChoice::Given(keys) if !keys.secrets.is_empty()),
-            t!("send-no-provider")
-        ),
+        None => ensure!(!options.key.gives_a_secret(), t!("send-no-provider")),
     }
     let request = destination.addressed(request)?;
     let url = destination.url_of(&request);

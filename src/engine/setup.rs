@@ -1,5 +1,6 @@
 //! The settings, secrets and providers as they stand at one moment, and how they read a request.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -7,6 +8,7 @@ use itertools::Itertools;
 use jiff::Timestamp;
 
 use super::Overrides;
+use crate::body::fingerprint;
 use crate::config::{Folders, Owner, Preferences, Settings, Stamp, Vault};
 use crate::model::{Address, Capture, Endpoint, Keys, Request, Target, path_is_under};
 use crate::provider::{Catalogue, Provider};
@@ -26,12 +28,16 @@ pub struct Setup {
     /// Why the saved settings or secrets are not in use.
     pub problem: Option<String>,
     /// The run's options say how to judge: see [`Self::endpoint_for`].
-    chosen: bool,
+    pub(super) chosen: bool,
+    /// The saved endpoint that the run's options name.
+    pub(super) named: Option<String>,
+    /// By endpoint, a hash of the saved settings that its verdicts depend on.
+    pub(super) judging: BTreeMap<String, i64>,
     /// The default endpoint's, whatever the run's options put in their place.
     pub(super) saved_default_keys: Keys,
     pub(super) ca_file: Option<std::path::PathBuf>,
     settings_stamp: Stamp,
-    pub(super) providers_stamp: Stamp,
+    providers_stamp: Stamp,
 }
 
 /// A request with all that its verdicts depend on.
@@ -74,14 +80,16 @@ impl Setup {
     ) -> Result<Self> {
         // Stamped first, so that a change during the reading is seen next time.
         let (settings_stamp, providers_stamp) = stamps(folders);
+        let files = folders.provider_files().into_iter().map(|file| {
+            // A file that cannot be read then shows among the catalogue's problems.
+            let bytes = std::fs::read(&file).unwrap_or_default();
+            (file.display().to_string(), encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        });
+        let files = files.collect_vec();
         let catalogue =
             match previous.filter(|previous| previous.providers_stamp == providers_stamp) {
                 Some(previous) => previous.catalogue.clone(),
-                None => Arc::new(Catalogue::load(folders.provider_files().iter().map(|file| {
-                    // A file that cannot be read then shows among the catalogue's problems.
-                    let bytes = std::fs::read(file).unwrap_or_default();
-                    (file.display().to_string(), encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-                }))),
+                None => Arc::new(Catalogue::load(files.clone())),
             };
         let (settings, problem) = match (saved_settings(folders), previous) {
             (Ok(settings), _) => (settings, None),
@@ -99,6 +107,11 @@ impl Setup {
         let Settings { preferences, endpoints, targets, last_target, .. } = settings;
         let chosen = overrides.choose_a_scheme();
         let mut setup = Self {
+            judging: endpoints
+                .iter()
+                .filter_map(|endpoint| judging_hash(endpoint, &catalogue, &files))
+                .collect(),
+            named: None,
             saved_default_keys: endpoints[0].keys.clone(),
             preferences,
             endpoints,
@@ -217,15 +230,37 @@ impl Setup {
         Subject { provider, endpoint, url, arrived }
     }
 
-    /// Judges a request as the endpoint that takes its path.
+    /// Judges a request as the endpoint that the run's options name, or else that takes its path.
     pub fn read(
         &self,
         request: &Request,
         url: Option<&str>,
         arrived: Option<Timestamp>,
     ) -> Reading {
-        self.subject_at(self.route(request.target()), request, url, arrived).read(request)
+        let endpoint = if self.named.is_some() {
+            self.default_endpoint()
+        } else {
+            self.route(request.target())
+        };
+        let reading = self.subject_at(endpoint, request, url, arrived).read(request);
+        Reading { endpoint: self.named.clone().unwrap_or(reading.endpoint), ..reading }
     }
+}
+
+/// `None` for a default endpoint with nothing set, as a new history needs no recheck.
+fn judging_hash(
+    endpoint: &Endpoint,
+    catalogue: &Catalogue,
+    files: &[(String, String)],
+) -> Option<(String, i64)> {
+    let is_built_in = endpoint
+        .provider
+        .as_ref()
+        .and_then(|id| catalogue.get(id))
+        .is_some_and(|provider| provider.is_built_in);
+    let files = files.iter().filter(|_| !is_built_in).map(|(_, text)| text.as_str());
+    let parts = endpoint.judging_parts().chain(files).map(str::as_bytes).collect_vec();
+    parts.iter().any(|part| !part.is_empty()).then(|| (endpoint.name.clone(), fingerprint(&parts)))
 }
 
 pub(super) fn same_name(one: &str, other: &str) -> bool {

@@ -97,6 +97,8 @@ pub enum Failure {
     /// The request could not be made, so nothing went out.
     #[error("{cause}")]
     NotSent { cause: String },
+    #[error("{}", t!("failure-interrupted"))]
+    Interrupted,
     #[error("{}", t!("failure-cancelled"))]
     Cancelled,
 }

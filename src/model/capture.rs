@@ -20,9 +20,9 @@ bitflags::bitflags! {
         const PINNED = 1 << 3;
         /// It has at least one attempt.
         const SENT = 1 << 4;
-        /// It was to be forwarded, and the app gave no reply.
+        /// It was to be forwarded, and the app has given no reply.
         const UNFORWARDED = 1 << 5;
-        /// We told the sender that it was delivered, and passed it to no app.
+        /// We told the sender that it was delivered, and no app accepted it.
         const ACKNOWLEDGED = 1 << 6;
         /// An app has since accepted the event, or the user dismissed it.
         const SETTLED = 1 << 7;
@@ -53,7 +53,13 @@ impl State {
 
     /// Whether it still waits for the app that it could not be forwarded to.
     pub fn is_missed(self) -> bool {
-        self.marks.contains(Marks::UNFORWARDED) && !self.marks.contains(Marks::SETTLED)
+        self.marks.contains(Marks::UNFORWARDED | Marks::SENT)
+            && !self.marks.contains(Marks::SETTLED)
+    }
+
+    /// Whether it is with the app, whose reply is awaited.
+    pub fn is_forwarding(self) -> bool {
+        self.marks.contains(Marks::UNFORWARDED) && !self.marks.contains(Marks::SENT)
     }
 
     /// Whether it is a live event that its sender believes delivered and that no app has seen.

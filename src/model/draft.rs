@@ -46,6 +46,12 @@ pub enum KeyChoice {
     Given(Keys),
 }
 
+impl KeyChoice {
+    pub fn gives_a_secret(&self) -> bool {
+        matches!(self, Self::Given(keys) if !keys.secrets.is_empty())
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TimeChoice {
     #[default]

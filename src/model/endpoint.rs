@@ -33,10 +33,16 @@ impl Endpoint {
         self.name == DEFAULT_ENDPOINT
     }
 
-    /// Whether both take the same requests and give them the same verdicts.
-    pub fn judges_like(&self, other: &Self) -> bool {
-        (&self.path, &self.provider, &self.public_url, &self.keys)
-            == (&other.path, &other.provider, &other.public_url, &other.keys)
+    /// Everything about it that bears on which requests it takes and on their verdicts.
+    pub fn judging_parts(&self) -> impl Iterator<Item = &str> {
+        let texts =
+            [&self.provider, &self.public_url].map(|text| text.as_deref().unwrap_or_default());
+        let params = self.keys.params.iter().flat_map(|(name, value)| [name, value.expose()]);
+        [self.path.as_str()]
+            .into_iter()
+            .chain(texts)
+            .chain(self.keys.secrets.iter().map(Secret::expose))
+            .chain(params)
     }
 }
 

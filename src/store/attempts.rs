@@ -10,13 +10,19 @@ use super::writer::Writer;
 use super::{Pending, Result, Store, StoreError};
 use crate::model::{Attempt, CaptureId, Marks, Reply, Request};
 
+/// What the sender of a forwarded request is told.
+pub struct Relayed {
+    pub reply: Reply,
+    /// It reads as success, although the app's own reply did not.
+    pub hides_failure: bool,
+}
+
 impl Store {
-    /// Stores an attempt and marks its capture. `relayed` is what the sender of a forwarded request
-    /// is told; `settles` says that an app has now accepted the event as it came.
+    /// Stores an attempt and marks its capture. `settles` says that an app has now accepted the event as it came.
     pub fn add_attempt(
         &self,
         mut attempt: Attempt,
-        relayed: Option<Reply>,
+        relayed: Option<Relayed>,
         settles: bool,
     ) -> Pending<Attempt> {
         self.queue.push(move |batch| {
@@ -24,7 +30,8 @@ impl Store {
             if let Some(id) = attempt.capture {
                 let marked = writer.update(id, |summary| {
                     summary.state.marks |= Marks::SENT;
-                    if let Some(reply) = &relayed {
+                    if let Some(Relayed { reply, hides_failure }) = &relayed {
+                        summary.state.marks.set(Marks::ACKNOWLEDGED, *hides_failure);
                         summary.reply_status = Some(reply.status);
                         summary.state.marks.set(Marks::UNFORWARDED, attempt.outcome.is_err());
                     }
@@ -34,7 +41,7 @@ impl Store {
                     Err(StoreError::NoCapture(_)) => return Ok(attempt),
                     marked => marked?,
                 };
-                if let Some(reply) = &relayed {
+                if let Some(Relayed { reply, .. }) = &relayed {
                     let sql = "UPDATE payloads SET reply_head = ?, reply_body = ? WHERE id = ?";
                     writer.db.prepare_cached(sql)?.execute(params![
                         reply_head(reply),

@@ -28,6 +28,16 @@ pub(super) fn connect(path: &Path) -> Result<Connection> {
     Ok(db)
 }
 
+/// Tells the file at `path` from another that is put in its place.
+pub(super) fn identity(path: &Path) -> Result<u64> {
+    let facts = std::fs::metadata(path).map_err(StoreError::unusable)?;
+    #[cfg(unix)]
+    return Ok(std::os::unix::fs::MetadataExt::ino(&facts));
+    // Elsewhere an open file cannot be replaced.
+    #[cfg(not(unix))]
+    return Ok(facts.is_file().into());
+}
+
 pub(super) fn connect_to_write(path: &Path) -> Result<Connection> {
     let db = connect(path)?;
     db.execute_batch(

@@ -22,6 +22,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use parking_lot::Mutex;
 use rusqlite::Connection;
 
+pub use attempts::Relayed;
 pub use error::StoreError;
 pub use queue::Pending;
 pub use read::{Arrivals, Counts, Revision, Stored};
@@ -32,7 +33,8 @@ pub type Result<T> = std::result::Result<T, StoreError>;
 
 pub struct Store {
     path: PathBuf,
-    idle_readers: Mutex<Vec<Connection>>,
+    /// Each with the identity of the file that it has open.
+    idle_readers: Mutex<Vec<(u64, Connection)>>,
     max_bytes: Arc<AtomicU64>,
     queue: queue::Queue,
 }
@@ -44,7 +46,7 @@ impl Store {
         let max_bytes = Arc::new(AtomicU64::new(u64::MAX));
         Ok(Self {
             path: path.to_owned(),
-            idle_readers: Mutex::new(vec![first]),
+            idle_readers: Mutex::new(vec![(file::identity(path)?, first)]),
             queue: queue::Queue::start(path.to_owned(), max_bytes.clone()),
             max_bytes,
         })
@@ -63,10 +65,12 @@ impl Store {
     /// Runs `query` on one snapshot of the history.
     fn read<T>(&self, query: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         let run = || {
-            let idle = self.idle_readers.lock().pop();
+            let file = file::identity(&self.path)?;
+            let idle =
+                self.idle_readers.lock().pop().filter(|(own, _)| *own == file).map(|(_, db)| db);
             let db = idle.map_or_else(|| file::connect(&self.path), Ok)?;
             let found = query(&*db.unchecked_transaction()?)?;
-            self.idle_readers.lock().push(db);
+            self.idle_readers.lock().push((file, db));
             Ok(found)
         };
         run().map_err(|error: StoreError| error.at(&self.path))

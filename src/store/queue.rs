@@ -11,7 +11,7 @@ use crossbeam_channel::{Receiver, Sender};
 use tokio::sync::oneshot;
 
 use super::writer::Writer;
-use super::{Result, StoreError};
+use super::{Result, StoreError, file};
 use crate::t;
 
 /// Keeps one commit, and so one wait, short.
@@ -109,14 +109,15 @@ impl Drop for Queue {
 }
 
 fn serve(path: &Path, queued: &Receiver<Box<dyn Job>>, max_bytes: &AtomicU64) {
-    let mut writer = None;
+    let mut writer: Option<Writer> = None;
     for first in queued {
         let mut jobs = vec![first];
         let mut commit = || {
-            // Writes to a deleted file succeed, and are lost.
-            std::fs::metadata(path).map_err(StoreError::unusable)?;
+            // Writes to a deleted or replaced file succeed, and are lost.
+            let file = file::identity(path)?;
+            let current = writer.take().filter(|open| open.file == file);
             // Dropped on any failure, which rolls back; the next batch then starts afresh.
-            let mut open = writer.take().map_or_else(|| Writer::open(path), Ok)?;
+            let mut open = current.map_or_else(|| Writer::open(path), Ok)?;
             open.begin()?;
             let max_bytes = max_bytes.load(Ordering::Relaxed);
             for at in 0..MAX_BATCH {

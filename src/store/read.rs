@@ -81,6 +81,7 @@ pub struct Arrivals {
 pub struct Stored<'a> {
     pub id: CaptureId,
     pub endpoint: &'a str,
+    pub provider: Option<&'a str>,
     pub state: State,
     pub received_at: jiff::Timestamp,
     pub url: Option<&'a str>,
@@ -191,11 +192,12 @@ impl Store {
         })
     }
 
-    pub fn rechecks_due(&self) -> Result<Vec<String>> {
+    /// What [`Self::set_judged`] has noted.
+    pub fn judged(&self) -> Result<BTreeMap<String, i64>> {
         self.read(|db| {
             Ok(db
-                .prepare("SELECT endpoint FROM rechecks")?
-                .query_map([], |row| row.get(0))?
+                .prepare("SELECT * FROM judged")?
+                .query_map([], |row| row.try_into())?
                 .collect::<rusqlite::Result<_>>()?)
         })
     }
@@ -207,7 +209,7 @@ impl Store {
         mut visit: impl FnMut(Stored),
     ) -> Result<()> {
         self.read(|db| {
-            let sql = "SELECT id, endpoint, state, received_ms, url, head, body
+            let sql = "SELECT id, endpoint, state, received_ms, url, head, body, provider
                        FROM captures JOIN payloads USING (id) WHERE id BETWEEN ? AND ? ORDER BY id";
             let mut query = db.prepare_cached(sql)?;
             let each = query.query_map([ids.start(), ids.end()], |row| {
@@ -219,6 +221,7 @@ impl Store {
                     url: row.get_ref(4)?.as_str_or_null()?,
                     head: row.get_ref(5)?.as_blob()?,
                     body: row.get_ref(6)?.as_blob()?,
+                    provider: row.get_ref(7)?.as_str_or_null()?,
                 });
                 Ok(())
             });

@@ -75,8 +75,8 @@ CREATE TABLE attempts (
 ) STRICT;
 CREATE INDEX attempts_by_capture ON attempts (capture);
 
--- Endpoints whose recheck has begun and not finished.
-CREATE TABLE rechecks (endpoint TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+-- A hash of the settings by which each endpoint's captures were judged.
+CREATE TABLE judged (endpoint TEXT PRIMARY KEY, settings INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 
 CREATE TABLE history (
     last_id         INTEGER NOT NULL,

@@ -167,15 +167,21 @@ impl Store {
         drop(self.queue.push(|_| Ok(())));
     }
 
-    /// Notes that an endpoint's recheck is due or done, so that an interrupted one is not forgotten.
-    pub fn set_recheck_due(&self, endpoint: &str, due: bool) -> Pending<()> {
-        let sql = if due {
-            "INSERT OR IGNORE INTO rechecks VALUES (?)"
-        } else {
-            "DELETE FROM rechecks WHERE endpoint = ?"
-        };
+    /// Notes a hash of the settings by which an endpoint's captures were judged, or forgets it.
+    pub fn set_judged(&self, endpoint: &str, settings: Option<i64>) -> Pending<()> {
         let endpoint = endpoint.to_owned();
-        self.queue.push(move |batch| Ok(batch.writer.db.execute(sql, [endpoint]).map(drop)?))
+        self.queue.push(move |batch| {
+            match settings {
+                Some(hash) => batch
+                    .writer
+                    .db
+                    .execute("REPLACE INTO judged VALUES (?, ?)", params![endpoint, hash]),
+                None => {
+                    batch.writer.db.execute("DELETE FROM judged WHERE endpoint = ?", [endpoint])
+                }
+            }?;
+            Ok(())
+        })
     }
 
     pub fn set_pinned(&self, ids: &[CaptureId], pinned: bool) -> Result<()> {

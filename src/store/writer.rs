@@ -16,6 +16,8 @@ use crate::model::{CaptureId, Marks, State, Summary};
 
 pub(super) struct Writer {
     pub db: Connection,
+    /// See [`file::identity`].
+    pub file: u64,
     pub revision: Revision,
     /// The size of the history as this transaction began.
     pub bytes: u64,
@@ -25,9 +27,13 @@ pub(super) struct Writer {
 
 impl Writer {
     pub fn open(path: &Path) -> Result<Self> {
+        // It may be a new file, which another process is still setting up.
+        let _checked = file::open_and_migrate(path)?;
+        let file = file::identity(path)?;
         let db = file::connect_to_write(path)?;
         Ok(Self {
             db,
+            file,
             revision: Revision::default(),
             bytes: 0,
             index: Index::default(),

@@ -174,3 +174,29 @@ fn each_retry_has_a_new_time_and_success_ends_them() {
     assert_ne!(first.header("webhook-timestamp"), second.header("webhook-timestamp"));
     assert!(accepts(SECRET, second));
 }
+
+#[test]
+fn signing_what_came_unverified_is_pointed_out() {
+    let (home, app) = (home_with(&["a"]), App::accepting());
+    home.capture([signed("/", "b", &body("b"), OTHER_SECRET, now())]);
+    assert_has(
+        &home.run(&format!("replay 1 2 --to {}", app.url)).stderr,
+        "Signing 1 capture that came with an invalid signature",
+    );
+}
+
+#[test]
+fn a_slow_reply_is_not_followed_by_a_burst() {
+    let count = AtomicUsize::new(0);
+    let app = App::new(move |_| {
+        std::thread::sleep(std::time::Duration::from_millis(
+            if count.fetch_add(1, Ordering::SeqCst) == 0 { 800 } else { 0 },
+        ));
+        Answer::Status(200)
+    });
+    let sent = home_with(&["a"]).json(&format!("replay 1 --to {} --times 5 --rate 5", app.url));
+    let at = |number: usize| {
+        sent[number]["sent_at"].as_str().unwrap().parse::<jiff::Timestamp>().unwrap()
+    };
+    assert!(at(4).duration_since(at(0)).as_millis() >= 800 + 3 * 190);
+}

@@ -103,3 +103,49 @@ fn an_event_behind_a_newer_one_about_its_object_is_flagged() {
     ]);
     assert_eq!(home.column("", "flags"), json!([[], ["out-of-order"], [], []]));
 }
+
+#[test]
+fn settings_that_were_edited_while_stopped_are_rechecked_at_the_next_start() {
+    let home = Home::default();
+    home.ok("endpoint set default --provider ironixpay --secret-env SECRET");
+    home.capture([event("evt_1")]);
+    let settings = std::fs::read_to_string(home.data().join("settings.toml")).unwrap();
+    home.file("data/settings.toml", settings.replace("ironixpay", "snapex"));
+    let receiver = home.listen("");
+    receiver.send(&event("evt_1"));
+    eventually("the recheck", || {
+        (home.column("is:valid", "duplicate_of") == json!([null, 1])).then_some(())
+    });
+}
+
+#[test]
+fn a_secret_for_one_run_verifies_earlier_captures_and_spoils_none() {
+    let home = Home::default();
+    home.listen("--secret-env OTHER_SECRET").send(&signed(
+        "/",
+        "evt_0",
+        &body("evt_0"),
+        OTHER_SECRET,
+        now(),
+    ));
+    home.capture([event("evt_1")]);
+    let receiver = home.listen("--secret-env SECRET");
+    receiver.send(&event("evt_1"));
+    let all_valid =
+        || (home.column("is:valid", "duplicate_of") == json!([null, null, 2])).then_some(());
+    eventually("the recheck", all_valid);
+    drop(receiver);
+    home.ok("endpoint set default --provider snapex");
+    assert!(all_valid().is_some(), "a recheck with no secret keeps the verdicts");
+}
+
+#[test]
+fn an_import_is_filed_under_the_endpoint_that_is_named() {
+    let home = Home::default();
+    home.ok("endpoint add shop --provider snapex --secret-env SECRET");
+    home.capture([signed("/shop", "evt_1", &body("evt_1"), SECRET, now())]);
+    home.file("copy.http", event("evt_1").to_bytes());
+    home.ok("import copy.http --endpoint shop");
+    home.ok("endpoint set shop --secret-env OTHER_SECRET --rotate");
+    assert_eq!(home.column("endpoint:shop", "duplicate_of"), json!([null, 1]));
+}

@@ -182,3 +182,16 @@ fn a_newer_or_damaged_history_is_refused_and_untouched() {
         assert_eq!(fs::read(home.data().join("history.sqlite")).unwrap(), before);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_history_that_is_replaced_gets_the_next_request() {
+    let home = Home::default();
+    let receiver = home.listen("");
+    receiver.send(&event("evt_1"));
+    fs::remove_dir_all(home.data()).unwrap();
+    assert_eq!(home.ok("list --count"), "0\n");
+    assert_eq!(receiver.send(&event("evt_2")).status(), 200);
+    assert_eq!(home.column("", "event_id"), json!(["evt_2"]));
+    receiver.await_output("evt_2");
+}

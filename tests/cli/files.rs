@@ -61,7 +61,12 @@ fn wrong_calls_are_named_without_repeating_a_secret() {
     assert_has(&home.refused("verify in.http --secret-env UNSET_NAME"), "UNSET_NAME");
     assert_has(&home.refused("verify gone.http"), "gone.http");
     assert_has(&home.refused("sign in.http"), "--secret-env");
-    assert!(!home.refused(&format!("verify in.http --secret-env {SECRET}")).contains(SECRET));
+    for (option, secret) in [("env", SECRET), ("env", "44782DEF547AAA06C910C439"), ("file", SECRET)]
+    {
+        assert!(
+            !home.refused(&format!("verify in.http --secret-{option} {secret}")).contains(secret)
+        );
+    }
 }
 
 #[test]

@@ -82,7 +82,6 @@ fn what_the_app_missed_is_kept_and_sent_in_order() {
 #[test]
 fn a_live_event_that_was_only_acknowledged_waits_to_be_sent_on() {
     let (home, app) = (Home::for_snapex(), App::verifying(SECRET));
-    let live = |id| signed("/", id, &body(id).replace("\"test\"", "\"live\""), SECRET, now());
     home.capture([event("evt_1"), live("evt_2"), live("evt_3")]);
     assert_has(&home.ok("list is:held"), "not forwarded");
     home.ok(&format!("replay 2 --to {} --set data.status=x", app.url));
@@ -126,4 +125,78 @@ fn a_hanging_app_blocks_no_other_sender() {
     assert_eq!(receiver.send(&event("quick")).status(), 200);
     assert_eq!(home.column("", "reply_status"), json!([null, 200]));
     assert_eq!(slow.reply().unwrap().status(), 504);
+}
+
+fn live(id: &str) -> Message {
+    signed("/hook", id, &body(id).replace("\"test\"", "\"live\""), SECRET, now())
+}
+
+#[test]
+fn a_live_event_stays_held_until_an_app_accepts_it() {
+    let (home, failing) = (Home::default(), App::new(|_| Answer::Status(400)));
+    home.ok("endpoint add other --provider snapex");
+    home.capture([live("evt_unchecked")]);
+    let receiver =
+        home.listen(&format!("--forward {} --status 200 --secret-env SECRET", failing.url));
+    assert_eq!(receiver.send(&live("evt_hidden")).status(), 200);
+    home.run(&format!("catch-up --to {}", failing.url)).ends_with(1);
+    home.ok("catch-up --dismiss --endpoint other");
+    assert_eq!(home.column("is:held", "id"), json!([1, 2]));
+}
+
+#[test]
+fn an_event_that_was_missed_several_times_is_sent_once() {
+    let (home, app) = (Home::for_snapex(), App::verifying(OTHER_SECRET));
+    let receiver = home.listen(&format!("--forward {}", closed_url()));
+    let mut request = event("evt_1");
+    request.head = request.head.replace("Webhook-Id", "Cookie: sid=1\r\nWebhook-Id");
+    (0..3).for_each(|_| assert_eq!(receiver.send(&request).status(), 502));
+    home.ok(&format!("catch-up --to {} --secret-env OTHER_SECRET", app.url));
+    assert_eq!(
+        app.received().iter().map(|request| request.header("cookie")).collect::<Vec<_>>(),
+        [None]
+    );
+    assert_eq!(home.column("is:missed", "id"), json!([]));
+}
+
+#[test]
+fn a_request_that_is_with_the_app_is_missed_only_after_a_crash() {
+    let (home, app) = (Home::for_snapex(), App::new(|_| Answer::Hang));
+    let receiver = home.listen(&format!("--forward {}", app.url));
+    let mut sender = Connection::open(receiver.port);
+    sender.write(&event("evt_1").to_bytes());
+    eventually("it is with the app", || app.received().pop());
+    assert_eq!(home.column("is:missed", "id"), json!([]));
+    home.run("wait --after 0 --timeout 50ms").ends_with(1);
+
+    drop(receiver);
+    drop(home.listen(""));
+    assert_eq!(home.column("is:missed", "id"), json!([1]));
+}
+
+#[test]
+fn a_stranger_cannot_use_or_read_the_targets_credentials() {
+    let home = Home::for_snapex();
+    let app = App::new(|request| {
+        Answer::Text(
+            200,
+            format!(
+                "token {}",
+                request.header("authorization").unwrap_or_default().replace("Bearer ", "")
+            ),
+        )
+    });
+    Ran::of(
+        home.command(&format!("target add app {} --header-env Authorization=TOKEN", app.url))
+            .env("TOKEN", "Bearer hidden-token"),
+    )
+    .ends_with(0);
+    let receiver = home.listen("--forward app");
+    assert_eq!(receiver.send(&event("evt_1")).text(), "token [secret]");
+    assert_eq!(receiver.send(&post("/admin", &[], "")).text(), "token ");
+    assert_eq!(
+        receiver.send(&signed("/hook/%2E./admin", "evt_2", &body("evt_2"), SECRET, now())).status(),
+        502
+    );
+    assert_eq!(app.received().len(), 2);
 }

@@ -56,7 +56,7 @@ fn each_filter_term_selects_its_captures() {
     ] {
         assert_eq!(home.column(filter, "id"), ids, "{filter}");
     }
-    assert_eq!(home.ok("list is:valid --count"), "3\n");
+    assert_eq!(home.ok("list is:valid -is:duplicate --count"), "2\n");
     assert_eq!(home.ok("list --count -is:valid path:/form"), "1\n");
     assert_eq!(
         home.json("list --limit 2").iter().map(|record| &record["id"]).collect::<Vec<_>>(),

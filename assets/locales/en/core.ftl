@@ -53,6 +53,7 @@ failure-closed = The app closed the connection before it finished its reply.
 failure-not-http = The reply is not HTTP/1: { $cause }. If the app speaks TLS, use https://.
 failure-endless = The app answered { $status }, but its reply ran past the limit of { $limit } and was dropped.
 failure-loop = Forwarding leads back to this receiver, so the request was not passed on again.
+failure-interrupted = Hookloupe stopped before the reply came. The app may have received the request.
 failure-cancelled = Cancelled before the reply came. The app may have received the request.
 
 ## Certificates

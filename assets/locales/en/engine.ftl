@@ -57,6 +57,7 @@ send-not-http = This capture is not a whole HTTP request, so it cannot be sent.
 send-bad-time = That time is out of range.
 send-capture = Capture #{ $id }
 send-on-nowhere = The endpoint { $endpoint } forwards nowhere. Choose a URL or a saved target.
+forward-dot-path = The path has a “..” in it, which could reach other parts of the app, so it was not passed on.
 forward-no-secret = Re-signing needs a secret for the app. Forward to a saved target that has one.
 batch-empty = There is nothing to send.
 batch-bad-number = Each capture must be sent at least once, with 1 to { $limit } requests out at a time.

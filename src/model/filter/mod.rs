@@ -66,6 +66,7 @@ pub enum Is {
     OutOfOrder,
     Pinned,
     Sent,
+    Forwarding,
     Missed,
     Held,
     Refused,
@@ -95,6 +96,7 @@ impl Is {
             Self::OutOfOrder => marks.contains(Marks::OUT_OF_ORDER),
             Self::Pinned => marks.contains(Marks::PINNED),
             Self::Sent => marks.contains(Marks::SENT),
+            Self::Forwarding => state.is_forwarding(),
             Self::Missed => state.is_missed(),
             Self::Held => state.is_held(),
             Self::Refused => marks.contains(Marks::REFUSED),
@@ -107,6 +109,12 @@ impl Filter {
     /// This filter with one more term.
     pub fn and(mut self, test: Test) -> Self {
         self.terms.push(Term { negated: false, test });
+        self
+    }
+
+    /// This filter, less what is in this state.
+    pub fn and_not(mut self, is: Is) -> Self {
+        self.terms.push(Term { negated: true, test: Test::Is(is) });
         self
     }
 

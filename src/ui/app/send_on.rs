@@ -6,6 +6,7 @@ use egui::{Context, Frame, Margin, Ui, UserAttentionType, ViewportCommand};
 use super::notices::{banner, offers};
 use crate::engine::{Engine, Sent};
 use crate::model::CaptureId;
+use crate::model::KeyChoice;
 use crate::model::filter::Is;
 use crate::store::Counts;
 use crate::t;
@@ -102,15 +103,21 @@ fn send(engine: &Engine, which: Is, to: Option<&str>, control: &Control) -> Resu
     let ids = waiting(engine, which)?;
     let (total, mut done, mut accepted, mut refusal) = (ids.len() as u64, 0, 0, None);
     control.report(0, total);
-    engine.send_on(&ids, to, &control.cancel, |Sent { attempt, .. }| {
-        done += 1;
-        control.report(done, total);
-        match &attempt.outcome {
-            _ if attempt.delivered => accepted += 1,
-            Ok(reply) => refusal = Some(t!("send-on-answered", status = reply.status_text())),
-            Err(failure) => refusal = Some(failure.to_string()),
-        }
-    })?;
+    engine.send_on(
+        &ids,
+        to,
+        &KeyChoice::Automatic,
+        &control.cancel,
+        |Sent { attempt, .. }| {
+            done += 1;
+            control.report(done, total);
+            match &attempt.outcome {
+                _ if attempt.delivered => accepted += 1,
+                Ok(reply) => refusal = Some(t!("send-on-answered", status = reply.status_text())),
+                Err(failure) => refusal = Some(failure.to_string()),
+            }
+        },
+    )?;
     if let Some(cause) = refusal {
         bail!(t!("send-on-failed", accepted = accepted, total = total, cause = cause));
     }
