@@ -316,8 +316,7 @@ impl OneRequest {
                     first = Some(entry);
                     ControlFlow::Break(())
                 };
-                let read =
-                    self.reading.open(&self.source).and_then(|all| all.read(|_| {}, take));
+                let read = self.reading.open(&self.source).and_then(|all| all.read(|_| {}, take));
                 read.with_context(|| self.source.display().to_string())?;
                 let entry = first.context("The file holds no request.")??;
                 let (request, url) = (entry.request, entry.url.as_deref());

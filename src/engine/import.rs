@@ -173,9 +173,9 @@ impl Intake {
             // The history keeps milliseconds, and a recheck must come to the same verdict.
             let arrived =
                 entry.arrived.and_then(|at| Timestamp::from_millisecond(at.as_millisecond()).ok());
-            let endpoint = setup.route(entry.request.target());
+            let (endpoint, filed) = setup.importer(&entry.request);
             let subject = setup.subject_at(endpoint, &entry.request, entry.url.as_deref(), arrived);
-            let reading = subject.read_entry(&mut entry);
+            let reading = Reading { endpoint: filed.to_owned(), ..subject.read_entry(&mut entry) };
             let Entry { request, url, inexact, note, .. } = entry;
             let mut marks = Marks::IMPORTED;
             marks.set(Marks::UNTIMED, arrived.is_none());

@@ -230,20 +230,11 @@ impl Setup {
         Subject { provider, endpoint, url, arrived }
     }
 
-    /// Judges a request as the endpoint that the run's options name, or else that takes its path.
-    pub fn read(
-        &self,
-        request: &Request,
-        url: Option<&str>,
-        arrived: Option<Timestamp>,
-    ) -> Reading {
-        let endpoint = if self.named.is_some() {
-            self.default_endpoint()
-        } else {
-            self.route(request.target())
-        };
-        let reading = self.subject_at(endpoint, request, url, arrived).read(request);
-        Reading { endpoint: self.named.clone().unwrap_or(reading.endpoint), ..reading }
+    /// The endpoint that judges an import, and the name that it is filed under: the endpoint that the
+    /// run's options name, or else the one that takes its path.
+    pub(super) fn importer(&self, request: &Request) -> (&Endpoint, &str) {
+        let routed = self.route(request.target());
+        self.named.as_deref().map_or((routed, &routed.name), |name| (self.default_endpoint(), name))
     }
 }
 
