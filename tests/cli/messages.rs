@@ -57,7 +57,6 @@ fn every_message_that_the_code_names_exists() {
 }
 
 #[test]
-#[ignore]
 fn each_translation_has_every_message_with_its_variables() {
     let english = messages(Language::English);
     for language in [Language::Russian, Language::Chinese] {

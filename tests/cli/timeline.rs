@@ -23,7 +23,9 @@ fn delivered(deliveries: &[(i64, &str, u16)]) -> Home {
         let time = jiff::Timestamp::from_second(1_700_000_000 + second).unwrap();
         let sent = signed("/hook", "evt_1", &body("evt_1"), secret, time.as_second());
         let request = Request::from_bytes(sent.head, sent.body);
-        let reading = setup.read(&request, None, Some(time));
+        let reading = setup
+            .subject_at(setup.route(request.target()), &request, None, Some(time))
+            .read(&request);
         let mut capture = NewCapture::new(request, time, reading, Marks::empty());
         capture.reply = Some(Reply::empty(status));
         store.add(capture).wait().unwrap();

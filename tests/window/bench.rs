@@ -76,7 +76,10 @@ impl Bench {
     /// Judges and stores a request as if it had arrived at this time, with no reply.
     pub fn store_at(&self, request: &Message, time: Timestamp) -> CaptureId {
         let request = Request::from_bytes(request.head.clone(), request.body.clone());
-        let reading = self.engine.setup().read(&request, None, Some(time));
+        let setup = self.engine.setup();
+        let reading = setup
+            .subject_at(setup.route(request.target()), &request, None, Some(time))
+            .read(&request);
         let capture = NewCapture::new(request, time, reading, Marks::empty());
         self.engine.store().add(capture).wait().unwrap().0.id
     }
