@@ -39,6 +39,7 @@ pub enum Code {
     SecretWrongKind,
     SignatureTruncated,
     SameDigest,
+    TimestampChanged,
     TimestampOffset,
     TimestampClock,
     TimestampLate,
@@ -66,6 +67,8 @@ pub struct Cause {
     pub what: String,
     pub difference: Option<Difference>,
     pub remedy: Option<Remedy>,
+    /// The scheme signs the body in a form of its own, so advice to hash raw bytes would be wrong.
+    pub(super) is_canonical: bool,
 }
 
 /// The same thing as the scheme has it, and as it was when the digest matched. No secret shows.
@@ -92,7 +95,15 @@ pub enum Remedy {
 
 impl Cause {
     pub(super) fn hint(code: Code, side: Side, what: String) -> Self {
-        Self { code, side, proved: false, what, difference: None, remedy: None }
+        Self {
+            code,
+            side,
+            proved: false,
+            what,
+            difference: None,
+            remedy: None,
+            is_canonical: false,
+        }
     }
 
     pub(super) fn proved(code: Code, side: Side, what: String) -> Self {
@@ -101,12 +112,16 @@ impl Cause {
 
     /// The cause in a few words.
     pub fn title(&self) -> String {
-        t!(&format!("cause-{}", self.code), side = self.side.to_string())
+        t!(&self.message_id(), side = self.side.to_string())
     }
 
     /// One sentence on what to do.
     pub fn fix(&self) -> String {
-        t!(&format!("cause-{}-fix", self.code), side = self.side.to_string())
+        t!(&(self.message_id() + "-fix"), side = self.side.to_string())
+    }
+
+    fn message_id(&self) -> String {
+        if self.is_canonical { "cause-canonical".into() } else { format!("cause-{}", self.code) }
     }
 
     pub fn message(&self) -> String {

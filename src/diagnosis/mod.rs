@@ -23,6 +23,7 @@ use crate::model::{Request, SignatureVerdict};
 use crate::provider::{
     Algorithm, Catalogue, Encoding, Fields, Part, Piece, Provider, Scheme, Span, Template,
 };
+use crate::signing::digest::encode;
 use crate::signing::text::Inputs;
 use crate::signing::{self, Context, Evidence, Trouble, carrier};
 use crate::t;
@@ -79,12 +80,13 @@ impl Case<'_> {
             return hint(Code::NoDigest, t!("found-no-digests", algorithm = algorithm));
         }
         let wanted = readings(computed);
-        let sent = self.received(&evidence);
-        let is_mangled = sent.iter().all(|one| one.misspelling(evidence.scheme.encoding).is_some());
-        let is_sent = |one: &Reading| sent.iter().any(|own| own.written == one.written);
-        // Even where our own secret is wrong, theirs may be right.
-        if wanted.iter().any(is_sent) && !is_mangled {
-            return vec![Cause::proved(Code::Comparison, side, t!("found-right"))];
+        let is_sent = |one: &&Reading| evidence.received.iter().any(|own| own.text == one.written);
+        if let Some(sent) = wanted.iter().find(is_sent) {
+            // Unless we arrive at it too, it may only have been copied from the header.
+            let ours = Some(encode(evidence.scheme.encoding, &sent.bytes));
+            let proved = evidence.verdict == SignatureVerdict::Valid && evidence.computed == ours;
+            let what = if proved { t!("found-right") } else { t!("found-as-sent") };
+            return vec![Cause { proved, ..Cause::hint(Code::Comparison, side, what) }];
         }
         let pasted = computed.trim();
         let pasted = pasted.strip_prefix(&evidence.scheme.prefix).unwrap_or(pasted);
@@ -200,7 +202,7 @@ impl Case<'_> {
         let inputs = Inputs::new(scheme, &fields, keys);
         let prefix = expected_prefix(self.provider, scheme);
         let baseline = Baseline { side, inputs, choices: &choices, prefix };
-        Search::new(self, inputs, &choices, &wanted).run(|hit| baseline.causes(&hit))
+        Search::new(self, side, inputs, &choices, &wanted).run(|hit| baseline.causes(&hit))
     }
 
     /// The request; or, of a batch of signed items, the one that the evidence is about.

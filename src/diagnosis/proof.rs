@@ -5,6 +5,7 @@ use bytes::Bytes;
 use super::hash::{Hash, Keying};
 use super::search::{Choices, Guess, Hit};
 use super::vary::key::masked;
+use super::vary::text::NOT_CANONICAL;
 use super::vary::{How, Mistake, Varied};
 use super::{Cause, Code, Difference, Remedy, Side};
 use crate::model::Address;
@@ -25,10 +26,17 @@ impl Baseline<'_> {
     /// One cause for each mistake; none if nothing had to change.
     pub fn causes(&self, hit: &Hit) -> Vec<Cause> {
         let Guess { key, body, text, time, url } = hit.guess;
+        let is_changed = self.side == Side::Request && time.has(Code::TimestampCurrent);
+        let is_replaced = body.has(Code::BodyEmpty) || body.has(Code::BodyNotRaw);
         let all = [&key.mistakes, &body.mistakes, &text.mistakes, &time.mistakes, &url.mistakes];
-        let chosen =
-            all.into_iter().flatten().filter(|mistake| mistake.how != How::Hashed).cloned();
-        let mistakes = Vec::from_iter(chosen.chain(self.algorithm(hit)).chain(self.encoding(hit)));
+        let chosen = all.into_iter().flatten().filter(|mistake| match mistake.how {
+            How::Hashed => false,
+            // What is no body at all has no canonical form to leave out.
+            How::Said(NOT_CANONICAL) => !is_replaced,
+            _ => !(is_changed && time.mistakes.contains(mistake)),
+        });
+        let mistakes =
+            Vec::from_iter(chosen.cloned().chain(self.algorithm(hit)).chain(self.encoding(hit)));
         let also = if mistakes.len() > 1 { "-too" } else { "" };
         let signed_texts = self.signed_texts(hit.guess);
         let is_whole = |url: &String| url.parse::<Address>().is_ok();
@@ -46,9 +54,18 @@ impl Baseline<'_> {
             };
             // What the user's code does is not ours to change.
             let remedy = remedy.filter(|_| self.side == Side::Request);
-            Cause { difference, remedy, ..Cause::proved(*code, self.side, what) }
+            let is_canonical =
+                text.has(*code) && matches!(code, Code::BodyReserialized | Code::FormReencoded);
+            Cause { difference, remedy, is_canonical, ..Cause::proved(*code, self.side, what) }
         };
-        mistakes.iter().map(cause).collect()
+        // Whoever replays a request changes its timestamp, so that is not proved to be a mistake.
+        let changed = time.value.as_ref().filter(|_| is_changed).map(|signed| {
+            let was_sent = self.choices.times[0].value.is_some();
+            let what = if was_sent { "found-time-changed" } else { "found-time-lost" };
+            let hint = Cause::hint(Code::TimestampChanged, self.side, t!(what, value = signed));
+            Cause { difference: signed_texts.clone(), ..hint }
+        });
+        mistakes.iter().map(cause).chain(changed).collect()
     }
 
     fn algorithm(&self, hit: &Hit) -> Option<Mistake> {

@@ -12,8 +12,8 @@ use super::hash::{Hash, Keying};
 use super::vary::body::{self, Stage};
 use super::vary::key::KeyGuess;
 use super::vary::text::TextGuess;
-use super::vary::{COMMON, RARE, Rarity, Varied};
-use super::{Case, Code, Effort};
+use super::vary::{COMMON, RARE, REMOTE, Rarity, Varied};
+use super::{Case, Code, Effort, Side};
 use crate::provider::{Part, Scheme};
 use crate::signing::key::VerifyingKey;
 use crate::signing::text::Inputs;
@@ -97,6 +97,7 @@ pub struct Search<'a> {
     wanted: &'a [Reading],
     cancel: &'a CancellationToken,
     effort: Effort,
+    side: Side,
     budget: usize,
     miss: Miss,
 }
@@ -104,13 +105,14 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(
         case: &'a Case,
+        side: Side,
         inputs: Inputs<'a>,
         choices: &'a Choices<'a>,
         wanted: &'a [Reading],
     ) -> Self {
         let (cancel, effort) = (case.cancel, case.effort);
         let miss = Miss { tried: 0, is_cut_short: false };
-        Self { inputs, choices, wanted, cancel, effort, budget: SINGLES_BUDGET, miss }
+        Self { inputs, choices, wanted, cancel, effort, side, budget: SINGLES_BUDGET, miss }
     }
 
     /// What `explain` makes of the simplest hit.
@@ -135,7 +137,7 @@ impl<'a> Search<'a> {
         let hasher = foldhash::quality::FixedState::default();
         let mut seen = HashSet::<u64>::from_iter([hasher.hash_one(own)]);
         let (mut room, mut firsts) = (KEPT_BYTES, Vec::<(Stage, usize)>::new());
-        for (stage, recipe) in body::recipes(own, None, rarest) {
+        for (stage, recipe) in body::recipes(own, None, rarest, self.side) {
             if self.is_over() || (room == 0 && recipe.rarity > COMMON) {
                 self.miss.is_cut_short = true;
                 break;
@@ -157,7 +159,7 @@ impl<'a> Search<'a> {
         let mut room = if self.effort == Effort::Quick { 0 } else { KEPT_BYTES / 2 };
         for (stage, position) in firsts {
             let first = kept[position].clone();
-            for (_, recipe) in body::recipes(&first.value, Some(stage), COMMON) {
+            for (_, recipe) in body::recipes(&first.value, Some(stage), COMMON, self.side) {
                 if room == 0 || self.is_over() {
                     return None;
                 }
@@ -177,7 +179,7 @@ impl<'a> Search<'a> {
     /// How far to vary the body. `None` if it is not signed.
     fn rarest_body(&self, scheme: &Scheme) -> Option<Rarity> {
         match scheme.signed.has(&Part::Body) {
-            true if self.effort == Effort::Full => Some(RARE),
+            true if self.effort == Effort::Full => Some(REMOTE),
             true => Some(COMMON),
             false => scheme.signed.parts().any(|(part, _)| part.is_canonical()).then_some(COMMON),
         }

@@ -259,6 +259,20 @@ fn a_digest_that_agrees_with_a_failing_check_is_not_called_right() {
 }
 
 #[test]
+fn a_lost_timestamp_and_a_copied_entry_prove_nothing() {
+    let mut bench = Bench::sample("stripe");
+    let (header, other) =
+        (bench.request.header_text("stripe-signature").unwrap().into_owned(), "cd".repeat(32));
+    bench
+        .request
+        .set_header("stripe-signature", format!("{header},v0={other},v1={other}"))
+        .unwrap();
+    assert_eq!(codes(&bench.case().causes_of(&other)), [(Code::Comparison, false)]);
+    bench.request.set_header("stripe-signature", header.split_once(',').unwrap().1).unwrap();
+    assert_eq!(codes(&bench.case().signature_causes()), [(Code::TimestampChanged, false)]);
+}
+
+#[test]
 fn a_refused_time_is_explained() {
     let cause = |timestamp: &str, recent_ages_ms| {
         let mut bench = Bench::sample("snapex");

@@ -16,7 +16,7 @@ fn verify_names_the_cause_and_keeps_the_verdict() {
     let home = Home::default();
     let mut request = snapex::signed("/in", "evt_1", &snapex::body("evt_1"), SECRET, AT);
     home.file("sound.http", request.to_bytes());
-    request.body = request.text().replace("1.10", "1.1 ").into();
+    request.body = request.text().replace("1.10", "1.19").into();
     home.file("changed.http", request.to_bytes());
     let verify = |rest: &str| home.run(&format!("verify --secret-env SECRET --at {AT} {rest}"));
 

@@ -6,6 +6,9 @@ found-computed = Your code's digest comes out when { $how }.
 found-computed-too = With the other change, your code's digest comes out when { $how }.
 found-provider = The request is valid as one from { $provider }.
 found-right = Your code's digest is the one that the sender signed with.
+found-as-sent = Your code's digest is the one in the request, but Hookloupe's secret does not give it.
+found-time-changed = The signature was made with the time { $value }, which is not the request's timestamp.
+found-time-lost = The signature was made with the time { $value }, and the request has no timestamp.
 found-nothing-request = None of { $count } variations of the secret, body, time, URL and scheme gives this signature.
 found-nothing-computed = None of { $count } variations of the secret, body, time, URL and scheme gives your code's digest.
 found-cut-short = { $sentence } The body is large, so the rarer ones were left out.
@@ -60,7 +63,7 @@ how-read-as-1251 = the body is read as Windows-1251 and encoded again as UTF-8
 how-read-as-gbk = the body is read as GBK and encoded again as UTF-8
 how-printed-by = the JSON is parsed and printed as by { $value }
 how-printed-with = the JSON is printed again with { $value }
-how-zeros-restored = the JSON is printed with the zeros that its numbers lost, as 1.0 for 1
+how-zeros-restored = the JSON is printed again with what a parser loses, such as the zero of 1.0
 style-after-colon = a space after each colon
 style-compact = no spaces
 style-spaced = a space after each colon and comma
@@ -74,6 +77,7 @@ style-non-ascii = non-ASCII text escaped
 style-html = HTML characters escaped
 style-numbers = numbers rewritten
 style-arrays = empty objects as arrays
+how-not-canonical = the raw body is signed in place of the provider's own form of it
 how-form-by = the form is decoded and built again as by { $value }
 how-form-spaces = the form's spaces are written as { $value }
 how-form-other = the form is built again with other percent-encoding
@@ -233,14 +237,8 @@ cause-timestamp-unit-fix = { $side ->
     [request] Have the sender write the time in the provider's unit, and sign that same text.
    *[computed] Sign the timestamp as the text that came in the request, without parsing it.
 }
-cause-timestamp-current = { $side ->
-    [request] The sender signed another time than it sent
-   *[computed] Your code signs its own clock
-}
-cause-timestamp-current-fix = { $side ->
-    [request] Have the sender read its clock once, and let no relay renew the timestamp.
-   *[computed] Sign the timestamp that came in the request, and use the clock only to judge its age.
-}
+cause-timestamp-current = Your code signs its own clock
+cause-timestamp-current-fix = Sign the timestamp that came in the request, and use the clock only to judge its age.
 cause-algorithm = { $side ->
     [request] The sender used another algorithm
    *[computed] Your code uses another algorithm
@@ -285,6 +283,10 @@ cause-signature-truncated = The signature is cut short
 cause-signature-truncated-fix = Copy it again in full; logs and consoles shorten long values.
 cause-same-digest = Your code agrees with Hookloupe
 cause-same-digest-fix = Look for the fault in the request or in the secret that both of you use.
+cause-canonical = The body is not put in the provider's form before it is signed
+cause-canonical-fix = This provider signs the body's values, sorted and printed in its own way; build exactly the signed text that Hookloupe shows.
+cause-timestamp-changed = The timestamp was changed or lost after signing
+cause-timestamp-changed-fix = Refuse this request; a relay may have rewritten it, or someone is replaying an old one.
 cause-timestamp-offset = Local time was taken for UTC
 cause-timestamp-offset-fix = Check the time zone of this computer and of the sender; Unix time has none.
 cause-timestamp-clock = A clock is wrong

@@ -9,7 +9,7 @@ use itertools::iproduct;
 
 use super::{COMMON, How, RARE, Rarity, Varied, charset, form, json, objects};
 use crate::body::view::UNPACKED_LIMIT_BYTES;
-use crate::diagnosis::Code;
+use crate::diagnosis::{Code, Side};
 
 /// A larger body is not parsed and printed again: its tree would take many times its size.
 pub const REPRINT_LIMIT_BYTES: usize = 4 << 20;
@@ -99,6 +99,7 @@ pub fn recipes(
     body: &[u8],
     after: Option<Stage>,
     rarest: Rarity,
+    side: Side,
 ) -> Vec<(Option<Stage>, Recipe<'_>)> {
     let follows = |stage: Option<Stage>| after.is_none() || stage > after;
     let mut all = Vec::new();
@@ -115,7 +116,7 @@ pub fn recipes(
         (None, first.then(recipe(Code::BodyTrailingNewline, How::Said(ending_how), COMMON, make)))
     }));
     if follows(Some(Stage::Rebuild)) && body.len() <= REPRINT_LIMIT_BYTES {
-        let rebuilt = json::recipes(body, rarest).unwrap_or_else(|| form::recipes(body));
+        let rebuilt = json::recipes(body, rarest, side).unwrap_or_else(|| form::recipes(body));
         all.extend(rebuilt.into_iter().map(|recipe| (Some(Stage::Rebuild), recipe)));
     }
     if after.is_none() {

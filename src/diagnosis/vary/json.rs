@@ -6,10 +6,10 @@ use bstr::ByteSlice;
 use itertools::{Itertools, iproduct};
 
 use super::body::{Recipe, joined, recipe};
-use super::{COMMON, How, RARE, Rarity};
+use super::{COMMON, How, RARE, Rarity, restore};
 use crate::body::json::{Kind, Tokens};
 use crate::body::print::{Escapes, KeyOrder, Numbers, Spacing, Style, Value};
-use crate::diagnosis::Code;
+use crate::diagnosis::{Code, Side};
 use crate::t;
 
 const TWO: Spacing = Spacing::Indent("  ");
@@ -18,9 +18,6 @@ const TAB: Spacing = Spacing::Indent("\t");
 const USUAL_SPACINGS: [Spacing; 5] = [Spacing::Compact, Spacing::Spaced, TWO, FOUR, TAB];
 const ODD_SPACINGS: [Spacing; 4] =
     [Spacing::AfterColon, Spacing::Indent(" "), Spacing::Indent("   "), Spacing::Indent("")];
-/// Lost zeros are put back under every mix of this many names, and under each of a few more.
-const MIXED_NAMES: usize = 4;
-const SINGLE_NAMES: usize = 12;
 /// Indenting multiplies the size of a deeply nested body. No real one grows by more than this.
 const GROWTH_LIMIT: usize = 16;
 
@@ -80,10 +77,18 @@ pub(super) fn canonical_styles() -> impl Iterator<Item = Style> {
 }
 
 /// `None` if the body is not JSON.
-pub(super) fn recipes(body: &[u8], rarest: Rarity) -> Option<Vec<Recipe<'_>>> {
+pub(super) fn recipes(body: &[u8], rarest: Rarity, side: Side) -> Option<Vec<Recipe<'_>>> {
     let value = Rc::new(Value::parse(body)?);
+    // A request whose values differ from the signed ones was tampered with, not reformatted.
+    let keeps_values = side == Side::Request;
+    if keeps_values && repeats_a_key(body, &value) {
+        return Some(Vec::new());
+    }
+    let keeps_numbers = keeps_values && !numbers_survive(body);
     let limit = body.len() * GROWTH_LIMIT + 4096;
     let printed = |style: Style, rarity| {
+        let style =
+            if keeps_numbers { Style { numbers: Numbers::Written, ..style } } else { style };
         let value = value.clone();
         let print = move || value.print_within(&style, limit);
         recipe(Code::BodyReserialized, How::Printed(style), rarity, print)
@@ -105,47 +110,39 @@ pub(super) fn recipes(body: &[u8], rarest: Rarity) -> Option<Vec<Recipe<'_>>> {
     let mut all = unjoined.chain(usual.map(|style| printed(style, COMMON))).collect_vec();
     if rarest >= RARE {
         all.extend(every_style(&value).map(|style| printed(style, RARE)));
-        all.extend(zeros_restored(body, limit));
+    }
+    if rarest >= RARE && side == Side::Request {
+        all.extend(restore::recipes(body, &senders_layouts(&value), limit));
     }
     Some(all)
 }
 
-/// The way back from `1` to `1.0` and from `10.5` to `10.50`. The body no longer shows which numbers
-/// lost a zero, but those under one name are of one kind.
-fn zeros_restored(body: &[u8], limit: usize) -> Vec<Recipe<'_>> {
-    let numbers = Tokens::new(body).tuple_windows().filter_map(|(key, colon, value)| {
-        let text = &body[value.span.clone()];
-        let is_plain = text.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'.'));
-        let ending = match text.rsplit(|&byte| byte == b'.').next()?.len() {
-            // A longer one is an id or a time.
-            digits if digits == text.len() && digits < 10 => ".0",
-            1 => "0",
-            _ => return None,
-        };
-        (colon.kind == Kind::Colon && is_plain).then_some((&body[key.span], value.span.end, ending))
-    });
-    let numbers = Rc::new(numbers.collect_vec());
-    let names = numbers.iter().map(|(name, ..)| *name).unique().take(SINGLE_NAMES).collect_vec();
-    let mixes = names.iter().copied().take(MIXED_NAMES).powerset().skip(1);
-    let sets = mixes.chain(names.iter().map(|name| vec![*name])).chain([names.clone()]).unique();
-    let as_python = Style { numbers: Numbers::Written, ..Style::PYTHON };
-    let styles = [None, Some(as_python), Some(spaced(Style::AS_WRITTEN, TWO))];
-    let recipes = iproduct!(sets.filter(|set| !set.is_empty()), styles).map(|(names, style)| {
-        let numbers = numbers.clone();
-        recipe(Code::BodyReserialized, How::Said("how-zeros-restored"), RARE, move || {
-            let (mut restored, mut from) = (Vec::new(), 0);
-            for &(_, end, ending) in numbers.iter().filter(|(name, ..)| names.contains(name)) {
-                restored.extend([&body[from..end], ending.as_bytes()].concat());
-                from = end;
-            }
-            restored.extend(&body[from..]);
-            match style {
-                Some(style) => Value::parse(&restored)?.print_within(&style, limit),
-                None => Some(restored),
-            }
-        })
-    });
-    recipes.collect()
+fn repeats_a_key(body: &[u8], value: &Value) -> bool {
+    Tokens::new(body).count() != Tokens::new(&value.print(&Style::AS_WRITTEN)).count()
+}
+
+/// Whether every number has the same value after a trip through a double.
+fn numbers_survive(body: &[u8]) -> bool {
+    let digits = |text: &str| {
+        let mantissa = text.split(['e', 'E']).next().unwrap_or_default();
+        mantissa.replace(['-', '.'], "").trim_matches('0').to_owned()
+    };
+    let words = Tokens::new(body).filter(|token| token.kind == Kind::Word);
+    words.filter_map(|token| str::from_utf8(&body[token.span]).ok()).all(|written| {
+        let double = written.parse::<f64>().ok();
+        double.is_none_or(|double| digits(ryu_js::Buffer::new().format(double)) == digits(written))
+    })
+}
+
+/// How senders lay their bodies out, less those that make no difference to this one.
+fn senders_layouts(value: &Value) -> Vec<Style> {
+    let escapes =
+        [Escapes::empty(), Escapes::NON_ASCII, PHP_ESCAPES[0], Escapes::SLASH, Escapes::HTML];
+    let compact = escapes.map(|flags| escaped(Style::AS_WRITTEN, flags));
+    let distinct = compact.into_iter().unique_by(|style| value.print(style)).collect_vec();
+    iproduct!(distinct, &USUAL_SPACINGS[..4])
+        .map(|(style, &spacing)| spaced(style, spacing))
+        .collect()
 }
 
 /// Every mix of the choices that make a difference to this value.

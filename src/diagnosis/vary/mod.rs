@@ -6,6 +6,7 @@ mod form;
 mod json;
 pub mod key;
 mod objects;
+mod restore;
 pub mod text;
 pub mod time;
 pub mod url;

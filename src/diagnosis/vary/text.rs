@@ -8,6 +8,8 @@ use crate::diagnosis::Code;
 use crate::diagnosis::hash::{Hash, Keying};
 use crate::provider::{Catalogue, Fields, Part, Piece, Place, Provider, Scheme, Template};
 
+/// The message for a raw body that is signed where the scheme wants its own form of it.
+pub const NOT_CANONICAL: &str = "how-not-canonical";
 const SEPARATORS: [&str; 9] = [".", "", ":", "\n", "|", ",", ";", "-", " "];
 /// A scheme that many providers share is named by this many of them.
 const NAMED_PROVIDERS: usize = 3;
@@ -50,6 +52,12 @@ pub fn variations<'a>(
             Varied::new(guess, Code::BodyReserialized, How::Printed(style), RARE)
         }));
     }
+    if let Some((part, _)) = scheme.signed.parts().find(|(part, _)| part.is_canonical()) {
+        let is_json = matches!(part, Part::SortedJson | Part::PhpJson);
+        let code = if is_json { Code::BodyReserialized } else { Code::FormReencoded };
+        let raw = own(with_raw_body(&scheme.signed));
+        all.push(Varied::new(raw, code, How::Said(NOT_CANONICAL), COMMON));
+    }
     if Hash::of(scheme.algorithm).is_none() {
         return all;
     }
@@ -65,12 +73,13 @@ pub fn variations<'a>(
     let ids = provider.event.id_copies.iter().chain(provider.event.id.iter());
     let id = ids.into_iter().find(|place| fields.get(place).is_some());
     all.extend(borrowed(scheme, catalogue, fields, id));
-    all.extend(layouts(scheme.timestamp.is_some(), id.cloned().as_slice()).map(
-        |(template, is_usual)| {
-            let how = How::With("how-layout", template.to_string().escape_debug().to_string());
-            Varied::new(own(template), Code::OtherScheme, how, if is_usual { RARE } else { REMOTE })
-        },
-    ));
+    let home_made = layouts(scheme.timestamp.is_some(), id.cloned().as_slice()).collect_vec();
+    // Sorted JSON is among the body's own variations, which keep its values.
+    let home_made = home_made.into_iter().filter(|(text, _)| !text.has(&Part::SortedJson));
+    all.extend(home_made.map(|(template, is_usual)| {
+        let how = How::With("how-layout", template.to_string().escape_debug().to_string());
+        Varied::new(own(template), Code::OtherScheme, how, if is_usual { RARE } else { REMOTE })
+    }));
     all
 }
 
@@ -91,6 +100,16 @@ fn untimed(signed: &Template) -> impl Iterator<Item = Varied<Template>> {
     distinct.map(|(how, text)| Varied::new(text, Code::TimestampOmitted, How::Said(how), COMMON))
 }
 
+fn with_raw_body(signed: &Template) -> Template {
+    let raw = signed.0.iter().map(|piece| match piece {
+        Piece::Part(part, filters) if part.is_canonical() => {
+            Piece::Part(Part::Body, filters.clone())
+        }
+        piece => piece.clone(),
+    });
+    Template(raw.collect())
+}
+
 fn body_alone() -> Template {
     Template(vec![Piece::Part(Part::Body, Vec::new())])
 }
@@ -104,13 +123,13 @@ fn borrowed<'a>(
 ) -> Vec<Varied<TextGuess<'a>>> {
     let mains = catalogue.all().iter().map(|other| (other, &other.scheme));
     let variants = catalogue.all().iter().flat_map(|other| iproduct!([other], &other.variants));
+    let raw = with_raw_body(&own.signed);
     let mut groups: Vec<(TextGuess, Vec<&str>)> = Vec::new();
     for (other, scheme) in mains.chain(variants) {
-        // Under a scheme with a time, the body alone is a timestamp left out; and sorted JSON is a
-        // body printed again.
-        let is_untimed = own.signed.has(&Part::Timestamp) && scheme.signed == body_alone();
+        // The body alone is nobody's scheme in particular, and sorted JSON is a body printed again.
         let is_reprinted = own.signed.has(&Part::Body) && scheme.signed.has(&Part::SortedJson);
-        let is_named_better = is_untimed || is_reprinted || scheme.signed == own.signed;
+        let is_named_better =
+            is_reprinted || [&own.signed, &body_alone(), &raw].contains(&&scheme.signed);
         if Hash::of(scheme.algorithm).is_none() || is_named_better {
             continue;
         }

@@ -13,6 +13,8 @@ const PORTS: [&str; 12] = [
     ":8787",
 ];
 
+const USUAL_LOCAL_URLS: usize = 4;
+
 /// Cut by hand, since a URL parser would normalise the very bytes that are signed.
 pub fn variations(url: &str, request: &Request) -> Vec<Varied<String>> {
     let Some((scheme, rest)) = url.split_once("://") else { return Vec::new() };
@@ -51,7 +53,16 @@ pub fn variations(url: &str, request: &Request) -> Vec<Varied<String>> {
     let partial = [target, path, rest].map(|part| (part.to_owned(), RARE));
     // What the request itself says, however much of the URL that changes.
     let told = public_url(request, None).map(|told| (told, COMMON));
-    let all = told.into_iter().chain(whole).chain(partial).filter(|(other, _)| other != url);
+    // What an app sees behind a tunnel is one mistake, though three parts change.
+    let local =
+        iproduct!(["localhost", "127.0.0.1"], &PORTS[3..]).enumerate().map(|(at, (host, port))| {
+            (
+                format!("http://{host}{port}{target}"),
+                if at < USUAL_LOCAL_URLS { COMMON } else { RARE },
+            )
+        });
+    let all =
+        told.into_iter().chain(local).chain(whole).chain(partial).filter(|(other, _)| other != url);
     all.map(|(other, rarity)| {
         Varied::new(other.clone(), Code::UrlMismatch, How::With("how-url", other), rarity)
     })

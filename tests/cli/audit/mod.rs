@@ -2,6 +2,10 @@
 
 pub mod shop;
 
+use hookloupe::audit::{USUAL_PATIENCE, Verdict};
+use hookloupe::engine::{AuditEvent, AuditOptions, Engine, ListenOptions, OpenOptions};
+use hookloupe::model::{Endpoint, KeyChoice, Keys, ReplyRules, Secret};
+use hookloupe::signing::key::generate_for;
 use itertools::Itertools;
 use serde_json::Value;
 use shop::{COUNT, Fault};
@@ -130,25 +134,39 @@ fn a_redirect_and_a_timeout_fail_their_own_checks() {
 /// Our own strict receiver is a sound handler for every provider.
 #[test]
 fn every_provider_can_be_audited() {
-    let catalogue = hookloupe::provider::Catalogue::load([]);
-    let (shop, auditor) = (Home::default(), Home::default());
-    let options = |id: &str, key: &std::path::Path| {
-        format!("--provider {id} --secret-file '{}' --param webhook_id=WH-1", key.display())
-    };
-    let keyed = catalogue.all().iter().map(|provider| {
-        let secret = hookloupe::signing::key::generate_for(&provider.scheme).unwrap().secret;
-        (&provider.id, options(&provider.id, &shop.file(&provider.id, secret.expose())))
-    });
-    for (id, options) in keyed {
-        let receiver = shop.listen(&format!("--strict --quiet {options}"));
-        let ran = auditor.run(&format!("audit {}/hook --json {options}", receiver.url));
-        assert_eq!(with_result(&ran, "fail"), [""; 0], "{id}: {}{}", ran.text(), ran.stderr);
-        let (passed, skipped) = (with_result(&ran, "pass"), with_result(&ran, "skipped"));
-        assert!(passed.contains(&"rejects-wrong-secret".into()), "{id}: {}", ran.stderr);
+    let home = Home::default();
+    let engine =
+        Engine::open(&OpenOptions { data_dir: Some(home.data()), ..Default::default() }).unwrap();
+    let receiver = engine.listen(&ListenOptions { bind: None, port: Some(0), tls: None }).unwrap();
+    for provider in engine.setup().catalogue.all() {
+        let mut keys = Keys::from(generate_for(&provider.scheme).unwrap().secret);
+        keys.params.insert("webhook_id".into(), Secret::new("WH-1"));
+        let (id, reply) = (&provider.id, ReplyRules { strict: true, ..Default::default() });
+        let (name, path) = (id.clone(), format!("/{id}"));
+        let endpoint =
+            Endpoint { name, path, provider: Some(id.clone()), keys, reply, ..Default::default() };
+        engine.save_endpoint(None, endpoint).unwrap();
+        let audit = engine.plan_audit(AuditOptions {
+            to: receiver.url().to_string(),
+            key: KeyChoice::Automatic,
+            endpoint: id.clone(),
+            provider: None,
+            event: AuditEvent::Sample(None),
+            edits: Vec::new(),
+            checks: Vec::new(),
+            count_command: None,
+            patience: USUAL_PATIENCE,
+        });
+        let report = engine.run_audit(&audit.unwrap(), &Default::default(), |_| {}).unwrap();
+        let with = |verdict| {
+            let outcomes = report.outcomes.iter().filter(|one| one.verdict == verdict);
+            outcomes.map(|one| one.topic.name.as_str()).collect_vec()
+        };
+        assert_eq!(with(Verdict::Fail), [""; 0], "{}", report.markdown());
+        assert!(with(Verdict::Pass).contains(&"rejects-wrong-secret"), "{id}");
         if id == "github" {
-            let timed =
-                ["rejects-stale", "rejects-future", "rejects-bad-timestamp", "ignores-unsigned-id"];
-            assert_eq!(skipped, timed);
+            let timed = ["rejects-stale", "rejects-future", "rejects-bad-timestamp"];
+            assert_eq!(with(Verdict::Skipped), [&timed[..], &["ignores-unsigned-id"]].concat());
         }
     }
 }
