@@ -6,6 +6,9 @@ found-computed = 如果{ $how }，就会得到你的代码算出的摘要。
 found-computed-too = 连同另一处改动，如果{ $how }，就会得到你的代码算出的摘要。
 found-provider = 按 { $provider } 的方案验证，此请求有效。
 found-right = 你的代码算出的摘要与发送方的签名一致。
+found-as-sent = 你的代码算出的摘要与请求中的签名一致，但用 Hookloupe 的密钥算不出它。
+found-time-changed = 签名所用的时间是 { $value }，与请求的时间戳不同。
+found-time-lost = 签名所用的时间是 { $value }，但请求没有时间戳。
 found-nothing-request = 已尝试密钥、请求体、时间、URL 和签名方案的 { $count } 种变体，都得不到此签名。
 found-nothing-computed = 已尝试密钥、请求体、时间、URL 和签名方案的 { $count } 种变体，都得不到你的代码算出的摘要。
 found-cut-short = { $sentence }请求体较大，已跳过较少见的变体。
@@ -60,7 +63,7 @@ how-read-as-1251 = 按 Windows-1251 读取请求体再编码为 UTF-8
 how-read-as-gbk = 按 GBK 读取请求体再编码为 UTF-8
 how-printed-by = 解析 JSON 后按 { $value } 的方式重新序列化
 how-printed-with = 重新序列化 JSON（{ $value }）
-how-zeros-restored = 补回 JSON 数字丢失的零（如 1 写成 1.0）
+how-zeros-restored = 重新输出 JSON，并补回解析时丢失的内容（如 1.0 中的零）
 style-after-colon = 冒号后加空格
 style-compact = 不含空格
 style-spaced = 冒号和逗号后加空格
@@ -74,6 +77,7 @@ style-non-ascii = 转义非 ASCII 字符
 style-html = 转义 HTML 字符
 style-numbers = 改写数字
 style-arrays = 空对象写成数组
+how-not-canonical = 对原始请求体签名，而不是对服务商规定的形式签名
 how-form-by = 解码表单后按 { $value } 的方式重新构建
 how-form-spaces = 把表单中的空格写成 { $value }
 how-form-other = 用另一种百分号编码重新构建表单
@@ -233,14 +237,8 @@ cause-timestamp-unit-fix = { $side ->
     [request] 请让发送方按服务商的单位写时间，并对同一文本签名。
    *[computed] 请直接用请求中的时间戳文本计算签名，不要解析。
 }
-cause-timestamp-current = { $side ->
-    [request] 发送方签名的时间与发出的时间戳不同
-   *[computed] 你的代码用本地时钟的时间计算签名
-}
-cause-timestamp-current-fix = { $side ->
-    [request] 请让发送方只读取一次时钟，且不要让中转环节更新时间戳。
-   *[computed] 请用请求携带的时间戳计算签名，时钟只用于判断是否过期。
-}
+cause-timestamp-current = 你的代码用本地时钟的时间计算签名
+cause-timestamp-current-fix = 请用请求携带的时间戳计算签名，时钟只用于判断是否过期。
 cause-algorithm = { $side ->
     [request] 发送方使用了其他算法
    *[computed] 你的代码使用了其他算法
@@ -285,6 +283,10 @@ cause-signature-truncated = 签名被截断
 cause-signature-truncated-fix = 请重新完整复制；日志和控制台会截断过长的值。
 cause-same-digest = 你的代码与 Hookloupe 结果一致
 cause-same-digest-fix = 请排查请求本身，或两边共用的密钥。
+cause-canonical = 签名前没有把请求体转换成服务商规定的形式
+cause-canonical-fix = 该服务商对请求体中的值按自己的方式排序、输出后再签名；请构造与 Hookloupe 所示完全一致的签名原文。
+cause-timestamp-changed = 时间戳在签名后被改动或丢失
+cause-timestamp-changed-fix = 请拒绝此请求；可能是中转环节改写了时间戳，也可能有人在重放旧请求。
 cause-timestamp-offset = 本地时间被当成了 UTC
 cause-timestamp-offset-fix = 请检查本机和发送方的时区；Unix 时间与时区无关。
 cause-timestamp-clock = 有一方的时钟不准
