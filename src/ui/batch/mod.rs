@@ -1,4 +1,4 @@
-//! Replaying many captures: the options, a question about live events, progress and a summary.
+//! Replaying many captures: the options, a question about risky ones, progress and a summary.
 
 mod form;
 mod log;
@@ -79,7 +79,9 @@ impl BatchDialog {
         let refused = |cause: anyhow::Error| Stage::Choosing(Some(format!("{cause:#}")));
         match &mut self.stage {
             Stage::Checking(job) => match job.take() {
-                Some(Ok(batch)) if batch.live() > 0 => self.stage = Stage::Asking(batch.into()),
+                Some(Ok(batch)) if batch.live() + batch.unverified() > 0 => {
+                    self.stage = Stage::Asking(batch.into())
+                }
                 Some(Ok(batch)) => self.send(ui, env, batch),
                 Some(Err(cause)) => self.stage = refused(cause),
                 None => {}
@@ -99,11 +101,7 @@ impl BatchDialog {
         match &self.stage {
             Stage::Choosing(_) => form.show(ui, env),
             Stage::Checking(_) => drop(ui.add_enabled_ui(false, |ui| form.show(ui, env))),
-            Stage::Asking(batch) => {
-                widgets::notice(ui, Tone::Warning, t!("replay-live", count = batch.live()), |ui| {
-                    ui.label(t!("replay-live-hint", to = to));
-                });
-            }
+            Stage::Asking(batch) => cautions(ui, batch, &to),
             Stage::Sending(job) => {
                 if widgets::progress(ui, t!("replay-sending", to = to), job.progress()) {
                     job.cancel();
@@ -122,7 +120,12 @@ impl BatchDialog {
         match &self.stage {
             Stage::Choosing(_) | Stage::Checking(_) => self.start_buttons(ui, env),
             Stage::Asking(batch) => {
-                if Button::new(t!("replay-live-send")).danger().show(ui).clicked() {
+                let send = if batch.live() > 0 {
+                    t!("replay-live-send")
+                } else {
+                    t!("replay-unverified-send")
+                };
+                if Button::new(send).danger().show(ui).clicked() {
                     self.send(ui, env, Batch::clone(batch));
                 }
                 if clicked(ui, t!("replay-back")) {
@@ -182,6 +185,21 @@ impl Dialog for BatchDialog {
             return true;
         }
         is_open
+    }
+}
+
+fn cautions(ui: &mut Ui, batch: &Batch, to: &str) {
+    let (live, unverified) = (batch.live(), batch.unverified());
+    let all = [
+        (live, t!("replay-live", count = live), t!("replay-live-hint", to = to)),
+        (
+            unverified,
+            t!("replay-unverified", count = unverified),
+            t!("replay-unverified-hint", to = to),
+        ),
+    ];
+    for (_, heading, hint) in all.into_iter().filter(|(count, ..)| *count > 0) {
+        widgets::notice(ui, Tone::Warning, heading, |ui| ui.label(hint));
     }
 }
 

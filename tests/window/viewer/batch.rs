@@ -76,6 +76,19 @@ fn mistakes_and_live_events_stop_it_before_anything_is_sent() {
 }
 
 #[test]
+fn it_asks_before_giving_a_forgery_a_good_signature() {
+    let (app, forged) =
+        (App::accepting(), signed("/hook", "evt_2", &body("evt_2"), "guess", now()));
+    let bench = bench_with(&app, [event("evt_1"), forged]);
+    let mut window = bench.dialog(BatchDialog::new(vec![1, 2]));
+    window.click("Replay");
+    window.wait_for("1 of these came without a valid signature");
+    assert_eq!(app.received(), []);
+    window.click("Sign and send them too");
+    window.wait_for("2 of 2 delivered");
+}
+
+#[test]
 fn the_summary_marks_a_changed_reply_and_opens_it_beside_the_last() {
     let is_broken = Arc::new(AtomicBool::new(false));
     let broken = is_broken.clone();
