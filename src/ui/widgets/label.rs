@@ -1,7 +1,7 @@
 //! Text by role, and badges.
 
 use egui::text::LayoutJob;
-use egui::{FontId, Label, Pos2, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{FontId, Pos2, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 
 use crate::ui::theme::{LINE_HEIGHT, Tone, font};
 
@@ -105,8 +105,7 @@ pub fn facts(ui: &mut Ui, rows: &[(String, Tone, String)]) {
                     ui.set_width(column);
                     mono(ui, Tone::Quiet, name);
                 });
-                let value = RichText::new(value).font(font::mono()).color(tone.color(ui));
-                ui.add(Label::new(value).wrap());
+                code(ui, *tone, value);
             });
         }
     });
