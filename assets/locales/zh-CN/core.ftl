@@ -53,6 +53,7 @@ failure-closed = 响应尚未发完，应用就关闭了连接。
 failure-not-http = 响应不是 HTTP/1：{ $cause }。如果应用使用 TLS，请改用 https://。
 failure-endless = 应用返回了 { $status }，但响应超过 { $limit } 的上限，已被丢弃。
 failure-loop = 转发又回到了本接收器，因此不再继续转发。
+failure-interrupted = Hookloupe 在收到响应前已停止。应用可能已收到该请求。
 failure-cancelled = 已在收到响应前取消。应用可能已经收到请求。
 
 ## Certificates

@@ -57,6 +57,7 @@ send-not-http = 这条记录不是完整的 HTTP 请求，无法发送。
 send-bad-time = 时间超出范围。
 send-capture = 请求 #{ $id }
 send-on-nowhere = 端点“{ $endpoint }”未设置转发。请选择 URL 或已保存的目标。
+forward-dot-path = 路径中含有“..”，可能访问到应用的其他部分，因此未转发。
 forward-no-secret = 重新签名需要应用的密钥。请转发到已设置密钥的目标。
 batch-empty = 没有可发送的内容。
 batch-bad-number = 每个请求至少发送一次，并发数须在 1 到 { $limit } 之间。
