@@ -15,7 +15,7 @@ use super::import::Reading;
 use super::output::{Outcome, QUIET, STRONG, confirm, exact, json_line, paint, safe, stdout, warn};
 use super::shared::{self, Shared, capture_id, read_input};
 use crate::engine::{self, Setup, Subject};
-use crate::model::{Address, Request};
+use crate::model::Request;
 use crate::provider::{Outline, Provider, id_for};
 use crate::signing::{self, coverage};
 
@@ -325,8 +325,7 @@ impl OneRequest {
             }
         };
         if let Some(url) = &self.url {
-            url.parse::<Address>()?;
-            subject.url = Some(url.trim().to_owned());
+            subject.url = Some(signing::registered_url(url)?);
         }
         Ok((request, subject))
     }

@@ -16,7 +16,7 @@ use super::shared::{Shared, moment};
 use crate::body::edit::FieldEdit;
 use crate::engine::{Setup, Subject, renew};
 use crate::formats::Entry;
-use crate::model::{Address, Marks, SendOptions, Summary, TimeChoice};
+use crate::model::{Marks, SendOptions, Summary, TimeChoice};
 use crate::signing;
 
 #[derive(Args)]
@@ -127,9 +127,7 @@ fn subject_of<'a>(
     let mut subject =
         setup.subject_at(setup.endpoint_for(request), request, entry.url.as_deref(), Some(arrived));
     if let Some(url) = url {
-        url.parse::<Address>()?;
-        // As typed: senders sign the text that was registered with them.
-        subject.url = Some(url.trim().to_owned());
+        subject.url = Some(signing::registered_url(url)?);
     }
     subject.url = subject.url.or_else(|| signing::public_url(request, None));
     Ok(subject)

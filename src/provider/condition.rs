@@ -37,6 +37,8 @@ enum Expected {
     Present,
     Hex,
     Pattern(WildMatch),
+    /// A pattern in lower case, for a value without its spaces and in any case.
+    Loose(WildMatch),
 }
 
 /// What the user gave, for the conditions that ask.
@@ -67,7 +69,7 @@ impl Condition {
         self.places().next().is_some_and(Place::is_in_body)
     }
 
-    pub(super) fn places(&self) -> impl Iterator<Item = &Place> {
+    pub fn places(&self) -> impl Iterator<Item = &Place> {
         self.0.iter().filter_map(|test| match &test.subject {
             Subject::Request(place) => Some(place),
             _ => None,
@@ -103,8 +105,13 @@ impl Expected {
             Self::Present => true,
             Self::Hex => !value.is_empty() && value.iter().all(u8::is_ascii_hexdigit),
             Self::Pattern(pattern) => pattern.matches(&String::from_utf8_lossy(value)),
+            Self::Loose(pattern) => pattern.matches(&loosely(&String::from_utf8_lossy(value))),
         }
     }
+}
+
+fn loosely(text: &str) -> String {
+    String::from_iter(text.split_whitespace()).to_lowercase()
 }
 
 impl FromStr for Condition {
@@ -121,7 +128,11 @@ impl FromStr for Test {
     fn from_str(text: &str) -> Result<Self> {
         let positive = text.strip_prefix("not ");
         let text = positive.unwrap_or(text);
-        let (subject, expected) = match (text.split_once('='), text.strip_suffix(" is hex")) {
+        let (subject, expected) = match (text.split_once(['=', '~']), text.strip_suffix(" is hex"))
+        {
+            (Some((subject, pattern)), _) if text[subject.len()..].starts_with('~') => {
+                (subject.trim(), Expected::Loose(WildMatch::new(&loosely(pattern))))
+            }
             (Some((subject, pattern)), _) => {
                 (subject.trim(), Expected::Pattern(WildMatch::new(pattern.trim())))
             }
@@ -157,6 +168,7 @@ impl fmt::Display for Test {
             Expected::Present => Ok(()),
             Expected::Hex => out.write_str(" is hex"),
             Expected::Pattern(pattern) => write!(out, " = {pattern}"),
+            Expected::Loose(pattern) => write!(out, " ~ {pattern}"),
         }
     }
 }

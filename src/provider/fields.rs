@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use itertools::Either;
+use itertools::{Either, Itertools};
 
 use super::Place;
 use crate::body::{FieldPath, form, json};
@@ -102,6 +102,25 @@ impl<'a> Fields<'a> {
         match place {
             Place::Headers(_) | Place::Items { .. } => Either::Left(self.every(place)),
             _ => Either::Right(self.find(place).into_iter()),
+        }
+    }
+
+    /// Whether a handler could read another value at `place` than [`Self::get`] gives: it is
+    /// repeated with different values, or holds an array or an object.
+    pub fn is_ambiguous(&self, place: &Place) -> bool {
+        let differ = |pairs: &[u8], name: &str| {
+            let named = form::fields(pairs).filter(|field| *field.name == *name.as_bytes());
+            !named.map(|field| field.value).all_equal()
+        };
+        let (request, body) = (self.request, self.request.body());
+        match place {
+            Place::Header(name) => {
+                !request.header_positions(name).map(|at| self.header(at).bytes).all_equal()
+            }
+            Place::Query(name) => differ(request.query().unwrap_or_default().as_bytes(), name),
+            Place::Form(name) => differ(body, name),
+            Place::Json(path) => self.locate(path).is_some_and(|span| looks_like_json(&body[span])),
+            Place::Headers(_) | Place::Items { .. } => false,
         }
     }
 

@@ -117,6 +117,8 @@ pub struct Scheme {
     pub body_hash: Option<Place>,
     /// A value that names the algorithm, written on signing.
     pub declares: Option<(Place, String)>,
+    /// Requests that are invalid whatever they carry, such as one that names an unknown algorithm.
+    pub refuses: List<Condition>,
     /// Further signatures, renewed where a request has them, and never trusted.
     pub companions: Vec<Scheme>,
 }
@@ -127,6 +129,8 @@ pub struct Entries {
     pub separator: String,
     /// Spaces around an entry do not count.
     pub trim: bool,
+    /// Nor do spaces around its `=`, or the letter case of its label.
+    pub loose_labels: bool,
     /// The list is the timestamp, then one signature, and nothing else.
     pub ordered: bool,
 }

@@ -47,6 +47,7 @@ spec! {
     compare_decoded: bool,
     separator: String,
     trim: bool,
+    loose_labels: bool,
     ordered: bool,
     timestamp: Place,
     timestamp_entry: String,
@@ -58,6 +59,7 @@ spec! {
     each: Place,
     body_hash: Place,
     declares: (Place, String),
+    refuses: List<Condition>,
 }
 
 impl SchemeSpec {
@@ -94,6 +96,7 @@ impl SchemeSpec {
         let entries = self.separator.filter(|text| !text.is_empty()).map(|separator| Entries {
             separator,
             trim: self.trim.unwrap_or_default(),
+            loose_labels: self.loose_labels.unwrap_or_default(),
             ordered: self.ordered.unwrap_or_default(),
         });
         let place = match (self.timestamp, self.timestamp_entry) {
@@ -129,6 +132,7 @@ impl SchemeSpec {
             each: self.each,
             body_hash: self.body_hash,
             declares: self.declares,
+            refuses: self.refuses.unwrap_or_default(),
             companions: Vec::new(),
         })
     }

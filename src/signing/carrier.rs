@@ -6,7 +6,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use itertools::Either;
 
-use crate::body::json;
+use crate::body::{form, json};
 use crate::model::Request;
 use crate::provider::{Entries, Fields, Found, Place, Scheme, Span, TimePlace};
 
@@ -37,6 +37,25 @@ pub fn timestamp<'a>(scheme: &Scheme, fields: &Fields<'a>) -> Option<Found<'a>> 
     }
 }
 
+/// The hash that is claimed for the body. One in the query is read from the URL that is signed.
+pub(super) fn body_hash<'a>(
+    place: &Place,
+    fields: &Fields<'a>,
+    url: Option<&'a str>,
+) -> Option<Cow<'a, [u8]>> {
+    match (place, url) {
+        (Place::Query(name), Some(url)) => {
+            form::field(url.split_once('?')?.1.as_bytes(), name).map(|field| field.value)
+        }
+        _ => fields.find(place).map(|found| found.bytes),
+    }
+}
+
+/// A form's fields are signed themselves.
+pub(super) fn needs_body_hash(request: &Request) -> bool {
+    !request.is_form() && !request.body().is_empty()
+}
+
 /// For a scheme that signs each item of a batch: where each lies, and a request with it as the body.
 pub fn items<'a>(
     scheme: &'a Scheme,
@@ -62,13 +81,14 @@ pub(super) fn signature_spans(scheme: &Scheme, text: &[u8]) -> impl Iterator<Ite
     let too_long = ordered && entries(scheme, text).count() != 2;
     let counted = entries(scheme, text).skip(ordered.into()).filter(move |_| !too_long);
     counted.filter_map(|entry| {
-        after(text, entry.clone(), &scheme.prefix).or(scheme.prefix_optional.then_some(entry))
+        after(scheme, text, entry.clone(), &scheme.prefix)
+            .or(scheme.prefix_optional.then_some(entry))
     })
 }
 
 /// Where the value of the entry with this label lies. Of several the last counts, as in the SDKs.
 pub(super) fn entry_span(scheme: &Scheme, text: &[u8], label: &str) -> Option<Range<usize>> {
-    entries(scheme, text).filter_map(|entry| after(text, entry, label)).last()
+    entries(scheme, text).filter_map(|entry| after(scheme, text, entry, label)).last()
 }
 
 fn entries(scheme: &Scheme, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
@@ -83,8 +103,18 @@ fn entries(scheme: &Scheme, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     }))
 }
 
-fn after(text: &[u8], entry: Range<usize>, label: &str) -> Option<Range<usize>> {
-    text[entry.clone()].starts_with(label.as_bytes()).then(|| entry.start + label.len()..entry.end)
+/// Where the entry's value lies, if it has this label.
+fn after(scheme: &Scheme, text: &[u8], entry: Range<usize>, label: &str) -> Option<Range<usize>> {
+    let written = &text[entry.clone()];
+    let is_loose = scheme.entries.as_ref().is_some_and(|list| list.loose_labels);
+    let value = match label.strip_suffix('=').filter(|_| is_loose) {
+        Some(name) => {
+            let (own, value) = written.split_once_str("=")?;
+            own.trim_ascii().eq_ignore_ascii_case(name.as_bytes()).then(|| value.trim_ascii_start())
+        }
+        None => written.strip_prefix(label.as_bytes()),
+    };
+    Some(entry.end - value?.len()..entry.end)
 }
 
 fn part<'a>(whole: &Found<'a>, span: Range<usize>) -> Found<'a> {

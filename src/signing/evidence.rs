@@ -84,9 +84,7 @@ impl fmt::Display for Coverage {
 
 /// With no request, for the provider's usual one.
 pub fn coverage(provider: &Provider, scheme: &Scheme, request: Option<&Request>) -> Coverage {
-    let hashed = request.zip(scheme.body_hash.as_ref()).is_some_and(|(request, place)| {
-        request.body().is_empty() || Fields::new(request).find(place).is_some()
-    });
+    let hashed = scheme.body_hash.is_some() && request.is_some_and(|own| !own.is_form());
     let mut widest = scheme.signed.parts().filter_map(|(part, filters)| match part {
         Part::Body if filters.contains(&Filter::Crc32) => Some(Coverage::Checksum),
         Part::Body => Some(Coverage::EveryByte),

@@ -35,7 +35,7 @@ pub use sample::{new_request, sample};
 pub use self_test::self_test;
 pub use sign::{sign, sign_with_time_text};
 pub use trouble::Trouble;
-pub use url::public_url;
+pub use url::{public_url, registered_url};
 
 use crate::model::Keys;
 

@@ -156,8 +156,10 @@ fn put_time_entry(scheme: &Scheme, request: &mut Request, label: &str, time: &[u
 
 fn renew_body_hash(scheme: &Scheme, request: &mut Request, url: &mut Option<String>) -> Result<()> {
     let Some(place) = &scheme.body_hash else { return Ok(()) };
-    let is_needed = !request.is_form() && !request.body().is_empty();
-    if is_needed || Fields::new(request).find(place).is_some() {
+    let is_claimed = [url.as_deref(), None]
+        .into_iter()
+        .any(|url| carrier::body_hash(place, &Fields::new(request), url).is_some());
+    if is_claimed || carrier::needs_body_hash(request) {
         let hash = hex::encode(digest::sha256(request.body()));
         write::set(request, place, hash.as_bytes())?;
         if let (Place::Query(name), Some(url)) = (place, url) {

@@ -6,7 +6,7 @@ use super::{Trouble, canonical, digest, url};
 use crate::body::print::{Style, reprint};
 use crate::body::{Step, json};
 use crate::model::Keys;
-use crate::provider::{Encoding, Fields, Filter, Part, Piece, Place, Scheme, Template};
+use crate::provider::{Encoding, Fields, Filter, Given, Part, Piece, Place, Scheme, Template};
 
 /// A canonical form takes many times its body's size to make, and any sender can ask for one.
 /// The providers that sign one send a few kilobytes.
@@ -40,6 +40,12 @@ impl<'a> Inputs<'a> {
 
     /// The text in pieces, so that the body is not copied.
     pub fn render(&self, template: &'a Template) -> Result<Vec<Cow<'a, [u8]>>, Trouble> {
+        let mut refusals = self.scheme.refuses.iter();
+        if let Some(rule) = refusals.find(|rule| rule.holds(self.fields, Given::default())) {
+            return Err(Trouble::Refused(
+                rule.places().map(Place::phrase).next().unwrap_or_default(),
+            ));
+        }
         self.pieces(&template.0)
     }
 
@@ -63,6 +69,14 @@ impl<'a> Inputs<'a> {
     }
 
     fn part(&self, part: &Part) -> Result<Cow<'a, [u8]>, Trouble> {
+        let place = match part {
+            Part::Field(place) => Some(place),
+            Part::Timestamp => self.scheme.time_place(),
+            _ => None,
+        };
+        if let Some(place) = place.filter(|place| self.fields.is_ambiguous(place)) {
+            return Err(Trouble::Ambiguous(place.clone()));
+        }
         Ok(match part {
             Part::Body => self.body.into(),
             Part::Timestamp => self.timestamp.ok_or(Trouble::NoTimestamp)?.into(),

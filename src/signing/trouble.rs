@@ -29,6 +29,11 @@ pub enum Trouble {
     NoTimestamp,
     #[error("{}", t!("trouble-absent", place = .0.phrase()))]
     Absent(Place),
+    #[error("{}", t!("trouble-ambiguous", place = .0.phrase()))]
+    Ambiguous(Place),
+    /// With the place in words.
+    #[error("{}", t!("trouble-refused", place = .0))]
+    Refused(String),
     #[error("{}", t!("trouble-not-json"))]
     NotJson,
     #[error("{}", t!("trouble-too-large", limit = size(MAX_CANONICAL_BYTES as u64)))]
@@ -41,9 +46,12 @@ impl Trouble {
     /// What the request lacks makes it invalid. What the user has yet to give leaves it unchecked.
     pub fn verdict(&self) -> SignatureVerdict {
         match self {
-            Self::NoTimestamp | Self::Absent(_) | Self::NotJson | Self::BodyHash(_) => {
-                SignatureVerdict::Invalid
-            }
+            Self::NoTimestamp
+            | Self::Absent(_)
+            | Self::Ambiguous(_)
+            | Self::Refused(_)
+            | Self::NotJson
+            | Self::BodyHash(_) => SignatureVerdict::Invalid,
             _ => SignatureVerdict::Unchecked,
         }
     }

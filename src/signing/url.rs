@@ -1,5 +1,9 @@
 //! The URL that a sender used, and the spellings of it that providers sign.
 
+use std::collections::HashMap;
+use std::ops::Range;
+
+use anyhow::Result;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use url::{Host, Position, Url};
 
@@ -10,7 +14,12 @@ use crate::model::{Address, Request};
 pub fn public_url(request: &Request, configured: Option<&Address>) -> Option<String> {
     let target = request.target();
     if let Some(address) = configured {
-        return Some(address.url_for(target));
+        let url = address.url_for(target);
+        // Some senders add to the query that was registered.
+        let (start, registered) = url.split_once('?').unwrap_or_default();
+        let extends = |own: &&str| own.strip_prefix(registered).is_some_and(|r| r.starts_with('&'));
+        let extended = request.query().filter(extends).filter(|_| !registered.is_empty());
+        return Some(extended.map(|own| format!("{start}?{own}")).unwrap_or(url));
     }
     if !target.starts_with('/') {
         return target.contains("://").then(|| target.to_owned());
@@ -31,6 +40,23 @@ pub fn public_url(request: &Request, configured: Option<&Address>) -> Option<Str
     Some(format!("{}://{host}{target}", scheme.to_ascii_lowercase()))
 }
 
+/// A URL as it was typed, since senders sign the text that was registered with them.
+/// Nothing is sent to it, so it may hold a login.
+pub fn registered_url(text: &str) -> Result<String> {
+    let text = text.trim();
+    let (login, _) = authority(text);
+    [&text[..login.start], &text[login.end..]].concat().parse::<Address>()?;
+    Ok(text.to_owned())
+}
+
+/// Where the login with its `@` lies, and where the host with its port.
+fn authority(url: &str) -> (Range<usize>, Range<usize>) {
+    let start = url.find("://").map_or(0, |at| at + 3);
+    let end = url[start..].find(['/', '?']).map_or(url.len(), |at| start + at);
+    let host = url[start..end].rfind('@').map_or(start, |at| start + at + 1);
+    (start..host, host..end)
+}
+
 /// Providers deliver to such names over HTTPS.
 fn is_public_name(authority: &str) -> bool {
     let name = authority.split(':').next().unwrap_or_default();
@@ -40,8 +66,7 @@ fn is_public_name(authority: &str) -> bool {
 
 /// The scheme with the host, the port with its colon, and the rest.
 fn around_port(url: &str) -> (&str, &str, &str) {
-    let start = url.find("://").map_or(0, |at| at + 3);
-    let end = url[start..].find(['/', '?']).map_or(url.len(), |at| start + at);
+    let (_, Range { start, end }) = authority(url);
     let colon = url[start..end].rfind(':').map(|at| start + at);
     let colon = colon.filter(|&at| !url[at..end].contains(']')).unwrap_or(end);
     (&url[..colon], &url[colon..end], &url[end..])
@@ -65,7 +90,8 @@ pub(super) fn normalized(url: &str) -> String {
     Url::parse(url).map_or_else(|_| url.to_owned(), |url| url[..Position::AfterQuery].to_owned())
 }
 
-/// With the query decoded and encoded again, as by JavaScript's `encodeURIComponent`.
+/// With the query decoded and encoded again, as by Node's `querystring`, which also brings
+/// repeats of a name together.
 pub(super) fn requeried(url: &str) -> String {
     const COMPONENT: &AsciiSet = &NON_ALPHANUMERIC
         .remove(b'-')
@@ -78,7 +104,11 @@ pub(super) fn requeried(url: &str) -> String {
         .remove(b'(')
         .remove(b')');
     let Some((start, query)) = url.split_once('?') else { return url.to_owned() };
-    let pairs = form::fields(query.as_bytes()).map(|field| {
+    let mut fields = Vec::from_iter(form::fields(query.as_bytes()).enumerate());
+    let firsts: HashMap<_, _> =
+        fields.iter().rev().map(|(at, own)| (own.name.clone(), *at)).collect();
+    fields.sort_by_key(|(_, field)| firsts[&field.name]);
+    let pairs = fields.into_iter().map(|(_, field)| field).map(|field| {
         let [name, value] = [&field.name, &field.value].map(|text| percent_encode(text, COMPONENT));
         format!("{name}={value}")
     });
@@ -119,10 +149,24 @@ mod tests {
     }
 
     #[test]
+    fn what_a_sender_adds_to_the_registered_query_is_kept() {
+        let url = |target| {
+            let request = Request::new("POST", target, [("Host", "h")], "").unwrap();
+            public_url(&request, "https://a.example/in?x=1".parse().ok().as_ref()).unwrap()
+        };
+        assert_eq!(url("/?x=1&bodySHA256=ab"), "https://a.example/in?x=1&bodySHA256=ab");
+        assert_eq!(url("/?x=12"), "https://a.example/in?x=1");
+    }
+
+    #[test]
     fn spellings() {
         assert_eq!(without_port("https://[::1]:8443/a:1"), "https://[::1]/a:1");
         assert_eq!(with_port("http://[::1]?a=b:1"), "http://[::1]:80?a=b:1");
         assert_eq!(requeried("http://a/?b=it%27s+a:c"), "http://a/?b=it's%20a%3Ac");
+        assert_eq!(requeried("http://a/?a=1&b=2&a=3"), "http://a/?a=1&a=3&b=2");
+        assert_eq!(with_port("https://u:p@a/b"), "https://u:p@a:443/b");
+        assert_eq!(registered_url(" https://u:p@a/b@c\n").unwrap(), "https://u:p@a/b@c");
+        assert!(!registered_url("ftp://u:hunter2@a").unwrap_err().to_string().contains("hunter2"));
         assert_eq!(with_punctuation("http://a/?b=%3A%20%40%253A"), "http://a/?b=:%20@%253A");
     }
 }

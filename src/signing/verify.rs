@@ -119,17 +119,21 @@ pub(super) fn compare<'a>(
     };
     for template in scheme.templates() {
         if key.accepts(scheme, &inputs.render(template)?, received.iter().map(|one| &one.bytes)) {
-            check_body_hash(scheme, fields)?;
+            check_body_hash(scheme, fields, context.url)?;
             return Ok(Outcome::Valid(template));
         }
     }
     Ok(Outcome::Mismatch)
 }
 
-fn check_body_hash(scheme: &Scheme, fields: &Fields) -> Result<(), Trouble> {
+fn check_body_hash(scheme: &Scheme, fields: &Fields, url: Option<&str>) -> Result<(), Trouble> {
     let Some(place) = &scheme.body_hash else { return Ok(()) };
-    let Some(claimed) = fields.find(place) else { return Ok(()) };
+    let Some(claimed) = carrier::body_hash(place, fields, url) else {
+        // Else the signature of any GET would vouch for any body.
+        let is_needed = carrier::needs_body_hash(fields.request);
+        return if is_needed { Err(Trouble::Absent(place.clone())) } else { Ok(()) };
+    };
     let actual = hex::encode(digest::sha256(fields.request.body()));
-    let matches = bool::from(claimed.bytes.ct_eq(actual.as_bytes()));
+    let matches = bool::from(claimed.ct_eq(actual.as_bytes()));
     if matches { Ok(()) } else { Err(Trouble::BodyHash(place.clone())) }
 }

@@ -12,3 +12,4 @@ mod fixtures;
 mod handshakes;
 mod properties;
 mod resigning;
+mod tampering;
