@@ -63,6 +63,8 @@ impl CompareDialog {
     fn follow_names(&mut self, ui: &Ui, env: &Env, height: f32) {
         if let Some(result) = self.comparing.take().filter(|_| !self.is_due) {
             self.shown = Some(result.map(|comparison| self.adopt(comparison, height)));
+            // This frame is already drawn.
+            ui.ctx().request_repaint();
         }
         if self.is_due && !self.comparing.is_running() {
             self.is_due = false;

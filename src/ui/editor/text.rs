@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytes::Bytes;
 use egui::text::{LayoutJob, TextFormat};
-use egui::{Event, Frame, Id, Margin, ScrollArea, TextBuffer, TextEdit, Ui};
+use egui::{Event, Frame, Id, Margin, ScrollArea, TextBuffer, TextEdit, Ui, vec2};
 use itertools::Itertools;
 
 use crate::body::diff;
@@ -68,7 +68,7 @@ impl TextArea {
         let well = Frame::new().fill(palette(ui).well).stroke((1.0, palette(ui).line));
         let well = well.corner_radius(CARD_RADIUS).inner_margin(Margin::symmetric(2, 8));
         let shown = well.show(ui, |ui| {
-            let size = ui.available_size();
+            let size = vec2(0.0, ui.available_height());
             let area = ScrollArea::vertical().id_salt(&name).auto_shrink(false);
             let scrolled = area.min_scrolled_height(LINE_HEIGHT).show(ui, |ui| {
                 let edit =
