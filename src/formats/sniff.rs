@@ -43,7 +43,7 @@ static COMMAND: Pattern = pattern!(
 static TITLE: Pattern = pattern!(r"^(\S+:\S+( \S+)?[$#%]\s|[A-Z]:\\.*>|\d)");
 static SENDS_DATA: Pattern = pattern!(r"\s(-d|-H|--data|--json|--header)|<<");
 static REQUEST_LINE: Pattern = pattern!(
-    r"(?x-u) ^[\ \t]* (?: [A-Za-z-]+ \ + \S+ \ + (?i:HTTP)/[0-9.]+
+    r"(?x-u) ^[\ \t]* (?: [\w!$%\&'*+.^`|~-] [\w!\#$%\&'*+.^`|~-]* \ + \S+ \ + (?i:HTTP)/[0-9.]+
         | (?i: GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS ) \ + (?: / | https?:// | \{\{ ) \S* ) \s*$"
 );
 

@@ -50,7 +50,8 @@ impl ExportFormat {
 
     /// Only JSON Lines can hold a capture whose head is not HTTP.
     pub fn can_hold(self, request: &Request) -> bool {
-        self == Self::Jsonl || !request.method().is_empty()
+        // Such a method would be read back as a comment.
+        self == Self::Jsonl || request.method().starts_with(|first| first != '#')
     }
 }
 

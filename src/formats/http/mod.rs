@@ -94,7 +94,8 @@ impl Head {
         }
         while let Some((at, line)) = lines(text, head.end).next() {
             let (content, below) = (line.trim_ascii(), at + line.len());
-            if content.starts_with(b"###") || sniff::is_request_line(line) {
+            let is_separator = content.starts_with(b"###") && sniff::header(line).is_none();
+            if is_separator || sniff::is_request_line(line) {
                 break;
             } else if content.is_empty() || head.pasted && is_label(content) {
                 head.end = below;

@@ -25,7 +25,9 @@ pub struct FilterError {
 /// `value` as it must be written after a key.
 pub fn quote(value: &str) -> String {
     if value.contains(|letter: char| letter.is_whitespace() || letter == '"') {
-        return format!("\"{}\"", value.replace('"', "\\\""));
+        // Inside, a final backslash would take the closing quote for its own.
+        let (inside, after) = value.split_at(value.trim_end_matches('\\').len());
+        return format!("\"{}\"{after}", inside.replace('"', "\\\""));
     }
     value.to_owned()
 }
