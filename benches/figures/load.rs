@@ -1,5 +1,6 @@
 //! Senders on keep-alive connections, on one thread. Each request has a random id and its own signature.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::time::{Duration, Instant};
@@ -10,6 +11,9 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
 use crate::support::{Message, SECRET, post, snapex};
+
+/// For ten seconds of load.
+const AHEAD_BYTES: usize = 600 << 20;
 
 #[derive(Clone, Copy)]
 pub enum Scheme {
@@ -62,6 +66,15 @@ impl Load {
     pub fn on(self, port: u16) -> Measured {
         let (left, waits) = (Cell::new(self.requests), RefCell::new(Vec::new()));
         let request = self.requests();
+        // Made beforehand where that is affordable, so that the sender leaves the cores to the receiver.
+        let is_timed = self.requests == usize::MAX && self.connections > 1;
+        let ahead = if is_timed {
+            (AHEAD_BYTES / self.body_bytes) as u64 * self.lasts.as_secs() / 10
+        } else {
+            0
+        };
+        let made: Vec<_> = (0..ahead).map(|_| request().to_bytes()).collect();
+        let made = RefCell::new(made.iter());
         let began = Instant::now();
         let sender = || async {
             let mut stream = TcpStream::connect(("127.0.0.1", port)).await.unwrap();
@@ -69,7 +82,10 @@ impl Load {
             let mut reply = Vec::with_capacity(1 << 10);
             while left.get() > 0 && began.elapsed() < self.lasts {
                 left.set(left.get() - 1);
-                let request = request().to_bytes();
+                let request = made
+                    .borrow_mut()
+                    .next()
+                    .map_or_else(|| Cow::Owned(request().to_bytes()), Cow::Borrowed);
                 let sent = Instant::now();
                 stream.write_all(&request).await.unwrap();
                 reply.clear();

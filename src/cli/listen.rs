@@ -1,23 +1,27 @@
 //! `listen`, and the window, which takes the same options.
 
+use std::io::Write;
 use std::net::IpAddr;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
+use parking_lot::Mutex;
 
 use super::output::{Outcome, counted, is_closed_pipe, stdout, warn};
-use super::record::print_captures;
+use super::record::{line, print_captures};
 use super::shared::{self, Shared, secret_from_env};
 use super::tunnel::{Exposing, Watcher};
 use crate::engine::{self, Engine, ListenError, ListenOptions, OpenOptions};
-use crate::model::{Forward, ReplyRules};
+use crate::model::{CaptureId, Forward, ReplyRules, Summary};
 use crate::net::tls::TlsFiles;
 use crate::signing;
+use crate::store::Store;
 
 /// Lines are printed this often, so that a flood of requests costs few writes.
-const PRINT_PERIOD: Duration = Duration::from_millis(15);
+const PRINT_PERIOD: Duration = Duration::from_millis(30);
 
 #[derive(Args, Default, PartialEq)]
 pub struct Listen {
@@ -118,7 +122,11 @@ impl Listen {
         let (open, listen) = self.options(shared)?;
         let engine = shared::open(&open)?;
         let stop = engine::interrupted()?;
-        let (report, answered) = crossbeam_channel::unbounded();
+        let (unprinted, json) = (Arc::<Mutex<Unprinted>>::default(), shared.json);
+        let report: Box<dyn Fn(&Summary) + Send + Sync> = {
+            let unprinted = unprinted.clone();
+            Box::new(move |summary| unprinted.lock().add(summary, json))
+        };
         let listener =
             engine.listen_reporting(&listen, (!quiet).then_some(report)).map_err(|error| {
                 match error {
@@ -132,12 +140,7 @@ impl Listen {
         shared::report_provider_files(&engine.setup());
         report_keys(&engine);
 
-        let print = || match print_captures(
-            &mut stdout(),
-            engine.store(),
-            &answered.try_iter().collect::<Vec<_>>(),
-            shared.json,
-        ) {
+        let print = || match Unprinted::print(&unprinted, engine.store(), json) {
             // Receiving matters more than the lines about it.
             Err(error) if !is_closed_pipe(&error) => warn(format_args!("warning: {error:#}")),
             _ => {}
@@ -179,6 +182,38 @@ impl Listen {
         open.overrides.public_url = self.public_url;
         open.overrides.tunnel = self.exposing.program(&open)?;
         Ok((open, self.socket.into()))
+    }
+}
+
+/// What waits for standard output, which may be slow and must not hold up a reply.
+#[derive(Default)]
+struct Unprinted {
+    lines: String,
+    /// Captures to read from the history, after the lines. A stalled reader then costs only these.
+    ids: Vec<CaptureId>,
+}
+
+impl Unprinted {
+    const MOST_BYTES: usize = 1 << 20;
+
+    fn add(&mut self, summary: &Summary, json: bool) {
+        // A record needs the body, and a forwarded request's row has changed.
+        if json
+            || summary.state.is_forwarding()
+            || !self.ids.is_empty()
+            || self.lines.len() > Self::MOST_BYTES
+        {
+            self.ids.push(summary.id);
+        } else {
+            self.lines.extend([&line(summary), "\n"]);
+        }
+    }
+
+    fn print(shared: &Mutex<Self>, store: &Store, json: bool) -> Result<()> {
+        let Self { lines, ids } = std::mem::take(&mut *shared.lock());
+        let mut out = stdout();
+        out.write_all(lines.as_bytes())?;
+        print_captures(&mut out, store, &ids, json)
     }
 }
 

@@ -32,7 +32,7 @@ impl From<bool> for Outcome {
 
 /// Buffered standard output, for lines with [`paint`] in them. Flush it at the end.
 pub fn stdout() -> BufWriter<io::StdoutLock<'static>> {
-    BufWriter::new(io::stdout().lock())
+    BufWriter::with_capacity(64 << 10, io::stdout().lock())
 }
 
 /// `text` made [`safe`], and coloured if standard output is a terminal that wants colour.
@@ -48,7 +48,7 @@ pub fn safe(text: &str) -> Cow<'_, str> {
     let steers = |letter: char| {
         letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    if !text.contains(steers) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(steers) {
         return text.into();
     }
     text.chars()

@@ -111,7 +111,7 @@ pub fn print_captures(
 
 pub fn line(summary: &Summary) -> String {
     let state = summary.state;
-    let mut parts = Vec::new();
+    let mut parts = Vec::with_capacity(12);
     if summary.id > 0 {
         parts.extend([
             paint(STRONG, &format!("#{}", summary.id)),

@@ -3,15 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crossbeam_channel::Sender;
 use jiff::Timestamp;
 use tokio_util::sync::CancellationToken;
 
 use super::forward::Forwarder;
+use super::listen::Answered;
 use super::{Engine, Setup, Subject};
-use crate::model::{
-    Address, CaptureId, Judgement, Marks, Reply, ReplyRules, SignatureVerdict, Summary,
-};
+use crate::model::{Address, Judgement, Marks, Reply, ReplyRules, SignatureVerdict, Summary};
 use crate::net::receiver::{Arrival, Handler};
 use crate::signing;
 use crate::store::{self, NewCapture, Pending, Reading};
@@ -25,7 +23,7 @@ pub(super) struct Capturer {
     engine: Arc<Engine>,
     forwarder: Forwarder,
     stop: CancellationToken,
-    answered: Option<Sender<CaptureId>>,
+    answered: Option<Answered>,
     troubled: AtomicBool,
 }
 
@@ -60,7 +58,7 @@ impl Handler for Capturer {
             }
         };
         if let Some(answered) = &self.answered {
-            _ = answered.send(summary.id);
+            answered(&summary);
         }
         if let Some(delay) = endpoint.reply.delay.filter(|_| summary.refusal.is_none()) {
             self.stop.run_until_cancelled(tokio::time::sleep(delay)).await;
@@ -70,11 +68,7 @@ impl Handler for Capturer {
 }
 
 impl Capturer {
-    pub fn new(
-        engine: Arc<Engine>,
-        stop: CancellationToken,
-        answered: Option<Sender<CaptureId>>,
-    ) -> Self {
+    pub fn new(engine: Arc<Engine>, stop: CancellationToken, answered: Option<Answered>) -> Self {
         Self {
             engine,
             forwarder: Forwarder::default(),

@@ -4,12 +4,12 @@ use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 
-use crossbeam_channel::{Receiver, Sender};
+use crossbeam_channel::Receiver;
 use tokio_util::sync::CancellationToken;
 
 use super::Engine;
 use super::capture::Capturer;
-use crate::model::CaptureId;
+use crate::model::Summary;
 use crate::net::receiver;
 use crate::net::tls::TlsFiles;
 use crate::t;
@@ -30,6 +30,9 @@ pub enum ListenError {
     #[error("{0}")]
     Other(String),
 }
+
+/// Told of each capture once its reply is decided, with its row as first stored. It must not block.
+pub type Answered = Box<dyn Fn(&Summary) + Send + Sync>;
 
 /// The running receiver. Dropping it blocks until the requests in flight are answered.
 pub struct Listener {
@@ -72,11 +75,10 @@ impl Engine {
         self.listen_reporting(options, None)
     }
 
-    /// Also sends `answered` the id of each capture, once its reply is decided.
     pub fn listen_reporting(
         self: &Arc<Self>,
         options: &ListenOptions,
-        answered: Option<Sender<CaptureId>>,
+        answered: Option<Answered>,
     ) -> Result<Listener, ListenError> {
         let setup = self.setup();
         let other = |cause: anyhow::Error| ListenError::Other(format!("{cause:#}"));

@@ -1,5 +1,6 @@
 //! Every provider, and which of them sent a request.
 
+use foldhash::HashMap;
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 
@@ -13,6 +14,9 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/providers");
 pub struct Catalogue {
     providers: Vec<Provider>,
     problems: Vec<Problem>,
+    /// Positions in `providers`, by the [`name_key`] of a header that one of their rules needs.
+    /// `None` has those with a rule that needs no header.
+    by_header: HashMap<Option<u32>, Vec<usize>>,
     /// The JSON fields that detection asks for.
     json_paths: Vec<FieldPath>,
 }
@@ -31,6 +35,15 @@ impl Catalogue {
             catalogue.add(Provider::read(&name, &text));
         }
         catalogue.providers.sort_by_cached_key(|provider| provider.name.to_lowercase());
+        for (position, provider) in catalogue.providers.iter().enumerate() {
+            for rule in provider.detect.iter() {
+                catalogue
+                    .by_header
+                    .entry(rule.needed_header().map(name_key))
+                    .or_default()
+                    .push(position);
+            }
+        }
         let rules = catalogue.providers.iter().flat_map(|provider| provider.detect.iter());
         catalogue.json_paths = Place::json_paths(rules.flat_map(Condition::places));
         catalogue
@@ -72,18 +85,25 @@ impl Catalogue {
     /// The provider that the request itself points to. `None` where two fit equally well.
     pub fn detect(&self, request: &Request) -> Option<&Provider> {
         let fields = Fields::expecting(request, &self.json_paths);
+        let keys = request.headers().map(|header| Some(name_key(header.name))).chain([None]);
+        let mut candidates =
+            keys.filter_map(|key| self.by_header.get(&key)).flatten().copied().collect_vec();
+        candidates.sort_unstable();
+        candidates.dedup();
         // The body is searched only when no header gives the sender away.
-        let in_head = self.best_fits(&fields, false);
-        let best = if in_head.is_empty() { self.best_fits(&fields, true) } else { in_head };
+        let in_head = self.best_fits(&candidates, &fields, false);
+        let best =
+            if in_head.is_empty() { self.best_fits(&candidates, &fields, true) } else { in_head };
         best.into_iter().exactly_one().ok()
     }
 
-    fn best_fits(&self, fields: &Fields, in_body: bool) -> Vec<&Provider> {
+    fn best_fits(&self, candidates: &[usize], fields: &Fields, in_body: bool) -> Vec<&Provider> {
         let holds = |rule: &&Condition| {
             rule.starts_in_body() == in_body && rule.holds(fields, Given::default())
         };
         let fits = |provider: &&Provider| provider.detect.iter().any(|rule| holds(&rule));
-        let fitting = self.providers.iter().filter(fits).collect_vec();
+        let fitting =
+            candidates.iter().map(|&position| &self.providers[position]).filter(fits).collect_vec();
         // Ranking tries every rule, and some of those read the body.
         if fitting.len() < 2 {
             return fitting;
@@ -103,4 +123,9 @@ impl Catalogue {
             Err(problem) => self.problems.push(problem),
         }
     }
+}
+
+/// The same for a header name in any case. Names that share one only cost a needless try.
+fn name_key(name: &str) -> u32 {
+    name.bytes().fold(0, |key, byte| key.rotate_left(5) ^ u32::from(byte.to_ascii_lowercase()))
 }

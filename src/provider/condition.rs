@@ -69,6 +69,14 @@ impl Condition {
         self.places().next().is_some_and(Place::is_in_body)
     }
 
+    /// A header without which it cannot hold.
+    pub(super) fn needed_header(&self) -> Option<&str> {
+        self.0.iter().find_map(|test| match &test.subject {
+            Subject::Request(Place::Header(name)) if !test.negated => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
     pub fn places(&self) -> impl Iterator<Item = &Place> {
         self.0.iter().filter_map(|test| match &test.subject {
             Subject::Request(place) => Some(place),

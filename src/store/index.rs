@@ -2,15 +2,21 @@
 //! for each; so the newest stay in memory until they can be written together. Nothing is lost in
 //! a crash, as they are read back from the captures themselves.
 
+use std::sync::LazyLock;
+
 use foldhash::HashMap;
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::{Connection, OptionalExtension, params_from_iter};
 
 use super::Result;
 use super::row::Identity;
 use crate::model::CaptureId;
 
 /// Bounds the memory held, and the rows to read back at a start.
-const MAX_UNWRITTEN_CAPTURES: i64 = 100_000;
+const MAX_UNWRITTEN_CAPTURES: i64 = 80_000;
+/// Keys written for each new capture. It has at most four, so the writing soon ends.
+const KEYS_A_CAPTURE: usize = 16;
+/// Keys in one statement.
+const ROWS: usize = 32;
 
 /// The key that exact copies of a delivery share.
 pub(super) fn delivery_key(identity: Identity) -> Option<i64> {
@@ -39,6 +45,9 @@ pub(super) struct Index {
     /// Memory covers those from there to here.
     known_through: CaptureId,
     unwritten: Vec<(i64, CaptureId)>,
+    /// Those up to `writing_through` that are on their way to the table, the next one last.
+    writing: Vec<(i64, CaptureId)>,
+    writing_through: CaptureId,
     latest: HashMap<i64, CaptureId>,
 }
 
@@ -98,17 +107,46 @@ impl Index {
         Ok(query.query_row([key, id], |row| row.get(0)).optional()?)
     }
 
-    pub fn is_due(&self) -> bool {
-        self.known_through - self.written_through >= MAX_UNWRITTEN_CAPTURES
+    /// Once enough keys have gathered, writes a slice of them with each commit, so that no
+    /// arrival waits for them all.
+    pub fn write_some(&mut self, db: &Connection, new_captures: usize) -> Result<()> {
+        if self.writing.is_empty() {
+            if self.known_through - self.written_through < MAX_UNWRITTEN_CAPTURES {
+                return Ok(());
+            }
+            (self.writing, self.writing_through) =
+                (std::mem::take(&mut self.unwritten), self.known_through);
+            self.writing.sort_unstable_by(|one, other| other.cmp(one));
+        }
+        let mut slice = self
+            .writing
+            .split_off(self.writing.len().saturating_sub(KEYS_A_CAPTURE * new_captures.max(ROWS)));
+        Self::insert_all(db, &mut slice)?;
+        if self.writing.is_empty() {
+            self.written_through = self.writing_through;
+            self.latest.retain(|_, id| *id > self.writing_through);
+        }
+        Ok(())
     }
 
     pub fn write(&mut self, db: &Connection) -> Result<()> {
-        self.unwritten.sort_unstable();
-        for &(key, id) in &self.unwritten {
-            Self::insert(db, key, id)?;
-        }
+        self.unwritten.append(&mut self.writing);
+        Self::insert_all(db, &mut self.unwritten)?;
         self.restart_at(self.known_through);
         Ok(())
+    }
+
+    fn insert_all(db: &Connection, keys: &mut [(i64, CaptureId)]) -> Result<()> {
+        static SQL: LazyLock<String> = LazyLock::new(|| {
+            format!("INSERT OR IGNORE INTO keys VALUES {}", ["(?, ?)"; ROWS].join(","))
+        });
+        keys.sort_unstable();
+        let (groups, rest) = keys.as_chunks::<ROWS>();
+        for group in groups {
+            db.prepare_cached(&SQL)?
+                .execute(params_from_iter(group.iter().flat_map(|&(key, id)| [key, id])))?;
+        }
+        rest.iter().try_for_each(|&(key, id)| Self::insert(db, key, id))
     }
 
     /// Changes the written keys of a capture.
@@ -137,6 +175,7 @@ impl Index {
 
     fn restart_at(&mut self, written_through: CaptureId) {
         self.unwritten.clear();
+        self.writing.clear();
         self.latest.clear();
         (self.written_through, self.known_through) = (written_through, written_through);
     }

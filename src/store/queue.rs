@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::task::{Context, Poll};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender};
 use tokio::sync::oneshot;
@@ -16,6 +17,10 @@ use crate::t;
 
 /// Keeps one commit, and so one wait, short.
 const MAX_BATCH: usize = 512;
+/// A commit costs about as much as storing this many. Under load, a smaller batch therefore stays
+/// open for as long as each short pause brings more. A lone sender never waits.
+const WORTHWHILE_BATCH: usize = 32;
+const GATHERING_PAUSE: Duration = Duration::from_micros(30);
 
 /// A write that is queued. It resolves once it is on disk, and happens even if this is dropped.
 #[must_use = "only this tells whether the write succeeded"]
@@ -110,6 +115,7 @@ impl Drop for Queue {
 
 fn serve(path: &Path, queued: &Receiver<Box<dyn Job>>, max_bytes: &AtomicU64) {
     let mut writer: Option<Writer> = None;
+    let mut is_busy = false;
     for first in queued {
         let mut jobs = vec![first];
         let mut commit = || {
@@ -120,18 +126,21 @@ fn serve(path: &Path, queued: &Receiver<Box<dyn Job>>, max_bytes: &AtomicU64) {
             let mut open = current.map_or_else(|| Writer::open(path), Ok)?;
             open.begin()?;
             let max_bytes = max_bytes.load(Ordering::Relaxed);
-            for at in 0..MAX_BATCH {
-                if at > 0 {
-                    let Ok(next) = queued.try_recv() else { break };
-                    jobs.push(next);
+            let mut done = 0;
+            while let Some(job) = jobs.get_mut(done) {
+                job.run(Batch { writer: &mut open, max_bytes })?;
+                done += 1;
+                if is_busy && done < WORTHWHILE_BATCH && queued.is_empty() {
+                    std::thread::sleep(GATHERING_PAUSE);
                 }
-                jobs[at].run(Batch { writer: &mut open, max_bytes })?;
+                jobs.extend((done < MAX_BATCH).then(|| queued.try_recv().ok()).flatten());
             }
             open.commit()?;
             writer = Some(open);
             Ok(())
         };
         let committed = commit().map_err(|error: StoreError| error.at(path));
+        is_busy = jobs.len() + queued.len() >= WORTHWHILE_BATCH / 2;
         jobs.into_iter().for_each(|job| job.finish(&committed));
     }
 }

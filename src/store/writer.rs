@@ -22,6 +22,8 @@ pub(super) struct Writer {
     /// The size of the history as this transaction began.
     pub bytes: u64,
     index: Index,
+    /// Captures in this transaction.
+    inserted: usize,
     tallies: HashMap<String, HashMap<State, i64>>,
 }
 
@@ -37,6 +39,7 @@ impl Writer {
             revision: Revision::default(),
             bytes: 0,
             index: Index::default(),
+            inserted: 0,
             tallies: HashMap::default(),
         })
     }
@@ -50,9 +53,7 @@ impl Writer {
     }
 
     pub fn commit(&mut self) -> Result<()> {
-        if self.index.is_due() {
-            self.write_keys()?;
-        }
+        self.index.write_some(&self.db, std::mem::take(&mut self.inserted))?;
         for (endpoint, states) in &mut self.tallies {
             for (state, change) in states.drain().filter(|(_, change)| *change != 0) {
                 let sql = "INSERT INTO tallies VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET count = count + ?3";
@@ -85,6 +86,7 @@ impl Writer {
     pub fn insert(&mut self, row: &mut Row, finish: impl FnOnce(&mut Summary)) -> Result<()> {
         static SQL: LazyLock<String> =
             LazyLock::new(|| format!("INSERT INTO captures VALUES ({})", ["?"; COLUMNS].join(",")));
+        self.inserted += 1;
         self.revision.last_id += 1;
         row.summary.id = self.revision.last_id;
         links::link(&self.db, &self.index, row)?;

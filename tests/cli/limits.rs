@@ -43,7 +43,7 @@ fn a_body_over_the_limit_gets_413_before_it_is_sent() {
 fn what_is_not_http_gets_a_row_that_names_the_cause() {
     let home = Home::default();
     let receiver = home.listen("");
-    let many = format!("GET / HTTP/1.1\r\n{}\r\n", "A: b\r\n".repeat(1_001));
+    let many = format!("GET / HTTP/1.1\r\n{}\r\n", "A: b\r\n".repeat(257));
     let long = format!("GET / HTTP/1.1\r\nA: {}\r\n\r\n", "b".repeat(70_000));
     let cases = [
         (&b"POST / HTTP/1.1\r\nBad Name: 1\r\n\r\n"[..], 400, "not valid HTTP/1"),

@@ -36,7 +36,13 @@ pub fn keys(secret: &str) -> Keys {
 impl Default for Bench {
     fn default() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self { engine: Engine::open(&options(folder.path())).unwrap(), folder }
+        let engine = Engine::open(&options(folder.path())).unwrap();
+        // Whatever the system's language is.
+        let language = Some(hookloupe::text::Language::English);
+        engine
+            .save_preferences(hookloupe::config::Preferences { language, ..Default::default() })
+            .unwrap();
+        Self { engine, folder }
     }
 }
 

@@ -24,7 +24,8 @@ use super::{Arrival, Handler, STALL_LIMIT, Server};
 use crate::model::{Refusal, Reply, Request};
 
 const MAX_HEAD_BYTES: usize = 64 << 10;
-const MAX_HEADERS: usize = 1_000;
+/// hyper prepares this many slots for every request.
+const MAX_HEADERS: usize = 256;
 /// How long a refused sender may go on sending. Closing sooner would reset it before it reads why.
 const LINGER: Duration = Duration::from_secs(5);
 /// How long a body may still take once we are stopping.

@@ -12,14 +12,12 @@ use crate::signing::{self, NewKeys};
 use crate::t;
 use crate::ui::commands::{self, Command, Situation};
 use crate::ui::dialogs::{Change, KeysForm};
+use crate::ui::editor::SAMPLE_PROVIDER;
 use crate::ui::job::Job;
 use crate::ui::plug::Env;
 use crate::ui::providers;
 use crate::ui::theme::{Tone, font, icon};
 use crate::ui::widgets::{self, Button};
-
-/// Whose sample an endpoint gets when it detects its providers.
-const SAMPLE_PROVIDER: &str = "snapex";
 
 #[derive(Default)]
 pub struct Welcome {
