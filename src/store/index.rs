@@ -180,3 +180,46 @@ impl Index {
         (self.written_through, self.known_through) = (written_through, written_through);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::model::{Judgement, Marks, Request};
+    use crate::store::{NewCapture, Reading, Store};
+
+    /// Stores these events, and gives the capture that the last one repeats.
+    fn add(store: &Store, events: impl Iterator<Item = i64>) -> Option<i64> {
+        let capture = |event: i64| {
+            let judgement = Judgement { event_id: Some(event.to_string()), ..Judgement::default() };
+            let reading =
+                Reading { provider: Some("snapex".into()), judgement, ..Reading::default() };
+            NewCapture::new(
+                Request::default(),
+                jiff::Timestamp::UNIX_EPOCH,
+                reading,
+                Marks::empty(),
+            )
+        };
+        store.import(events.map(capture).collect()).wait().unwrap().pop()??.duplicate_of
+    }
+
+    #[test]
+    fn no_duplicate_is_missed_while_keys_are_on_their_way_to_the_table() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || Store::open(&folder.path().join("history.sqlite")).unwrap();
+        let written = |store: &Store| store.read(super::super::Revision::read).unwrap().1;
+        let (mut one, other) = (open(), open());
+        let many = super::MAX_UNWRITTEN_CAPTURES;
+        add(&one, 1..many);
+        for step in 1..=40 {
+            if step == 5 {
+                assert_eq!(written(&one), 0, "a restart in the middle of the writing");
+                one = open();
+            }
+            let (store, fresh) = (if step % 8 == 0 { &other } else { &one }, many + step * 200);
+            assert_eq!(add(store, fresh..fresh + 200), None);
+            assert_eq!(add(store, [step * 1_999].into_iter()), Some(step * 1_999));
+            assert_eq!(add(&one, [fresh].into_iter()), Some(one.revision().unwrap().last_id - 201));
+        }
+        assert!(written(&one) >= many);
+    }
+}

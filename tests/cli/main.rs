@@ -19,6 +19,7 @@ mod import;
 mod limits;
 mod messages;
 mod receive;
+mod released;
 mod replay;
 mod scenarios;
 mod timeline;

@@ -1,0 +1,56 @@
+//! A data folder of each released format must open whole. These fixtures never change.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// A copy of the folder, and what its release printed for some commands.
+fn opened(format: &str) -> (Home, Value) {
+    let (home, fixture) = (
+        Home::default(),
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/data").join(format),
+    );
+    for name in ["history.sqlite", "settings.toml", "secrets.toml", "providers/acme.toml"] {
+        home.file(
+            &format!("data/{name}"),
+            std::fs::read(fixture.join("folder").join(name)).unwrap(),
+        );
+    }
+    (home, serde_json::from_slice(&std::fs::read(fixture.join("printed.json")).unwrap()).unwrap())
+}
+
+/// Later versions may add fields.
+fn assert_holds(now: &Value, then: &Value) {
+    match then {
+        Value::Object(fields) => {
+            fields.iter().for_each(|(name, value)| assert_holds(&now[name], value))
+        }
+        Value::Array(items) => {
+            assert_eq!(now.as_array().map(Vec::len), Some(items.len()), "{now}");
+            items.iter().enumerate().for_each(|(at, item)| assert_holds(&now[at], item));
+        }
+        _ => assert_eq!(now, then),
+    }
+}
+
+#[test]
+fn format_1_opens_whole() {
+    let (home, printed) = opened("1");
+    for (line, then) in printed.as_object().unwrap() {
+        assert_holds(&home.json(line).into(), then);
+    }
+
+    // Its keys and hashes must still meet today's.
+    let again =
+        Message { head: home.run("show 8 --head").stdout, body: home.run("show 8 --body").stdout };
+    home.capture([again]);
+    assert_holds(
+        &home.json("show 15")[0],
+        &json!({ "signature": "valid", "duplicate": "identical", "duplicate_of": 8 }),
+    );
+
+    home.ok("endpoint set Магазин --clear public-url");
+    assert_holds(&home.json("list -id:15").into(), &printed["list"]);
+}
