@@ -16,8 +16,8 @@ pub fn all() {
     report("on disk", format_args!("{:.2} GB", files.sum::<u64>() as f64 / 1e9));
     queries(&home);
     recheck(&home);
-    frames(&home);
     under_load(&home);
+    frames(&home);
 
     let (took, _) = timed(|| home.ok("delete --prune 1GB --yes"));
     report("pruning to 1 GB", shown(took));
@@ -36,6 +36,7 @@ fn queries(home: &Home) {
         "--limit 100",
         "is:duplicate",
         "is:valid --count",
+        "is:valid --limit 100",
         "id:evt_first",
         "nowhere",
         "ЗАКАЗ",

@@ -63,11 +63,12 @@ fn under_load(window: &mut Window) {
     let port = url.rsplit(':').next().unwrap().parse().unwrap();
     let newest = window.rows()[0];
     let senders = std::thread::spawn(move || Load::default().on(port));
+    // The sender first makes its requests.
+    window.wait_until("the first new rows", |window| window.rows().first() > Some(&newest));
     let asked_for = frames_asked_for(window, Duration::from_secs(2));
     assert_ne!(asked_for, 0, "the count of idle frames is blind");
     report("frames drawn in 2s under load", asked_for);
     let drawn = frames(window, 450, |_| Vec::new());
     let received = senders.join().unwrap();
-    window.wait_until("the new rows", |window| window.rows().first() > Some(&newest));
     report("a frame, under load", format_args!("{drawn}, at {:.0}/s", received.per_second));
 }

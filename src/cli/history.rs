@@ -34,11 +34,16 @@ impl List {
     pub fn run(self, shared: &Shared) -> Result<Outcome> {
         let filter = shared.terms(self.filter, self.more_terms)?;
         let store = shared.saved().store()?;
-        let ids = store.matching(&filter, self.limit)?;
         if self.count {
-            writeln!(std::io::stdout(), "{}", ids.len())?;
+            let most = self.limit.map_or(u64::MAX, |limit| limit as u64);
+            writeln!(std::io::stdout(), "{}", store.count(&filter)?.min(most))?;
         } else {
-            print_captures(&mut stdout(), &store, &ids, shared.json)?;
+            print_captures(
+                &mut stdout(),
+                &store,
+                &store.matching(&filter, self.limit)?,
+                shared.json,
+            )?;
         }
         Ok(Outcome::Success)
     }

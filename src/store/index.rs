@@ -9,12 +9,15 @@ use rusqlite::{Connection, OptionalExtension, params_from_iter};
 
 use super::Result;
 use super::row::Identity;
+use super::sieve::Sieve;
 use crate::model::CaptureId;
 
 /// Bounds the memory held, and the rows to read back at a start.
 const MAX_UNWRITTEN_CAPTURES: i64 = 80_000;
 /// Keys written for each new capture. It has at most four, so the writing soon ends.
 const KEYS_A_CAPTURE: usize = 16;
+/// Keys that the sieve reads for each new capture, until it knows them all.
+const LEARNED_A_CAPTURE: u32 = 64;
 /// Keys in one statement.
 const ROWS: usize = 32;
 
@@ -49,6 +52,7 @@ pub(super) struct Index {
     writing: Vec<(i64, CaptureId)>,
     writing_through: CaptureId,
     latest: HashMap<i64, CaptureId>,
+    pub sieve: Sieve,
 }
 
 impl Index {
@@ -60,6 +64,7 @@ impl Index {
         last_id: CaptureId,
     ) -> Result<()> {
         if written_through != self.written_through {
+            self.sieve.distrust();
             self.restart_at(written_through);
         }
         if self.known_through < last_id {
@@ -86,6 +91,7 @@ impl Index {
         for key in keys.into_iter().flatten() {
             self.unwritten.push((key, id));
             self.latest.insert(key, id);
+            self.sieve.add(key);
         }
         self.known_through = id;
     }
@@ -97,7 +103,7 @@ impl Index {
         key: Option<i64>,
         id: CaptureId,
     ) -> Result<Option<CaptureId>> {
-        let Some(key) = key else { return Ok(None) };
+        let Some(key) = key.filter(|&key| self.sieve.may_hold(key)) else { return Ok(None) };
         if let Some(&latest) = self.latest.get(&key) {
             return Ok(Some(latest));
         }
@@ -110,6 +116,7 @@ impl Index {
     /// Once enough keys have gathered, writes a slice of them with each commit, so that no
     /// arrival waits for them all.
     pub fn write_some(&mut self, db: &Connection, new_captures: usize) -> Result<()> {
+        self.sieve.learn(db, LEARNED_A_CAPTURE * new_captures as u32)?;
         if self.writing.is_empty() {
             if self.known_through - self.written_through < MAX_UNWRITTEN_CAPTURES {
                 return Ok(());
@@ -151,6 +158,7 @@ impl Index {
 
     /// Changes the written keys of a capture.
     pub fn replace(
+        &mut self,
         db: &Connection,
         id: CaptureId,
         old: [Option<i64>; 4],
@@ -162,6 +170,7 @@ impl Index {
                     .execute([key, id])?;
             }
             if let Some(key) = new {
+                self.sieve.add(key);
                 Self::insert(db, key, id)?;
             }
         }
@@ -186,16 +195,18 @@ mod tests {
     use crate::model::{Judgement, Marks, Request};
     use crate::store::{NewCapture, Reading, Store};
 
+    fn reading(event: i64) -> Reading {
+        let judgement = Judgement { event_id: Some(event.to_string()), ..Judgement::default() };
+        Reading { provider: Some("snapex".into()), judgement, ..Reading::default() }
+    }
+
     /// Stores these events, and gives the capture that the last one repeats.
     fn add(store: &Store, events: impl Iterator<Item = i64>) -> Option<i64> {
         let capture = |event: i64| {
-            let judgement = Judgement { event_id: Some(event.to_string()), ..Judgement::default() };
-            let reading =
-                Reading { provider: Some("snapex".into()), judgement, ..Reading::default() };
             NewCapture::new(
                 Request::default(),
                 jiff::Timestamp::UNIX_EPOCH,
-                reading,
+                reading(event),
                 Marks::empty(),
             )
         };
@@ -221,5 +232,16 @@ mod tests {
             assert_eq!(add(&one, [fresh].into_iter()), Some(one.revision().unwrap().last_id - 201));
         }
         assert!(written(&one) >= many);
+    }
+
+    #[test]
+    fn keys_that_another_process_has_changed_are_found() {
+        let folder = tempfile::tempdir().unwrap();
+        let [one, other] =
+            [(); 2].map(|()| Store::open(&folder.path().join("history.sqlite")).unwrap());
+        add(&one, 1..3);
+        one.reread(Vec::new(), None).wait().unwrap();
+        other.reread(vec![(1, Some(reading(77)))], Some(2)).wait().unwrap();
+        assert_eq!(add(&one, [77].into_iter()), Some(1));
     }
 }

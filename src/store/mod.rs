@@ -12,6 +12,7 @@ mod queue;
 mod read;
 mod row;
 mod search;
+mod sieve;
 mod write;
 mod writer;
 

@@ -76,6 +76,14 @@ impl Store {
         Ok(())
     }
 
+    /// How many captures match. Verdicts alone are counted without a search.
+    pub fn count(&self, filter: &Filter) -> Result<u64> {
+        if filter.terms.iter().all(|term| matches!(term.test, Test::Is(_))) {
+            return Ok(self.counts()?.allowed_by(filter));
+        }
+        Ok(self.matching(filter, None)?.len() as u64)
+    }
+
     /// The matching captures, oldest first; with a limit, the newest so many.
     pub fn matching(&self, filter: &Filter, limit: Option<usize>) -> Result<Vec<CaptureId>> {
         let limit = limit.unwrap_or(usize::MAX);

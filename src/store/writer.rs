@@ -21,6 +21,8 @@ pub(super) struct Writer {
     pub revision: Revision,
     /// The size of the history as this transaction began.
     pub bytes: u64,
+    /// Takes the columns in their order.
+    update_sql: String,
     index: Index,
     /// Captures in this transaction.
     inserted: usize,
@@ -33,7 +35,18 @@ impl Writer {
         let _checked = file::open_and_migrate(path)?;
         let file = file::identity(path)?;
         let db = file::connect_to_write(path)?;
+        let update_sql = {
+            let all = db.prepare("SELECT * FROM captures")?;
+            let columns = all
+                .column_names()
+                .zip(1..)
+                .skip(1)
+                .map(|(name, number)| format!("{name} = ?{number}"))
+                .join(", ");
+            format!("UPDATE captures SET {columns} WHERE id = ?1")
+        };
         Ok(Self {
+            update_sql,
             db,
             file,
             revision: Revision::default(),
@@ -46,8 +59,12 @@ impl Writer {
 
     pub fn begin(&mut self) -> Result<()> {
         self.db.prepare_cached("BEGIN IMMEDIATE")?.execute([])?;
+        let own_edits = self.revision.edits;
         let written_through;
         (self.revision, written_through) = Revision::read(&self.db)?;
+        if self.revision.edits != own_edits {
+            self.index.sieve.distrust();
+        }
         self.bytes = super::read::size(&self.db)?;
         self.index.catch_up(&self.db, written_through, self.revision.last_id)
     }
@@ -131,7 +148,7 @@ impl Writer {
         let mut new = old.clone();
         change(&mut new);
         links::link(&self.db, &self.index, &mut new)?;
-        Index::replace(&self.db, id, keys(&old), keys(&new))?;
+        self.index.replace(&self.db, id, keys(&old), keys(&new))?;
         self.replace(&old, &new)
     }
 
@@ -148,7 +165,7 @@ impl Writer {
             ] {
                 self.db.prepare_cached(sql)?.execute([id])?;
             }
-            Index::replace(&self.db, id, keys(&row), [None; 4])?;
+            self.index.replace(&self.db, id, keys(&row), [None; 4])?;
             self.tally(&row.summary, -1);
             self.count_repeat(row.summary.duplicate_of, -1)?;
             touched.extend(
@@ -183,13 +200,10 @@ impl Writer {
     }
 
     fn replace(&mut self, old: &Row, new: &Row) -> Result<()> {
-        static SQL: LazyLock<String> = LazyLock::new(|| {
-            format!("REPLACE INTO captures VALUES ({})", ["?"; COLUMNS].join(","))
-        });
         if old == new {
             return Ok(());
         }
-        new.write(&mut *self.db.prepare_cached(&SQL)?)?;
+        new.write(&mut *self.db.prepare_cached(&self.update_sql)?)?;
         self.revision.edits += 1;
         self.tally(&old.summary, -1);
         self.tally(&new.summary, 1);
