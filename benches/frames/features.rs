@@ -68,7 +68,12 @@ fn many(scale: usize) -> Vec<(&'static str, Duration)> {
     window.select(count as i64);
     window.press(Modifiers::COMMAND, Key::A);
     window.press(Modifiers::NONE, Key::Delete);
-    let delete = timed(&mut window, "Delete", "Waiting for a webhook");
+    let emptied = timed(&mut window, "Delete", "Waiting for a webhook");
+    // The question stays up until the space is given back.
+    let began = Instant::now();
+    window.wait_gone("Cancel");
+    window.settle();
+    let delete = emptied + began.elapsed();
 
     window.command("Import");
     window.fill("File to import", file.to_str().unwrap());

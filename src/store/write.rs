@@ -264,6 +264,8 @@ impl Store {
     fn shrink(&self) -> Result<()> {
         // In steps, so that the log needs little room on a disk that may be full.
         let step = |batch: Batch| {
+            // Whoever shows the size must look again.
+            batch.writer.revision.edits += 1;
             let freed = batch
                 .writer
                 .db
