@@ -163,7 +163,7 @@ fn timestamp(row: &Summary, evidence: &Evidence) -> Card {
 
 fn duplicate(row: &Summary, evidence: &Evidence) -> Card {
     let (Some(kind), Some(look)) = (row.state.duplicate, verdict::duplicate(row)) else {
-        let Some(id) = row.event_id.as_ref().map(|id| one_line(id.as_bytes(), 32)) else {
+        let Some(id) = row.event_id.as_ref().map(|id| one_line(id.as_bytes(), 18)) else {
             return Card::new(Tone::Quiet, icon::MINUS, t!("card-no-id"), t!("card-no-id-reason"));
         };
         let first = |reason| Card::new(Tone::Quiet, icon::CHECK, t!("card-first"), reason);
