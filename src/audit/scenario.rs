@@ -8,7 +8,7 @@ use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Deserializer};
 
-use crate::body::edit::{FieldEdit, NewValue};
+use crate::body::edit::{Change, FieldEdit, NewValue};
 use crate::body::{FieldPath, json, splice};
 use crate::files::{TomlError, parse_toml};
 use crate::model::Request;
@@ -106,8 +106,10 @@ impl Scenario {
         order: Option<&str>,
         edits: &[FieldEdit],
     ) -> Result<Vec<Request>> {
-        let order = order
-            .map(|id| FieldEdit { path: self.order.clone(), value: NewValue::Text(id.into()) });
+        let order = order.map(|id| FieldEdit {
+            path: self.order.clone(),
+            change: Change::Set(NewValue::Text(id.into())),
+        });
         let edits = order.iter().chain(edits).collect_vec();
         let objects =
             provider.event.object.iter().filter_map(|place| match place.unconditional() {

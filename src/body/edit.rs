@@ -1,8 +1,8 @@
-//! Changing one field of a body while every other byte stays.
+//! Changing, adding or removing one field of a body while every other byte stays.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::io::Write;
+use std::ops::Range;
 use std::str::FromStr;
 
 use anyhow::{Result, anyhow, bail};
@@ -27,32 +27,84 @@ impl NewValue {
     }
 }
 
-/// `PATH=TEXT` or `PATH:=JSON`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Change {
+    /// The field must exist: a mistyped path would otherwise send the old value unnoticed.
+    Set(NewValue),
+    /// The field is made if it is not there.
+    Add(NewValue),
+    Unset,
+}
+
+/// It parses from `PATH=TEXT` or `PATH:=JSON`, as a [`Change::Set`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FieldEdit {
     pub path: FieldPath,
-    pub value: NewValue,
+    pub change: Change,
 }
 
 impl FieldEdit {
-    /// The field must exist: a mistyped path would otherwise send the old value unnoticed.
+    pub fn adding(text: &str) -> Result<Self> {
+        let (path, value) = assignment(text)?;
+        Ok(Self { path, change: Change::Add(value) })
+    }
+
+    pub fn unsetting(path: &str) -> Result<Self> {
+        Ok(Self { path: path.parse()?, change: Change::Unset })
+    }
+
     pub fn apply(&self, body: &[u8], is_form: bool) -> Result<Vec<u8>> {
         let path = self.path.to_string();
-        if let Some(span) = json::locate(body, &self.path) {
-            return Ok(splice(body, span, self.value.as_json().as_bytes()));
+        let is_json = || json::validate(body).is_ok();
+        let in_json = self.in_json(body).map(|(span, text)| splice(body, span, text.as_bytes()));
+        let edited = match in_json {
+            None if is_form && !is_json() => self.in_form(body),
+            edited => edited,
+        };
+        match (edited, &self.change) {
+            (Some(edited), _) => Ok(edited),
+            (None, _) if !is_form && !is_json() => bail!(t!("edit-not-fields", path = path)),
+            (None, Change::Add(_)) => bail!(t!("edit-no-room", path = path)),
+            (None, Change::Set(_) | Change::Unset) => bail!(t!("edit-no-field", path = path)),
         }
-        if is_form && form::field(body, &path).is_some() {
-            let (NewValue::Text(value) | NewValue::Json(value)) = &self.value;
-            return Ok(form::set(body, &path, &charset::encode_for(body, value)));
+    }
+
+    /// The span to replace, and its new text.
+    fn in_json(&self, body: &[u8]) -> Option<(Range<usize>, String)> {
+        match (&self.change, json::locate(body, &self.path)) {
+            (Change::Set(value) | Change::Add(value), Some(span)) => Some((span, value.as_json())),
+            (Change::Add(value), None) => {
+                let (at, entry) = json::addition(body, &self.path, &value.as_json())?;
+                Some((at..at, entry))
+            }
+            (Change::Unset, Some(_)) => Some((json::removal(body, &self.path)?, String::new())),
+            (Change::Set(_) | Change::Unset, None) => None,
         }
-        if is_form && let Some(inner) = form::inner_json(body, &self.path) {
-            let value = form::encode(&charset::encode_for(body, &self.value.as_json()));
-            return Ok(splice(body, inner.span, value.as_bytes()));
+    }
+
+    fn in_form(&self, body: &[u8]) -> Option<Vec<u8>> {
+        let name = self.path.to_string();
+        let set = |(NewValue::Text(value) | NewValue::Json(value)): &NewValue| {
+            form::set(body, &name, &charset::encode_for(body, value))
+        };
+        if form::field(body, &name).is_some() {
+            return Some(match &self.change {
+                Change::Set(value) | Change::Add(value) => set(value),
+                Change::Unset => form::without(body, &name),
+            });
         }
-        if is_form || json::validate(body).is_ok() {
-            bail!(t!("edit-no-field", path = path));
+        let holds_json = |(outer, _): &(form::Field, _)| {
+            outer.value.starts_with(b"{") || outer.value.starts_with(b"[")
+        };
+        if let Some((outer, path)) = form::enclosing(body, &self.path).filter(holds_json) {
+            let (span, text) = Self { path, change: self.change.clone() }.in_json(&outer.value)?;
+            let text = form::encode(&charset::encode_for(body, &text));
+            return Some(splice(body, outer.written_span(body, span), text.as_bytes()));
         }
-        bail!(t!("edit-not-fields", path = path))
+        match &self.change {
+            Change::Add(value) => Some(set(value)),
+            Change::Set(_) | Change::Unset => None,
+        }
     }
 }
 
@@ -91,25 +143,20 @@ impl FromStr for FieldEdit {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (path, value) =
-            text.split_once('=').ok_or_else(|| anyhow!(t!("edit-unreadable", edit = text)))?;
-        let Some(path) = path.strip_suffix(':') else {
-            return Ok(Self { path: path.parse()?, value: NewValue::Text(value.to_owned()) });
-        };
-        json::validate(value.as_bytes()).map_err(|cause| {
-            anyhow!(t!("edit-bad-json", path = path, cause = cause.to_string()))
-        })?;
-        Ok(Self { path: path.parse()?, value: NewValue::Json(value.to_owned()) })
+        let (path, value) = assignment(text)?;
+        Ok(Self { path, change: Change::Set(value) })
     }
 }
 
-impl fmt::Display for FieldEdit {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match &self.value {
-            NewValue::Text(text) => write!(out, "{}={text}", self.path),
-            NewValue::Json(value) => write!(out, "{}:={value}", self.path),
-        }
-    }
+fn assignment(text: &str) -> Result<(FieldPath, NewValue)> {
+    let (path, value) =
+        text.split_once('=').ok_or_else(|| anyhow!(t!("edit-unreadable", edit = text)))?;
+    let Some(path) = path.strip_suffix(':') else {
+        return Ok((path.parse()?, NewValue::Text(value.to_owned())));
+    };
+    json::validate(value.as_bytes())
+        .map_err(|cause| anyhow!(t!("edit-bad-json", path = path, cause = cause.to_string())))?;
+    Ok((path.parse()?, NewValue::Json(value.to_owned())))
 }
 
 #[cfg(test)]
@@ -117,7 +164,11 @@ mod tests {
     use super::*;
 
     fn edited(body: &str, edit: &str) -> Result<String> {
-        let edit: FieldEdit = edit.parse()?;
+        let edit = match edit.split_at(1) {
+            ("+", added) => FieldEdit::adding(added)?,
+            ("-", path) => FieldEdit::unsetting(path)?,
+            _ => edit.parse()?,
+        };
         Ok(String::from_utf8(edit.apply(body.as_bytes(), !body.starts_with('{'))?)?)
     }
 
@@ -138,6 +189,28 @@ mod tests {
         assert_eq!(edited(body, "payload.b[0]=&").unwrap(), body.replace("1.10", "%22%26%22"));
         assert_eq!(edited(body, "payload.a:=1").unwrap(), body.replace("%22x%20y+5%%22", "1"));
         assert!(edited(body, "payload.c=1").is_err() && edited(body, "c.a=1").is_err());
+    }
+
+    #[test]
+    fn a_field_is_added_or_removed_in_place() {
+        for (body, edit, expected) in [
+            (r#"{"a":1.0 }"#, "+b.c=x", r#"{"a":1.0,"b":{"c":"x"} }"#),
+            (r#"{"a":1.0}"#, "+a:=2", r#"{"a":2}"#),
+            (r#"{"a":[1]}"#, "+a[1].id:=2", r#"{"a":[1,{"id":2}]}"#),
+            (r#"{"a":[ ]}"#, "+a[0]:=null", r#"{"a":[null ]}"#),
+            ("{}", "+a[0].b=x", r#"{"a":[{"b":"x"}]}"#),
+            (r#"{"a":[1, 2.0]}"#, "-a[0]", r#"{"a":[2.0]}"#),
+            (r#"{"a":1, "b":{}}"#, "-b", r#"{"a":1}"#),
+            ("a=%41", "+b=я", "a=%41&b=%D1%8F"),
+            ("a=%41&b=1&c=&b=2", "-b", "a=%41&c="),
+            ("p=%7b%22a%22:1%7d&q=", "+p.b:=2", "p=%7b%22a%22:1%2C%22b%22%3A2%7d&q="),
+            ("p=%7b%22a%22:1%7d&q=", "-p.a", "p=%7b%7d&q="),
+        ] {
+            assert_eq!(edited(body, edit).unwrap(), expected);
+        }
+        for (body, edit) in [(r#"{"a":1}"#, "+a.b=1"), (r#"{"a":[]}"#, "+a[1]=1"), ("{}", "-a")] {
+            assert!(edited(body, edit).is_err(), "{edit}");
+        }
     }
 
     #[test]

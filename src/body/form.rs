@@ -36,13 +36,27 @@ pub fn field<'a>(bytes: &'a [u8], name: &str) -> Option<Field<'a>> {
 
 /// A value inside a field that holds JSON, as `payload.sender.id` is in GitHub's and Slack's forms.
 pub(crate) fn inner_json<'a>(bytes: &'a [u8], path: &FieldPath) -> Option<Field<'a>> {
+    let (outer, inner) = enclosing(bytes, path)?;
+    let span = json::locate(&outer.value, &inner)?;
+    let value = outer.value[span.clone()].to_vec().into();
+    Some(Field { span: outer.written_span(bytes, span), name: outer.name, value })
+}
+
+/// The field that a path starts with, and the rest of the path.
+pub(super) fn enclosing<'a>(bytes: &'a [u8], path: &FieldPath) -> Option<(Field<'a>, FieldPath)> {
     let [Step::Key(name), inner @ ..] = path.0.as_slice() else { return None };
-    let outer = field(bytes, name)?;
-    let span = json::locate(&outer.value, &FieldPath(inner.to_vec()))?;
-    let mut starts = unescaped(&bytes[outer.span.clone()]).map(|(at, _)| outer.span.start + at);
-    let start = starts.nth(span.start)?;
-    let end = starts.nth(span.len().checked_sub(1)?).unwrap_or(outer.span.end);
-    Some(Field { name: outer.name, value: outer.value[span].to_vec().into(), span: start..end })
+    Some((field(bytes, name)?, FieldPath(inner.to_vec())))
+}
+
+impl Field<'_> {
+    /// Where this part of the decoded value is written in the form.
+    pub(super) fn written_span(&self, bytes: &[u8], part: Range<usize>) -> Range<usize> {
+        let [start, end] = [part.start, part.end].map(|offset| {
+            let found = unescaped(&bytes[self.span.clone()]).nth(offset);
+            found.map_or(self.span.end, |(at, _)| self.span.start + at)
+        });
+        start..end
+    }
 }
 
 /// Each byte with its `%` escape undone, and where it is written.
@@ -70,6 +84,12 @@ pub fn set(bytes: &[u8], name: &str, value: &[u8]) -> Vec<u8> {
             [bytes, format!("{separator}{}={value}", encode(name.as_bytes())).as_bytes()].concat()
         }
     }
+}
+
+/// The form without any field of this name.
+pub fn without(bytes: &[u8], name: &str) -> Vec<u8> {
+    let is_other = |pair: &&[u8]| field(pair, name).is_none();
+    bstr::join("&", bytes.split(|&byte| byte == b'&').filter(is_other))
 }
 
 pub fn encode(text: &[u8]) -> String {

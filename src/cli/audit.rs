@@ -9,6 +9,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantNames;
 
+use super::edits::Edits;
 use super::output::{
     BAD, Exit, GOOD, QUIET, WARNING, exact, json_line, paint, progress, safe, safe_lines, stdout,
     warn,
@@ -16,7 +17,6 @@ use super::output::{
 use super::questions::ask;
 use super::shared::{Shared, capture_id, read_input};
 use crate::audit::{self, Check, Report, Scenario, Verdict, transcript};
-use crate::body::edit::FieldEdit;
 use crate::engine::{self, AuditEvent, AuditOptions, Consent, Engine};
 use crate::model::CaptureId;
 use crate::{files, t};
@@ -44,9 +44,8 @@ pub struct Audit {
     /// Your own order id, for the scenario's events
     #[arg(long, requires = "scenario", value_name = "ID")]
     order: Option<String>,
-    /// Change one body field of every event: PATH=TEXT or PATH:=JSON
-    #[arg(long, value_name = "EDIT")]
-    set: Vec<FieldEdit>,
+    #[command(flatten)]
+    edits: Edits,
     /// Run only this check. Repeat it for several
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Check::VARIANTS).try_map(|name| name.parse::<Check>()))]
     check: Vec<Check>,
@@ -86,7 +85,7 @@ impl Audit {
             endpoint: shared.endpoint.clone(),
             provider: shared.provider.clone(),
             event: self.event(&engine)?,
-            edits: self.set.clone(),
+            edits: self.edits.0.clone(),
             checks: self.check.clone(),
             count_command: self.count_command.clone(),
             patience: self.count_wait.unwrap_or(audit::USUAL_PATIENCE),

@@ -2,6 +2,7 @@
 
 mod audit;
 mod compare;
+mod edits;
 mod endpoint;
 mod export;
 mod history;

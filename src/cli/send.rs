@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
+use super::edits::Edits;
 use super::output::{
     Exit, QUIET, WARNING, counted, exact, json_line, paint, progress, safe, safe_lines, stdout,
     warn,
@@ -13,7 +14,6 @@ use super::output::{
 use super::questions::ask;
 use super::record::{attempt_json, attempt_line};
 use super::shared::{self, Shared, capture_id, read_input};
-use crate::body::edit::FieldEdit;
 use crate::engine::{
     self, BatchOrder, Consent, Engine, Events, NewEvent, Pace, Plan, Progress, Schedule, Selection,
     SendRequest, SendSummary, Sending, Sent,
@@ -25,9 +25,8 @@ use crate::text;
 #[derive(Args)]
 #[command(about = None, long_about = None)]
 struct Changes {
-    /// Change one body field: PATH=TEXT or PATH:=JSON
-    #[arg(long, value_name = "EDIT")]
-    set: Vec<FieldEdit>,
+    #[command(flatten)]
+    edits: Edits,
     /// Set a header; with no value, remove it
     #[arg(short = 'H', long, value_name = "NAME: VALUE", value_parser = shared::header)]
     header: Vec<(String, String)>,
@@ -62,7 +61,7 @@ impl Changes {
             key: shared.key_choice(&engine.config())?,
             time: self.shift.map_or(TimeChoice::Now, TimeChoice::Shifted),
             id: if self.new_id { IdChoice::New } else { IdChoice::Keep },
-            edits: self.set.clone(),
+            edits: self.edits.0.clone(),
             headers: self
                 .header
                 .iter()

@@ -8,12 +8,12 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use jiff::Timestamp;
 
+use super::edits::Edits;
 use super::import::{ReadOptions, report_broken};
 use super::notes::Diagnose;
 use super::output::{Exit, exact, json_line, stdout, warn};
 use super::record::{Record, line};
 use super::shared::{Shared, moment};
-use crate::body::edit::FieldEdit;
 use crate::engine::{Config, Inspection, VerifyInput, renew};
 use crate::formats::Entry;
 use crate::model::{Marks, SendOptions, Summary, TimeChoice};
@@ -81,9 +81,8 @@ pub struct Sign {
     url: Option<String>,
     #[command(flatten)]
     reading: ReadOptions,
-    /// Change one body field first: PATH=TEXT or PATH:=JSON
-    #[arg(long, value_name = "EDIT")]
-    set: Vec<FieldEdit>,
+    #[command(flatten)]
+    edits: Edits,
 }
 
 impl Sign {
@@ -91,7 +90,7 @@ impl Sign {
         let config = shared.config()?;
         let options = SendOptions {
             time: self.at.map_or(TimeChoice::Now, TimeChoice::At),
-            edits: self.set,
+            edits: self.edits.0,
             ..SendOptions::default()
         };
         each_entry(&self.file, &self.reading, |entry| {

@@ -1,10 +1,12 @@
 //! Every provider, and which of them sent a request.
 
+use std::sync::Arc;
+
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 
 use super::detect::Detector;
-use super::{Place, Problem, Provider};
+use super::{Place, Problem, Provider, Samples};
 use crate::model::Request;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/providers");
@@ -23,7 +25,7 @@ impl Catalogue {
         let built_in = BUILT_IN.files().map(|file| {
             let text = file.contents_utf8().unwrap_or_default();
             let read = Provider::read(&file.path().to_string_lossy(), text);
-            read.map(|provider| Provider { is_built_in: true, ..provider })
+            read.map(|provider| Provider { is_built_in: true, samples: Arc::default(), ..provider })
         });
         let user = user_files.into_iter().map(|(name, text)| Provider::read(&name, &text));
         let (providers, problems) = built_in.chain(user).partition_result();
@@ -47,9 +49,10 @@ impl Catalogue {
         Self { providers, problems, detector: Detector::new(built_in, user) }
     }
 
-    /// The file of a built-in provider, to start one's own from.
-    pub fn built_in_file(id: &str) -> Option<&'static str> {
-        BUILT_IN.get_file(format!("{id}.toml"))?.contents_utf8()
+    /// The file of a built-in provider with its samples, to start one's own from.
+    pub fn built_in_file(id: &str) -> Option<String> {
+        let scheme = BUILT_IN.get_file(format!("{id}.toml"))?.contents_utf8()?;
+        Some([scheme, Samples::built_in_text(id)].join("\n"))
     }
 
     pub fn problems(&self) -> &[Problem] {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Condition, List, Place};
+use super::{Amount, Condition, List, Place};
 
 /// Where a request says what it is about. Of several places, the first with a value counts.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -36,6 +36,12 @@ pub struct Event {
     pub time: List<Place>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub live: List<Condition>,
+    /// The shop's own id for what was bought.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub order: List<Place>,
+    /// The first with a value counts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub amount: Vec<Amount>,
     /// Fields that differ between attempts to deliver one event.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub changes: List<Place>,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use itertools::Itertools;
@@ -11,8 +12,8 @@ use toml::Spanned;
 
 use super::guard::{self, SecretTests};
 use super::{
-    Condition, DeliveryRules, Encrypted, Event, Handshake, List, Place, Provider, Sample, Scheme,
-    SchemeSpec, Template,
+    Condition, DeliveryRules, Encrypted, Event, Handshake, List, Place, Provider, Sample, Samples,
+    Scheme, SchemeSpec, Template,
 };
 use crate::files::{TomlError, parse_toml};
 use crate::t;
@@ -51,6 +52,8 @@ struct File {
     encrypted: Option<Encrypted>,
     #[serde(default)]
     headers: BTreeMap<String, String>,
+    #[serde(default)]
+    objects: BTreeMap<String, String>,
     #[serde(default)]
     sample: Vec<Spanned<Sample>>,
 }
@@ -110,7 +113,10 @@ impl File {
             handshakes: self.handshake.into_iter().map(Spanned::into_inner).collect(),
             encrypted: self.encrypted,
             headers: self.headers,
-            samples: self.sample.into_iter().map(Spanned::into_inner).collect(),
+            samples: Arc::new(OnceLock::from(Samples {
+                objects: self.objects,
+                all: self.sample.into_iter().map(Spanned::into_inner).collect(),
+            })),
             json_paths: Vec::new(),
         };
         let places = provider.schemes().flat_map(Scheme::places).chain(provider.event.places());

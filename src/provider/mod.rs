@@ -1,6 +1,7 @@
 //! Providers as data: the file format, the catalogue and detection. No I/O.
 //! `docs/provider-file.md` describes the format.
 
+mod amount;
 mod catalogue;
 mod condition;
 mod detect;
@@ -10,6 +11,7 @@ mod file;
 mod guard;
 mod outline;
 mod place;
+mod samples;
 mod scheme;
 mod sections;
 mod spec;
@@ -17,8 +19,10 @@ mod syntax;
 mod template;
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+pub use amount::Amount;
 pub use catalogue::Catalogue;
 pub use condition::{Condition, Given};
 pub use event::Event;
@@ -26,10 +30,11 @@ pub use fields::{Fields, Found, Span, looks_like_json};
 pub use file::Problem;
 pub use outline::{Outline, id_for};
 pub use place::Place;
+pub use samples::{Sample, Samples};
 pub use scheme::{
     Algorithm, Encoding, Entries, KeyFormat, Scheme, SignedTime, TimeFormat, TimePlace,
 };
-pub use sections::{Audience, DeliveryRules, Encrypted, Handshake, Sample, Statuses};
+pub use sections::{Audience, DeliveryRules, Encrypted, Handshake, Statuses};
 pub use spec::SchemeSpec;
 pub use syntax::List;
 pub use template::{Filter, Part, Piece, Template};
@@ -67,7 +72,8 @@ pub struct Provider {
     pub encrypted: Option<Encrypted>,
     /// What a new request carries beside its signature.
     pub headers: BTreeMap<String, String>,
-    pub samples: Vec<Sample>,
+    /// Set on first use, for a built-in provider.
+    samples: Arc<OnceLock<Samples>>,
     json_paths: Vec<FieldPath>,
 }
 
@@ -121,8 +127,12 @@ impl Provider {
         })
     }
 
+    pub fn samples(&self) -> &Samples {
+        self.samples.get_or_init(|| Samples::built_in(&self.id))
+    }
+
     pub fn sample_types(&self) -> impl Iterator<Item = &str> {
-        self.samples.iter().map(|sample| sample.kind.as_str())
+        self.samples().all.iter().map(|sample| sample.kind.as_str())
     }
 
     pub(crate) fn connect_timeout(&self) -> Duration {

@@ -133,18 +133,3 @@ pub struct Encrypted {
     /// The parameter that holds the key.
     pub key: String,
 }
-
-/// An illustrative event. `${…}` in its texts stands for a fresh value.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Sample {
-    #[serde(rename = "type")]
-    pub kind: String,
-    #[serde(default)]
-    pub query: String,
-    /// Without one, that of the sample before it.
-    pub body: Option<String>,
-    /// Edits to that body, as `PATH=TEXT` or `PATH:=JSON`.
-    #[serde(default)]
-    pub set: List<String>,
-}

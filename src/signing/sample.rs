@@ -1,8 +1,8 @@
 //! New requests: from a body that the user gives, or from a provider's samples.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use bytes::Bytes;
 use itertools::Itertools;
 use jiff::Timestamp;
@@ -12,41 +12,75 @@ use super::{new_event_id, set_event_id, set_event_type, time, write};
 use crate::body::edit::FieldEdit;
 use crate::body::print::{Style, reprint};
 use crate::model::Request;
-use crate::provider::{Fields, Place, Provider, TimeFormat, looks_like_json};
-use crate::t;
+use crate::provider::{Fields, Place, Provider, Sample, TimeFormat, looks_like_json};
+use crate::{t, text};
 
 /// For a provider file with no sample.
 const PLAIN_TYPE: &str = "sample";
+/// Objects may hold objects, so a small file could otherwise make a huge event, or never end.
+const MAX_SAMPLE_BYTES: usize = 4 << 20;
+const MAX_OBJECT_DEPTH: usize = 8;
+/// How many near names a mistyped type is answered with.
+const SUGGESTED: usize = 12;
 
 /// An unsigned POST to `/` with this body and the provider's usual headers.
 pub fn new_request(provider: &Provider, body: Bytes) -> Result<Request> {
-    let kind = provider.sample_types().next().unwrap_or(PLAIN_TYPE);
-    build(provider, "/", body, &mut Fresh::new(kind, Timestamp::UNIX_EPOCH))
+    let first = provider.samples().all.first();
+    let kind = first.map_or(PLAIN_TYPE, |sample| &sample.kind);
+    build(provider, "/", body, first, &mut Fresh::new(provider, kind, Timestamp::UNIX_EPOCH))
 }
 
 /// An unsigned, illustrative event with fresh ids; the provider's first if no type is named.
 pub fn sample(provider: &Provider, event_type: Option<&str>, now: Timestamp) -> Result<Request> {
-    if provider.samples.is_empty() {
+    let all = &provider.samples().all;
+    if all.is_empty() {
         return plain_sample(provider, event_type.unwrap_or(PLAIN_TYPE));
     }
     let is_wanted = |kind: &str| event_type.is_none_or(|wanted| wanted.eq_ignore_ascii_case(kind));
     let Some(position) = provider.sample_types().position(is_wanted) else {
         let wanted = event_type.unwrap_or_default();
-        let known = provider.sample_types().join(", ");
+        let known = nearest_types(provider, wanted);
         bail!(t!("sample-unknown", provider = provider.short_name(), kind = wanted, known = known));
     };
-    let sample = &provider.samples[position];
-    let mut fresh = Fresh::new(&sample.kind, now);
-    let written = provider.samples[..=position].iter().rev().find_map(|one| one.body.as_deref());
-    let written = fresh.fill(written.unwrap_or("{}"))?;
-    // Files lay bodies out for reading; providers send them compact.
-    let mut body = reprint(written.as_bytes(), &Style::AS_WRITTEN, None)
-        .unwrap_or_else(|| written.lines().map(str::trim).collect::<String>().into_bytes());
-    for edit in sample.set.iter() {
-        body = fresh.fill(edit)?.parse::<FieldEdit>()?.apply(&body, !looks_like_json(&body))?;
+    let sample = &all[position];
+    let mut fresh = Fresh::new(provider, &sample.kind, now);
+    let written = all[..=position].iter().rev().find_map(|one| one.body.as_deref());
+    let mut body = compact(fresh.fill(written.unwrap_or("{}"))?.as_bytes());
+    let readers: [(_, fn(&str) -> Result<FieldEdit>); 3] = [
+        (&sample.add, FieldEdit::adding),
+        (&sample.set, str::parse),
+        (&sample.unset, FieldEdit::unsetting),
+    ];
+    for (edits, read) in readers {
+        for edit in edits.iter() {
+            body = read(&fresh.fill(edit)?)?.apply(&body, !looks_like_json(&body))?;
+            check_size(body.len())?;
+        }
     }
     let target = format!("/?{}", fresh.fill(&sample.query)?);
-    build(provider, target.trim_end_matches('?'), body.into(), &mut fresh)
+    build(provider, target.trim_end_matches('?'), compact(&body).into(), Some(sample), &mut fresh)
+}
+
+fn nearest_types(provider: &Provider, wanted: &str) -> String {
+    let count = provider.sample_types().count();
+    if count <= SUGGESTED {
+        return provider.sample_types().join(", ");
+    }
+    let distance = |kind: &&str| (!kind.contains(wanted), strsim::levenshtein(kind, wanted));
+    provider.sample_types().sorted_by_cached_key(distance).take(SUGGESTED).chain(["…"]).join(", ")
+}
+
+/// Files lay bodies out for reading; providers send them compact.
+fn compact(written: &[u8]) -> Vec<u8> {
+    reprint(written, &Style::AS_WRITTEN, None).unwrap_or_else(|| {
+        written.split(|&byte| byte == b'\n').flat_map(<[u8]>::trim_ascii).copied().collect()
+    })
+}
+
+fn check_size(bytes: usize) -> Result<()> {
+    let limit = || text::size(MAX_SAMPLE_BYTES as u64);
+    ensure!(bytes <= MAX_SAMPLE_BYTES, t!("sample-too-large", limit = limit()));
+    Ok(())
 }
 
 /// A body with just the id and the type.
@@ -63,7 +97,13 @@ fn plain_sample(provider: &Provider, kind: &str) -> Result<Request> {
     Ok(request)
 }
 
-fn build(provider: &Provider, target: &str, body: Bytes, fresh: &mut Fresh) -> Result<Request> {
+fn build(
+    provider: &Provider,
+    target: &str,
+    body: Bytes,
+    sample: Option<&Sample>,
+    fresh: &mut Fresh,
+) -> Result<Request> {
     let is_form = !looks_like_json(&body)
         && body.contains(&b'=')
         && body.trim_ascii_end().iter().all(u8::is_ascii_graphic);
@@ -72,6 +112,13 @@ fn build(provider: &Provider, target: &str, body: Bytes, fresh: &mut Fresh) -> R
     let mut request = Request::new("POST", target, [("Content-Type", content_type)], body)?;
     for (name, value) in &provider.headers {
         request.set_header(name, fresh.fill(value)?)?;
+    }
+    for (name, value) in sample.into_iter().flat_map(|sample| &sample.headers) {
+        if value.is_empty() {
+            request.retain_headers(|_, header| !header.name.eq_ignore_ascii_case(name));
+        } else {
+            request.set_header(name, fresh.fill(value)?)?;
+        }
     }
     let id = Fields::new(&request).first(&provider.event.id).map(|(_, id)| id.bytes.into_owned());
     // An id that no header can hold leaves the made-up one there.
@@ -82,14 +129,18 @@ fn build(provider: &Provider, target: &str, body: Bytes, fresh: &mut Fresh) -> R
 }
 
 /// The values of `${…}` in one event. A name means the same value each time that it is used.
-struct Fresh {
+struct Fresh<'a> {
     now: Timestamp,
+    objects: &'a BTreeMap<String, String>,
     values: HashMap<String, String>,
+    /// How many objects are being filled, one inside another.
+    depth: usize,
 }
 
-impl Fresh {
-    fn new(kind: &str, now: Timestamp) -> Self {
-        Self { now, values: HashMap::from([("type".to_owned(), kind.to_owned())]) }
+impl<'a> Fresh<'a> {
+    fn new(provider: &'a Provider, kind: &str, now: Timestamp) -> Self {
+        let values = HashMap::from([("type".to_owned(), kind.to_owned())]);
+        Self { now, objects: &provider.samples().objects, values, depth: 0 }
     }
 
     fn fill(&mut self, text: &str) -> Result<String> {
@@ -98,13 +149,27 @@ impl Fresh {
         for piece in pieces {
             let (name, rest) = piece.split_once('}').unwrap_or((piece, ""));
             if !self.values.contains_key(name) {
-                let value =
-                    self.make(name).ok_or_else(|| anyhow!(t!("sample-bad-name", name = name)));
-                self.values.insert(name.to_owned(), value?);
+                let value = match name.strip_prefix('@').and_then(|name| self.objects.get(name)) {
+                    Some(object) => self.fill_object(name, object)?,
+                    None => self
+                        .make(name)
+                        .ok_or_else(|| anyhow!(t!("sample-bad-name", name = name)))?,
+                };
+                self.values.insert(name.to_owned(), value);
             }
             filled.extend([&self.values[name], rest]);
+            check_size(filled.len())?;
         }
         Ok(filled)
+    }
+
+    fn fill_object(&mut self, name: &str, object: &str) -> Result<String> {
+        let too_deep = || t!("sample-too-deep", name = name, limit = MAX_OBJECT_DEPTH);
+        ensure!(self.depth < MAX_OBJECT_DEPTH, too_deep());
+        self.depth += 1;
+        let filled = self.fill(object.trim());
+        self.depth -= 1;
+        filled
     }
 
     /// `hex:32`, `uuid` or `seconds`. What follows a `#` only makes the name another.

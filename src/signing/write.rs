@@ -67,22 +67,8 @@ fn set_json(body: &[u8], path: &FieldPath, value: &[u8], as_number: bool) -> Opt
         let was_number = matches!(body[span.start], b'-' | b'0'..=b'9');
         return Some(splice(body, span, written(was_number).as_bytes()));
     }
-    // In broken JSON there is no telling where an object ends.
-    json::validate(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body)).ok()?;
-    // Add it to the deepest object that exists, with those that are lacking around it.
-    let mut addition = written(as_number);
-    let mut parent = path.clone();
-    while let Some(Step::Key(key)) = parent.0.pop() {
-        addition = format!("{}:{addition}", json::quote(&key));
-        if let Some(object) = json::locate(body, &parent) {
-            let last = json::members(body, object.start).last();
-            let (at, comma) = last.map_or((object.start + 1, ""), |last| (last.value.end, ","));
-            let added = || splice(body, at..at, format!("{comma}{addition}").as_bytes());
-            return (body[object.start] == b'{').then(added);
-        }
-        addition = format!("{{{addition}}}");
-    }
-    None
+    let (at, entry) = json::addition(body, path, &written(as_number))?;
+    Some(splice(body, at..at, entry.as_bytes()))
 }
 
 /// Rewrites each value that is there for a signature, even an empty one. False if there is none.
@@ -179,36 +165,19 @@ fn carried<'a>(provider: &'a Provider, request: &Request) -> Vec<&'a Scheme> {
 fn remove(request: &mut Request, place: &Place) -> Result<()> {
     request.retain_headers(|_, header| !place.is_header(header.name));
     let Some(found) = Fields::new(request).find(place) else { return Ok(()) };
-    let without = |pairs: &[u8], name: &str| {
-        let is_other = |pair: &&[u8]| form::field(pair, name).is_none();
-        bstr::join("&", pairs.split(|&byte| byte == b'&').filter(is_other))
-    };
     match (place, found.span) {
         (Place::Query(name), _) => {
-            let query = without(request.query().unwrap_or_default().as_bytes(), name);
+            let query = form::without(request.query().unwrap_or_default().as_bytes(), name);
             let target = format!("{}?{}", request.path(), String::from_utf8_lossy(&query));
             Ok(request.set_target(target.trim_end_matches('?'))?)
         }
-        (Place::Form(name), _) => set_body(request, without(request.body(), name)),
-        (Place::Json(path), Span::Body(value)) => {
-            let body = without_member(request.body(), path, value.end);
-            body.map_or(Ok(()), |body| set_body(request, body))
-        }
+        (Place::Form(name), _) => set_body(request, form::without(request.body(), name)),
+        (Place::Json(path), Span::Body(_)) => match json::removal(request.body(), path) {
+            Some(span) => set_body(request, splice(request.body(), span, b"")),
+            None => Ok(()),
+        },
         _ => set(request, place, b""),
     }
-}
-
-/// The body without the member at `path`, whose value ends at `end`, and without one comma.
-fn without_member(body: &[u8], path: &FieldPath, end: usize) -> Option<Vec<u8>> {
-    let parent = json::locate(body, &FieldPath(path.0.split_last()?.1.to_vec()))?;
-    let start_of = |member: &json::Member| member.key.as_ref().unwrap_or(&member.value).start;
-    let members = json::members(body, parent.start).collect_vec();
-    let at = members.iter().position(|member| member.value.end == end)?;
-    let span = match at.checked_sub(1) {
-        Some(before) => members[before].value.end..end,
-        None => start_of(&members[0])..members.get(1).map_or(end, start_of),
-    };
-    Some(splice(body, span, b""))
 }
 
 #[cfg(test)]

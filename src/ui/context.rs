@@ -8,7 +8,7 @@ use std::sync::Arc;
 use egui::Ui;
 
 use crate::engine::{Config, Engine};
-use crate::model::{CaptureId, Endpoint};
+use crate::model::{CaptureId, Endpoint, Field};
 use crate::ui::commands::Command;
 use crate::ui::theme::Tone;
 
@@ -28,6 +28,11 @@ pub enum Action {
     Filter(String),
     /// Opens this capture in the editor.
     Edit(CaptureId),
+    /// The same, with the cursor on this field's value.
+    EditField(CaptureId, Field),
+    /// Adds this term to the filter.
+    Narrow(String),
+    AddColumn(Field),
     /// Opens the dialog of the endpoint with this name.
     EditEndpoint(String),
     AddTarget,

@@ -7,6 +7,7 @@ pub mod body;
 mod commands;
 pub mod compare;
 pub mod context;
+mod deliveries;
 mod detail;
 mod dialogs;
 mod editor;

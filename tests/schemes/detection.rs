@@ -62,10 +62,7 @@ fn no_file_of_the_users_changes_how_a_built_in_providers_requests_are_detected()
     let scheme = "signature = 'header:Webhook-Signature'";
     let with_rule = |rule: &str| vec![user_file("acme", &format!("detect = '{rule}'"), scheme)];
     let copies = CATALOGUE.all().iter().map(|provider| {
-        (
-            format!("{}.toml", provider.id),
-            Catalogue::built_in_file(&provider.id).unwrap().to_owned(),
-        )
+        (format!("{}.toml", provider.id), Catalogue::built_in_file(&provider.id).unwrap())
     });
     for files in [
         vec![user_file("acme", "", scheme)],

@@ -9,9 +9,11 @@ pub mod support;
 
 mod audit;
 mod controls;
+mod dialogs;
 mod providers;
 mod shell;
 mod signature;
 mod transfer;
 mod tunnel;
+mod values;
 mod viewer;

@@ -75,3 +75,4 @@ refusal-method = Webhooks do not come as { $method }, so it was not forwarded. F
 refusal-browser = It came from a web page and has no valid signature, so it was not forwarded. Forwarding everything is an option of the endpoint.
 refusal-unsigned = The endpoint has a secret and the request has no signature of a known provider, so it was not forwarded. Forwarding everything is an option of the endpoint.
 refusal-dot-path = The path has a “..” in it, which could reach other parts of the app, so it was not forwarded.
+edit-no-room = The field { $path } cannot be added: what would hold it is not an object, or the index leaves a gap.

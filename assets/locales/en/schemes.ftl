@@ -165,3 +165,5 @@ trial-time-fresh = Fresh
 trial-time-stale = Too old
 trial-time-future = In the future
 trial-time-malformed = Not in this format
+sample-too-large = A sample may be { $limit } at most.
+sample-too-deep = The object { $name } holds itself, or lies more than { $limit } objects deep.

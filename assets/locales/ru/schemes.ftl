@@ -165,3 +165,5 @@ trial-time-fresh = Свежая
 trial-time-stale = Устарела
 trial-time-future = Из будущего
 trial-time-malformed = Не в этом формате
+sample-too-large = Пример не может быть больше { $limit }.
+sample-too-deep = Объект { $name } содержит сам себя или вложен глубже { $limit } уровней.

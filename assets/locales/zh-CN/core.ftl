@@ -75,3 +75,4 @@ refusal-method = Webhook 不会使用 { $method } 方法，因此未转发。可
 refusal-browser = 该请求来自网页且没有有效签名，因此未转发。可在端点设置中选择转发全部请求。
 refusal-unsigned = 端点设有密钥，而该请求没有已知服务商的签名，因此未转发。可在端点设置中选择转发全部请求。
 refusal-dot-path = 路径中含有“..”，可能访问到应用的其他部分，因此未转发。
+edit-no-room = 无法添加字段 { $path }：应包含它的值不是对象，或索引不连续。

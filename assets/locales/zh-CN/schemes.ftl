@@ -165,3 +165,5 @@ trial-time-fresh = 有效
 trial-time-stale = 已过期
 trial-time-future = 超前
 trial-time-malformed = 不符合此格式
+sample-too-large = 示例最大为 { $limit }。
+sample-too-deep = 对象 { $name } 包含其自身，或嵌套超过 { $limit } 层。

@@ -1,10 +1,12 @@
 //! JSON as spans of the original bytes.
 
+mod edit;
 mod locate;
 mod tokens;
 
 use std::borrow::Cow;
 
+pub use edit::{addition, removal};
 pub use locate::{Member, locate, locate_all, members};
 pub use tokens::{Kind, Token, Tokens};
 

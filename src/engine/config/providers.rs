@@ -21,7 +21,7 @@ impl Engine {
             return Ok(crate::files::decode(&bytes).text);
         }
         let id = self.config().known_provider(id)?.id.clone();
-        let text = Catalogue::built_in_file(&id).map(str::to_owned);
+        let text = Catalogue::built_in_file(&id);
         text.with_context(|| t!("provider-unknown", id = id))
     }
 

@@ -57,6 +57,11 @@ impl App {
                 self.filter.text = text;
             }
             Action::Edit(id) => self.editor.edit(id),
+            Action::EditField(id, field) => self.editor.edit_field(id, field),
+            Action::Narrow(term) => {
+                self.filter.text = format!("{} {term}", self.filter.text).trim().to_owned()
+            }
+            Action::AddColumn(_) => {}
             Action::EditEndpoint(name) => {
                 let dialog = self.context.config.endpoint(&name).map(EndpointDialog::editing);
                 dialog.into_iter().for_each(|dialog| self.context.open(dialog));
@@ -127,8 +132,7 @@ impl App {
             Command::RequestTab => self.show_tab(Tab::Request),
             Command::SignatureTab => self.show_tab(Tab::Signature),
             Command::TimelineTab => self.show_tab(Tab::Timeline),
-            Command::ReplyTab => self.show_tab(Tab::Reply),
-            Command::SentTab => self.show_tab(Tab::Sent),
+            Command::DeliveriesTab => self.show_tab(Tab::Deliveries),
             Command::ToggleSidebar => self.layout.has_sidebar ^= true,
             Command::TogglePlot => self.layout.has_plot ^= true,
             Command::ToggleTheme => {

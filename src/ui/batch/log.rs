@@ -9,7 +9,7 @@ use crate::engine::{Item, Sent};
 use crate::model::{AttemptId, CaptureId};
 use crate::ui::compare::CompareDialog;
 use crate::ui::context::{Action, AppContext};
-use crate::ui::editor::attempt::{self, ROW_HEIGHT};
+use crate::ui::deliveries::attempt::{self, ROW_HEIGHT};
 use crate::ui::theme::Tone;
 use crate::ui::widgets;
 use crate::{t, text};

@@ -23,7 +23,7 @@ const RECEIVER: Menu = &[
     &[EditEndpoint, AddEndpoint, AddTarget, Providers, NewProvider],
 ];
 const VIEW: Menu = &[
-    &[Find, RequestTab, SignatureTab, TimelineTab, ReplyTab, SentTab],
+    &[Find, RequestTab, SignatureTab, TimelineTab, DeliveriesTab],
     &[ToggleSidebar, TogglePlot, ToggleTheme],
     &[ZoomIn, ZoomOut, ZoomReset],
 ];

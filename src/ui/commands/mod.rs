@@ -50,8 +50,7 @@ pub enum Command {
     RequestTab,
     SignatureTab,
     TimelineTab,
-    ReplyTab,
-    SentTab,
+    DeliveriesTab,
     ToggleSidebar,
     TogglePlot,
     ToggleTheme,
@@ -122,8 +121,7 @@ impl Command {
             Self::RequestTab => t!("command-request-tab"),
             Self::SignatureTab => t!("command-signature-tab"),
             Self::TimelineTab => t!("command-timeline-tab"),
-            Self::ReplyTab => t!("command-reply-tab"),
-            Self::SentTab => t!("command-sent-tab"),
+            Self::DeliveriesTab => t!("command-deliveries-tab"),
             Self::ToggleSidebar => t!("command-toggle-sidebar"),
             Self::TogglePlot => t!("command-toggle-plot"),
             Self::ToggleTheme => t!("command-toggle-theme"),
@@ -160,8 +158,7 @@ impl Command {
             Self::RequestTab => (command, Key::Num1),
             Self::SignatureTab => (command, Key::Num2),
             Self::TimelineTab => (command, Key::Num3),
-            Self::ReplyTab => (command, Key::Num4),
-            Self::SentTab => (command, Key::Num5),
+            Self::DeliveriesTab => (command, Key::Num4),
             Self::ToggleSidebar => (command, Key::B),
             Self::ZoomIn => (command, Key::Plus),
             Self::ZoomOut => (command, Key::Minus),
@@ -205,7 +202,7 @@ impl Command {
                 selection().or(unless(!now.editing, "command-needs-no-editor"))
             }
             CopyCurl | CopyFreshCurl | ExportSelected | Pin | Delete | RequestTab
-            | SignatureTab | TimelineTab | ReplyTab | SentTab => selection(),
+            | SignatureTab | TimelineTab | DeliveriesTab => selection(),
             Edit | Retry | AuditWith | CopyBody | Note => {
                 selection().or(unless(now.selected == 1, "command-needs-one"))
             }

@@ -12,7 +12,7 @@ use crate::model::{Capture, Marks, Reply};
 use crate::t;
 use crate::ui::body::{self, BodyView};
 use crate::ui::context::AppContext;
-use crate::ui::editor::SentTab;
+use crate::ui::deliveries::DeliveriesTab;
 use crate::ui::signature::SignatureTab;
 use crate::ui::theme::{Tone, icon};
 use crate::ui::timeline::TimelineTab;
@@ -27,8 +27,7 @@ pub enum Tab {
     Request,
     Signature,
     Timeline,
-    Reply,
-    Sent,
+    Deliveries,
 }
 
 pub struct Tabs {
@@ -41,7 +40,7 @@ pub struct Tabs {
     reply: Option<(Vec<HeaderRow>, BodyView)>,
     signature: SignatureTab,
     timeline: TimelineTab,
-    sent: SentTab,
+    sent: DeliveriesTab,
 }
 
 impl Tabs {
@@ -57,7 +56,7 @@ impl Tabs {
             reply: None,
             signature: SignatureTab::default(),
             timeline: TimelineTab::default(),
-            sent: SentTab::default(),
+            sent: DeliveriesTab::default(),
         };
         tabs.refresh(capture, evidence);
         tabs
@@ -102,8 +101,7 @@ impl Tabs {
             (Tab::Request, t!("detail-tab-request")),
             (Tab::Signature, t!("detail-tab-signature")),
             (Tab::Timeline, t!("detail-tab-timeline")),
-            (Tab::Reply, t!("detail-tab-reply")),
-            (Tab::Sent, t!("detail-tab-sent")),
+            (Tab::Deliveries, t!("detail-tab-deliveries")),
         ];
         let is_request = *tab == Tab::Request;
         widgets::tabs(ui, tab, tabs, |ui| {
@@ -122,8 +120,10 @@ impl Tabs {
             Tab::Request => self.request(ui, capture, evidence),
             Tab::Signature => self.signature.show(ui, context, capture),
             Tab::Timeline => self.timeline.show(ui, context, capture),
-            Tab::Reply => self.reply(ui, capture, evidence),
-            Tab::Sent => self.sent.show(ui, context, capture),
+            Tab::Deliveries if capture.summary.state.marks.contains(crate::model::Marks::SENT) => {
+                self.sent.show(ui, context, capture)
+            }
+            Tab::Deliveries => self.reply(ui, capture, evidence),
         });
     }
 

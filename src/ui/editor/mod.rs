@@ -1,13 +1,11 @@
 //! Edit and resend: one draft for each capture, and one for a new event.
 
-pub mod attempt;
 mod body;
 pub mod choices;
 mod draft;
 mod pane;
 mod sample;
 mod sending;
-mod sent;
 mod tabs;
 mod text;
 
@@ -22,9 +20,8 @@ use self::draft::Edits;
 use self::pane::Pane;
 pub use self::pane::SEND_KEYS;
 pub use self::sample::{SAMPLE_PROVIDER, Sample};
-pub use self::sent::SentTab;
 use crate::engine::Config;
-use crate::model::CaptureId;
+use crate::model::{CaptureId, Field};
 use crate::ui::context::AppContext;
 use crate::ui::job::Derived;
 use crate::ui::persist::Persisted;
@@ -99,6 +96,11 @@ impl Editor {
 
     pub fn edit(&mut self, id: CaptureId) {
         self.open = Some(Some(id));
+    }
+
+    /// Opens the capture, with the cursor on this field's value.
+    pub fn edit_field(&mut self, id: CaptureId, _field: Field) {
+        self.edit(id);
     }
 
     /// Opens the capture, set to be sent as its provider retries.

@@ -61,7 +61,7 @@ impl Sample {
             widgets::quiet(ui, t!("editor-sample"));
             providers::required_picker(ui, context, &mut self.provider);
             let provider = config.catalogue.get(&self.provider);
-            if let Some(provider) = provider.filter(|provider| !provider.samples.is_empty()) {
+            if let Some(provider) = provider.filter(|provider| !provider.samples().all.is_empty()) {
                 let kinds =
                     provider.sample_types().map(|kind| (Some(kind.to_owned()), kind.to_owned()));
                 widgets::dropdown(ui, t!("editor-event-type"), &mut self.kind, kinds);

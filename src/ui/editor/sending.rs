@@ -7,11 +7,12 @@ use anyhow::Result;
 use egui::{Context, Ui};
 use parking_lot::Mutex;
 
-use super::{attempt, choices};
+use super::choices;
 use crate::engine::{self, Consent, Engine, Plan, SendRequest};
 use crate::model::Attempt;
 use crate::provider::Provider;
 use crate::ui::context::AppContext;
+use crate::ui::deliveries::attempt;
 use crate::ui::job::{Control, Job};
 use crate::ui::questions::{self, Answer};
 use crate::ui::theme::{Tone, icon};

@@ -1,12 +1,14 @@
 //! The attempts of a capture, or of new events: under the editor, and as the Sent tab.
 
+pub mod attempt;
+
 use std::sync::Arc;
 
 use anyhow::Result;
 use egui::{ScrollArea, Ui};
 use itertools::Itertools;
 
-use super::attempt::{self, ROW_HEIGHT};
+use self::attempt::ROW_HEIGHT;
 use crate::body::diff;
 use crate::body::view::{Content, Mode, one_line};
 use crate::engine::History;
@@ -249,9 +251,9 @@ impl Attempts {
 }
 
 #[derive(Default)]
-pub struct SentTab(Attempts);
+pub struct DeliveriesTab(Attempts);
 
-impl SentTab {
+impl DeliveriesTab {
     pub fn show(&mut self, ui: &mut Ui, context: &mut AppContext, capture: &Arc<Capture>) {
         let (id, config) = (capture.summary.id, context.config.clone());
         match self.0.follow(ui, context, Some(id), &capture.request) {
