@@ -7,17 +7,31 @@ use itertools::Itertools;
 use jiff::SignedDuration;
 use jiff::fmt::rfc2822::DateTimeParser;
 
-use super::{Exchange, Verdict};
-use crate::model::{Failure, Reply};
+use super::Verdict;
+use super::check::Exchange;
+use crate::model::Failure;
 use crate::provider::Provider;
 use crate::{t, text};
 
 /// `Date` has whole seconds, and servers cache it.
 const SKEW_NOTICED: Duration = Duration::from_secs(5);
-const EXCERPT_LETTERS: usize = 160;
+/// No provider is known to wait less for a reply.
+const SHORTEST_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A verdict with what was seen.
 pub(super) type Finding = (Verdict, String);
+
+/// For a check that could not be carried through.
+pub(super) fn undetermined(cause: anyhow::Error) -> Finding {
+    (Verdict::Undetermined, format!("{cause:#}"))
+}
+
+/// The worst verdict, with all that was seen of it.
+pub(super) fn worst(findings: impl Iterator<Item = Finding>) -> Finding {
+    let worst = findings.max_set_by_key(|(verdict, _)| *verdict);
+    let verdict = worst.first().map_or(Verdict::Undetermined, |(verdict, _)| *verdict);
+    (verdict, worst.iter().map(|(_, seen)| seen).unique().join(" "))
+}
 
 pub(super) fn answered(exchange: &Exchange) -> String {
     match &exchange.attempt.outcome {
@@ -27,7 +41,7 @@ pub(super) fn answered(exchange: &Exchange) -> String {
 }
 
 /// [`answered`], which also says where the limit that ran out is not the provider's.
-fn unanswered(provider: &Provider, exchange: &Exchange) -> String {
+pub(super) fn unanswered(provider: &Provider, exchange: &Exchange) -> String {
     let failure = exchange.attempt.outcome.as_ref().err();
     let caveat = failure.and_then(|failure| provider.timeout_caveat(failure));
     [answered(exchange)].into_iter().chain(caveat).join(" ")
@@ -54,14 +68,21 @@ pub(super) fn accepted(exchange: &Exchange) -> Finding {
     inconclusive(exchange).unwrap_or((verdict, answered(exchange)))
 }
 
-/// Each must be turned away, and not by a crash. With `is_advice`, to accept one is no failure.
-pub(super) fn refused(exchanges: &[Exchange], is_advice: bool) -> Finding {
+pub(super) fn all_accepted(exchanges: &[Exchange]) -> Finding {
+    match worst(exchanges.iter().map(accepted)) {
+        (Verdict::Pass, _) if exchanges.len() > 1 => {
+            let probes = exchanges.iter().map(|one| &one.probe).join("; ");
+            (Verdict::Pass, t!("seen-all-accepted", probes = probes))
+        }
+        finding => finding,
+    }
+}
+
+/// Each must be turned away, and not by a crash.
+pub(super) fn refused(exchanges: &[Exchange]) -> Finding {
     let judged = exchanges.iter().map(|exchange| {
         let (verdict, id) = match (inconclusive(exchange), exchange.status()) {
             (Some((verdict, _)), _) => (verdict, None),
-            _ if exchange.attempt.delivered && is_advice => {
-                (Verdict::Undetermined, Some("seen-accepted-untimely"))
-            }
             _ if exchange.attempt.delivered => (Verdict::Fail, Some("seen-accepted")),
             (_, Some(500..)) => (Verdict::Fail, Some("seen-crashed")),
             (_, Some(_)) => (Verdict::Pass, None),
@@ -87,36 +108,6 @@ pub(super) fn refused(exchanges: &[Exchange], is_advice: bool) -> Finding {
     (verdict, sentences.join(" "))
 }
 
-/// What the reply to a correct event suggests, when it is not a delivery.
-pub(super) fn why_refused(provider: &Provider, exchange: &Exchange) -> String {
-    let Ok(reply) = &exchange.attempt.outcome else { return unanswered(provider, exchange) };
-    let likely = match reply.status {
-        200..300 if provider.misses_content_type(reply) => "refused-no-content-type",
-        200..300 => "refused-reply",
-        300..400 => "refused-redirect",
-        403 | 419 => "refused-forbidden",
-        404 | 410 => "refused-not-found",
-        405 | 501 => "refused-method",
-        409 | 413 | 415 | 422 => "refused-content",
-        429 => "refused-limited",
-        500.. => "refused-crash",
-        _ => "refused-signature",
-    };
-    let quoted = excerpt(reply).map(|text| t!("seen-reply-text", text = text));
-    [answered(exchange), t!(likely, provider = &provider.name)].into_iter().chain(quoted).join(" ")
-}
-
-/// The start of a reply's words, without the tags of an error page.
-fn excerpt(reply: &Reply) -> Option<String> {
-    let text = reply.body[..reply.body.len().min(4096)].to_str_lossy();
-    let is_page = text.trim_start().starts_with('<');
-    let untagged =
-        text.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text));
-    let text = if is_page { untagged.into_iter().join(" ") } else { text.to_string() };
-    let words = text.split_whitespace().join(" ");
-    (!words.is_empty()).then(|| words.chars().take(EXCERPT_LETTERS).collect())
-}
-
 /// With the exchange that decides it.
 pub(super) fn in_time<'e>(
     provider: &Provider,
@@ -128,11 +119,14 @@ pub(super) fn in_time<'e>(
     let [elapsed, limit] = [slowest.attempt.elapsed, provider.timeout()].map(text::duration);
     let finding = if is_late(slowest) {
         (Verdict::Fail, unanswered(provider, slowest))
-    } else if provider.delivery.timeout.is_none() {
+    } else if provider.delivery.timeout.is_some() {
+        (Verdict::Pass, t!("seen-slowest", elapsed = elapsed, limit = limit))
+    } else if slowest.attempt.elapsed < SHORTEST_TIMEOUT {
+        let (name, limit) = (provider.short_name(), text::duration(SHORTEST_TIMEOUT));
+        (Verdict::Pass, t!("seen-slowest-quick", elapsed = elapsed, provider = name, limit = limit))
+    } else {
         let name = provider.short_name();
         (Verdict::Undetermined, t!("seen-slowest-no-limit", elapsed = elapsed, provider = name))
-    } else {
-        (Verdict::Pass, t!("seen-slowest", elapsed = elapsed, limit = limit))
     };
     Some((finding, slowest))
 }
@@ -167,4 +161,16 @@ pub(super) fn skew(exchange: &Exchange) -> Option<(Duration, String)> {
     };
     let offset = Duration::from_secs(offset.as_secs_f64().round().max(0.0) as u64);
     (offset >= SKEW_NOTICED).then(|| (offset, t!(id, offset = text::duration(offset))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_provider_waits_less_than_the_shortest_timeout() {
+        let catalogue = crate::provider::Catalogue::load([]);
+        let shortest = catalogue.all().iter().filter_map(|one| one.delivery.timeout).min();
+        assert_eq!(shortest, Some(SHORTEST_TIMEOUT));
+    }
 }

@@ -1,13 +1,15 @@
 //! What an audit will send, and which checks do not apply.
 
 use anyhow::Result;
-use jiff::SignedDuration;
 use strum::VariantArray;
 
+use super::awkward::Awkward;
+use super::check::Exchange;
+use super::judge::Finding;
 use super::probe::{Probe, Prober, Spoil, time_entry};
-use super::{Check, Verdict, tamper};
+use super::{Check, Commands, Order, Verdict};
 use crate::model::Request;
-use crate::provider::{Fields, Place};
+use crate::provider::{Fields, Lapse, Place, Provider};
 use crate::signing::{Coverage, Evidence};
 use crate::t;
 
@@ -17,7 +19,7 @@ pub(super) const COPIES: usize = 6;
 pub(super) enum Step {
     /// Decided without sending anything.
     Settled(Verdict, String),
-    Accept(Probe),
+    Accept(Vec<Probe>),
     Refuse(Vec<Probe>),
     /// An event and then its retry, which must be accepted too.
     Acknowledge,
@@ -40,38 +42,83 @@ pub struct CheckPlan {
 }
 
 impl CheckPlan {
-    /// With no `checks`, for them all. Fails if the event cannot be signed.
-    pub fn new(prober: &Prober, checks: &[Check], can_count: bool) -> Result<Self> {
-        let event = prober.signed((prober.event)()?, SignedDuration::ZERO)?;
+    /// With no `checks`, for all that are not `skipped`. Fails if the event cannot be signed.
+    pub fn new(
+        prober: &Prober,
+        checks: &[Check],
+        skipped: &[Check],
+        commands: &Commands,
+    ) -> Result<Self> {
+        let event = prober.first_delivery(&Order::default())?.request;
         let evidence = prober.evidence(&event);
         let is_wanted = |check: &Check| checks.is_empty() || checks.contains(check);
         let others = Check::VARIANTS[1..].iter().copied().filter(is_wanted);
         let steps = others.map(|check| match step(check, prober, &event, &evidence) {
+            _ if skipped.contains(&check) => {
+                (check, Step::Settled(Verdict::Skipped, t!("skip-asked")))
+            }
             Err(why) => {
                 (check, Step::Settled(Verdict::Skipped, t!(why, provider = &prober.provider.name)))
             }
-            Ok(_) if check.needs_count() && !can_count => {
+            Ok(_) if check.needs_count() && commands.count.is_none() => {
                 (check, Step::Settled(Verdict::Undetermined, t!("seen-no-count")))
             }
             Ok(step) => (check, step),
         });
         Ok(Self {
             steps: steps.collect(),
-            reports_valid: is_wanted(&Check::AcceptsValid),
+            reports_valid: is_wanted(&Check::AcceptsValid)
+                && !skipped.contains(&Check::AcceptsValid),
             assumes_tolerance: evidence.scheme.assumes_tolerance(),
         })
     }
 
-    /// Whether the check asks for more than the provider is known to.
-    pub(super) fn is_advice(&self, check: Check) -> bool {
-        self.assumes_tolerance && matches!(check, Check::RejectsStale | Check::RejectsFuture)
+    /// A failure becomes a warning where the handler, without crashing, does what the provider's
+    /// own library does, or what the provider is not known to forbid.
+    pub(super) fn excused(
+        &self,
+        check: Check,
+        provider: &Provider,
+        (verdict, seen): Finding,
+        exchanges: &[Exchange],
+    ) -> Finding {
+        let has_crashed = exchanges.iter().any(|one| one.status().is_none_or(|code| code >= 500));
+        if verdict != Verdict::Fail || has_crashed {
+            return (verdict, seen);
+        }
+        let has = |lapse| provider.library_lapses.contains(&lapse);
+        let mut refused = exchanges.iter().filter(|one| !one.attempt.delivered);
+        let is_librarys = match check {
+            Check::RejectsStale => has(Lapse::AcceptsStale),
+            Check::RejectsFuture => has(Lapse::AcceptsFuture),
+            Check::RejectsBadTimestamp => has(Lapse::AcceptsBadTimestamp),
+            Check::AcknowledgesUnknownType => has(Lapse::RefusesUnknownType),
+            Check::AcceptsRawBytes => refused.all(|one| {
+                (has(Lapse::ReprintsBody) && one.probe == Awkward::Spelling.describe())
+                    || (has(Lapse::DropsEmptyValues) && one.probe == Awkward::Empty.describe())
+            }),
+            _ => false,
+        };
+        let is_about_time = matches!(
+            check,
+            Check::RejectsStale | Check::RejectsFuture | Check::RejectsBadTimestamp
+        );
+        let excuse = if is_librarys {
+            "seen-as-library"
+        } else if is_about_time && self.assumes_tolerance {
+            "seen-no-limit-asked"
+        } else {
+            return (verdict, seen);
+        };
+        (Verdict::Warn, format!("{seen} {}", t!(excuse, provider = provider.short_name())))
     }
 
     /// How many requests go out, and how many of them are new, correct events.
     pub fn size(&self) -> (usize, usize) {
         let sizes = self.steps.iter().map(|(_, step)| match step {
             Step::Settled(..) | Step::Observe => (0, 0),
-            Step::Accept(probe) => (1, usize::from(*probe != Probe::UnknownType)),
+            Step::Accept(probes) if probes[..] == [Probe::UnknownType] => (1, 0),
+            Step::Accept(probes) => (probes.len(), probes.len()),
             Step::Refuse(probes) => (probes.len(), 0),
             Step::Acknowledge | Step::Once { .. } => (2, 1),
             Step::OnceOfCopies => (COPIES, 1),
@@ -94,15 +141,16 @@ fn step(
     let timed = |probe| given(scheme.timestamp.is_some(), "skip-no-time").map(|()| refuse(probe));
     let in_header = matches!(scheme.signature[0], Place::Header(_) | Place::Headers(_));
     Ok(match check {
-        Check::AcceptsValid => Step::Accept(Probe::Valid),
+        Check::AcceptsValid => Step::Accept(vec![Probe::Valid]),
         Check::AcceptsRawBytes => {
-            let is_raw = matches!(evidence.coverage, Coverage::EveryByte | Coverage::Checksum);
-            given(is_raw, "skip-body-canonical")?;
-            given(tamper::awkward(event).is_some(), "skip-body-shape")?;
-            Step::Accept(Probe::RawBytes)
+            given(evidence.coverage != Coverage::Nothing, "skip-body-unsigned")?;
+            let all = Awkward::all_for(provider, event, evidence, prober.makes_up_orders);
+            let first = all.first().ok_or("skip-no-free-text")?;
+            given(first.apply(provider, event, evidence).is_ok(), "skip-body-shape")?;
+            Step::Accept(all.into_iter().map(Probe::Awkward).collect())
         }
         Check::AcceptsHeaderCase => {
-            given(in_header, "skip-no-header").map(|()| Step::Accept(Probe::LowerCase))?
+            given(in_header, "skip-no-header").map(|()| Step::Accept(vec![Probe::LowerCase]))?
         }
         Check::RejectsUnsigned => {
             let time_alone = time_entry(evidence).map(|_| Probe::TimeAlone);
@@ -129,7 +177,7 @@ fn step(
         Check::AcknowledgesDuplicate => Step::Acknowledge,
         Check::AcknowledgesUnknownType => {
             given(Fields::new(event).first(&provider.event.kind).is_some(), "skip-no-type")?;
-            Step::Accept(Probe::UnknownType)
+            Step::Accept(vec![Probe::UnknownType])
         }
         Check::ProcessesOnce => Step::Once { under_other_id: false },
         Check::ProcessesOnceConcurrently => Step::OnceOfCopies,

@@ -6,7 +6,8 @@ use anyhow::{Context as _, Result};
 use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 
-use super::tamper;
+use super::awkward::Awkward;
+use super::{Order, tamper};
 use crate::model::{Keys, Request, SignatureVerdict};
 use crate::provider::{Fields, Place, Provider, TimePlace};
 use crate::signing::{self, Context, Evidence, Signer, write};
@@ -22,7 +23,7 @@ const TIME_MARGIN: Duration = Duration::from_secs(60);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Probe {
     Valid,
-    RawBytes,
+    Awkward(Awkward),
     LowerCase,
     UnknownType,
     Unsigned,
@@ -52,14 +53,14 @@ pub(super) enum Spoil {
 
 impl Spoil {
     fn apply(self, right: &[u8]) -> Vec<u8> {
-        let ending_wide =
-            |cut| [&right[..right.len().saturating_sub(cut)], "é".as_bytes()].concat();
+        // The end may be padding, without which the digest would still be right.
+        let starting_wide = |cut: usize| ["é".as_bytes(), &right[cut.min(right.len())..]].concat();
         match self {
             // An even length still decodes as hex, and a multiple of four as base64.
             Self::Halved => right[..(right.len() / 8 * 4).max(right.len().min(2) / 2)].to_vec(),
             Self::Emptied => Vec::new(),
-            Self::WideSameBytes => ending_wide(2),
-            Self::WideSameLetters => ending_wide(1),
+            Self::WideSameBytes => starting_wide(2),
+            Self::WideSameLetters => starting_wide(1),
             Self::Undecodable => vec![b'!'; right.len()],
         }
     }
@@ -74,23 +75,42 @@ impl Spoil {
     }
 }
 
-/// A request, with the words for what it is.
-pub(super) type Labelled = (String, Request);
+/// A finished request.
+#[derive(Clone, Debug)]
+pub struct Outbound {
+    /// The words for what it is.
+    pub label: String,
+    pub request: Request,
+    /// The provider could have sent it.
+    pub is_correct: bool,
+    /// The body goes in two parts, of which this is the first one's length.
+    pub pause_at: Option<usize>,
+}
+
+impl Outbound {
+    fn correct(label: String, request: Request) -> Self {
+        Self { label, request, is_correct: true, pause_at: None }
+    }
+}
 
 pub struct Prober<'a> {
     pub provider: &'a Provider,
     pub keys: &'a Keys,
     /// The handler's scheme, host and port.
     pub origin: &'a str,
-    /// A correct event with an id of its own, addressed to the handler.
+    /// A correct event with an id of its own, unsigned.
     pub event: &'a dyn Fn() -> Result<Request>,
+    /// Aims an event at the handler, and signs it.
+    pub address: &'a dyn Fn(Request) -> Result<Request>,
+    /// The events' order ids mean nothing to the app.
+    pub makes_up_orders: bool,
 }
 
 impl Prober<'_> {
     /// `skew` is how far the handler's clock may be from ours.
-    pub(super) fn make(&self, probe: Probe, skew: Duration) -> Result<Labelled> {
+    pub(super) fn make(&self, probe: Probe, order: &Order, skew: Duration) -> Result<Outbound> {
         let provider = self.provider;
-        let event = self.signed((self.event)()?, SignedDuration::ZERO)?;
+        let event = self.event_for(order)?;
         let evidence = self.evidence(&event);
         let beyond = evidence.tolerance.unwrap_or_default() + TIME_MARGIN + skew;
         let shift = SignedDuration::try_from(beyond)?;
@@ -98,9 +118,8 @@ impl Prober<'_> {
         let again = |request| self.signed(request, SignedDuration::ZERO);
         let (label, request) = match probe {
             Probe::Valid => (t!("probe-valid"), event),
-            Probe::RawBytes => {
-                let body = tamper::awkward(&event).with_context(|| t!("skip-body-shape"))?;
-                (t!("probe-raw-bytes"), again(event.with_body(body))?)
+            Probe::Awkward(awkward) => {
+                (awkward.describe(), again(awkward.apply(provider, &event, &evidence)?)?)
             }
             Probe::LowerCase => (t!("probe-header-case"), in_lower_case(&event)?),
             Probe::UnknownType => {
@@ -138,21 +157,42 @@ impl Prober<'_> {
                 (t!("probe-bad-timestamp", value = NOT_A_TIME), request)
             }
         };
-        Ok((label, request.framed()?))
+        let is_correct = matches!(
+            probe,
+            Probe::Valid | Probe::Awkward(_) | Probe::LowerCase | Probe::UnknownType
+        );
+        let pause_at = match probe {
+            Probe::Awkward(awkward) => awkward.pause_at(request.body()),
+            _ => None,
+        };
+        Ok(Outbound { label, request: request.framed()?, is_correct, pause_at })
+    }
+
+    /// This event, addressed and signed.
+    pub(super) fn correct(&self, label: String, event: Request) -> Result<Outbound> {
+        Ok(Outbound::correct(label, self.signed((self.address)(event)?, SignedDuration::ZERO)?))
     }
 
     /// A first delivery. It is dated a second back, so that a retry has another signature.
-    pub(super) fn first_delivery(&self) -> Result<Labelled> {
-        Ok((t!("probe-valid"), self.signed((self.event)()?, SignedDuration::from_secs(-1))?))
+    pub(super) fn first_delivery(&self, order: &Order) -> Result<Outbound> {
+        let request = self.signed(self.event_for(order)?, SignedDuration::from_secs(-1))?;
+        Ok(Outbound::correct(t!("probe-valid"), request))
     }
 
-    pub(super) fn retry(&self, first: &Request) -> Result<Labelled> {
+    pub(super) fn retry(&self, first: &Request) -> Result<Outbound> {
         let retry = signing::as_retry(self.provider, first)?;
-        Ok((t!("probe-retry"), self.signed(retry, SignedDuration::ZERO)?))
+        Ok(Outbound::correct(t!("probe-retry"), self.signed(retry, SignedDuration::ZERO)?))
+    }
+
+    fn event_for(&self, order: &Order) -> Result<Request> {
+        let mut events = [(self.event)()?];
+        order.apply(self.provider, &mut events)?;
+        let [event] = events;
+        self.signed((self.address)(event)?, SignedDuration::ZERO)
     }
 
     /// What an eavesdropper can make of a request without the secret.
-    pub(super) fn under_other_id(&self, first: &Request) -> Result<Labelled> {
+    pub(super) fn under_other_id(&self, first: &Request) -> Result<Outbound> {
         let mut request = first.clone();
         let places = self.unsigned_ids(first);
         for place in &places {
@@ -160,7 +200,7 @@ impl Prober<'_> {
             write::set(&mut request, place, signing::new_event_id(old.as_deref()).as_bytes())?;
         }
         let names = Vec::from_iter(places.iter().map(|place| place.name())).join(", ");
-        Ok((t!("probe-other-id", header = names), request))
+        Ok(Outbound::correct(t!("probe-other-id", header = names), request))
     }
 
     /// The event's id headers that the signature does not cover.
@@ -205,7 +245,7 @@ impl Prober<'_> {
     }
 
     /// The first change, amounts before other fields, that our own verifier refuses.
-    fn tampered(&self, event: &Request) -> Result<Labelled> {
+    fn tampered(&self, event: &Request) -> Result<(String, Request)> {
         let changed = tamper::changes(self.provider, event);
         let mut changed = changed.map(|(label, body)| (label, event.clone().with_body(body)));
         let found =

@@ -3,20 +3,17 @@
 use std::fmt::Write;
 use std::io;
 
-use bstr::ByteSlice;
 use itertools::Itertools;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use strum::VariantArray;
 
-use super::{Exchange, Outcome, Verdict};
-use crate::{t, text};
+use super::{Outcome, Transcript, Verdict};
+use crate::t;
 
-/// A request or reply is quoted in a report up to this length.
-const QUOTE_LIMIT_BYTES: usize = 64 << 10;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Report {
     pub title: String,
     /// What holds for the whole run, such as a wrong clock.
@@ -53,42 +50,41 @@ impl Report {
     /// One object a check.
     pub fn json(&self) -> impl Iterator<Item = serde_json::Value> {
         self.outcomes.iter().map(|Outcome { topic, verdict, message, exchanges }| {
-            let exchanges = exchanges.iter().map(|exchange| {
-                json!({
-                    "probe": exchange.probe,
-                    "status": exchange.status(),
-                    "elapsed_ms": exchange.attempt.elapsed.as_millis(),
-                    "request": quote(&exchange.attempt.request.to_bytes()),
-                    "reply": quote(&exchange.reply_bytes()),
-                })
-            });
             json!({
                 "check": topic.name,
                 "result": verdict,
                 "message": message,
                 "why": topic.why,
                 "fix": topic.fix,
-                "exchanges": exchanges.collect_vec(),
+                "exchanges": exchanges,
             })
         })
     }
 
-    /// JUnit has no word for undetermined, so such a check counts as skipped.
-    pub(crate) fn junit(&self) -> io::Result<Vec<u8>> {
+    /// Whether a script should take it for a failure.
+    pub fn has_failed(&self, fails_on_warn: bool) -> bool {
+        self.outcomes.iter().any(|outcome| outcome.has_failed(fails_on_warn))
+    }
+
+    /// JUnit has no word for undetermined or for a warning, so such a check counts as skipped.
+    pub(crate) fn junit(&self, fails_on_warn: bool) -> io::Result<Vec<u8>> {
         let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
         xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-        let skipped = self.count(Verdict::Skipped) + self.count(Verdict::Undetermined);
+        let failures = self.outcomes.iter().filter(|one| one.has_failed(fails_on_warn)).count();
+        let skipped = self.outcomes.len() - failures - self.count(Verdict::Pass);
         let totals = [
             ("name", printable(&self.title)),
             ("tests", self.outcomes.len().to_string()),
-            ("failures", self.count(Verdict::Fail).to_string()),
+            ("failures", failures.to_string()),
             ("errors", 0.to_string()),
             ("skipped", skipped.to_string()),
         ];
         let totals = || totals.iter().map(|(name, value)| (*name, value.as_str()));
         xml.create_element("testsuites").with_attributes(totals()).write_inner_content(|xml| {
             let suite = xml.create_element("testsuite").with_attributes(totals());
-            let cases = |xml: &mut _| self.outcomes.iter().try_for_each(|one| test_case(xml, one));
+            let cases = |xml: &mut _| {
+                self.outcomes.iter().try_for_each(|one| test_case(xml, one, fails_on_warn))
+            };
             suite.write_inner_content(cases).map(drop)
         })?;
         Ok([xml.into_inner(), b"\n".into()].concat())
@@ -104,55 +100,48 @@ impl Report {
             write!(table, "\n| {name} | {} | {message} |", verdict.word()).ok();
         }
         blocks.push(table);
-        for outcome in self.outcomes.iter().filter(|one| one.verdict == Verdict::Fail) {
+        for outcome in self.outcomes.iter().filter(|one| one.needs_fix()) {
             let Outcome { topic, message, exchanges, .. } = outcome;
             blocks.push(format!("## {}: {}", inline(&topic.name), inline(&topic.title)));
             blocks.extend([message, &topic.why, &topic.fix].map(|sentence| inline(sentence)));
-            blocks.extend(exchanges.iter().map(|exchange| fenced(&transcript(exchange))));
+            blocks.extend(exchanges.iter().map(|exchange| fenced(&exchange.text())));
         }
         blocks.join("\n\n") + "\n"
     }
 }
 
-fn test_case(xml: &mut Writer<Vec<u8>>, outcome: &Outcome) -> io::Result<()> {
+impl Outcome {
+    fn has_failed(&self, fails_on_warn: bool) -> bool {
+        self.verdict == Verdict::Fail || (self.verdict == Verdict::Warn && fails_on_warn)
+    }
+}
+
+fn test_case(xml: &mut Writer<Vec<u8>>, outcome: &Outcome, fails_on_warn: bool) -> io::Result<()> {
     let Outcome { topic, verdict, message, exchanges } = outcome;
-    let seconds: f64 = exchanges.iter().map(|one| one.attempt.elapsed.as_secs_f64()).sum();
+    let seconds: f64 = exchanges.iter().map(|one| one.elapsed_ms as f64 / 1000.0).sum();
     let name = printable(&topic.name);
     let time = format!("{seconds:.3}");
     let attributes = [("name", &*name), ("classname", "hookloupe.audit"), ("time", &time)];
     xml.create_element("testcase").with_attributes(attributes).write_inner_content(|xml| {
         let message = ("message", &*printable(message));
-        match verdict {
-            Verdict::Pass => {}
-            Verdict::Fail => {
-                let advice = printable(&format!("{} {}", topic.why, topic.fix));
-                let failure = xml.create_element("failure").with_attribute(message);
-                failure.write_text_content(BytesText::new(&advice))?;
-            }
-            Verdict::Skipped | Verdict::Undetermined => {
-                xml.create_element("skipped").with_attribute(message).write_empty()?;
-            }
+        if outcome.has_failed(fails_on_warn) {
+            let advice = printable(&format!("{} {}", topic.why, topic.fix));
+            let failure = xml.create_element("failure").with_attribute(message);
+            failure.write_text_content(BytesText::new(&advice))?;
+        } else if *verdict != Verdict::Pass {
+            xml.create_element("skipped").with_attribute(message).write_empty()?;
         }
-        let output = exchanges.iter().map(transcript).join("\n\n");
+        let output = exchanges.iter().map(Transcript::text).join("\n\n");
         xml.create_element("system-out").write_text_content(BytesText::new(&output)).map(drop)
     })?;
     Ok(())
 }
 
-/// A request and its reply as text that is safe in a terminal and in XML.
-pub fn transcript(exchange: &Exchange) -> String {
-    let [request, reply] =
-        [exchange.attempt.request.to_bytes(), exchange.reply_bytes()].map(|bytes| quote(&bytes));
-    printable(&format!("# {}\n{request}\n\n{reply}", exchange.probe).replace("\r\n", "\n"))
-}
-
-fn quote(bytes: &[u8]) -> String {
-    match bytes.split_at_checked(QUOTE_LIMIT_BYTES) {
-        Some((start, rest)) if !rest.is_empty() => {
-            let note = t!("audit-quote-cut", size = text::size(rest.len() as u64));
-            format!("{}\n{note}", start.to_str_lossy())
-        }
-        _ => bytes.to_str_lossy().into(),
+impl Transcript {
+    /// The request and its reply, safe in a terminal and in XML.
+    pub fn text(&self) -> String {
+        let Self { probe, request, reply, .. } = self;
+        printable(&format!("# {probe}\n{request}\n\n{reply}").replace("\r\n", "\n"))
     }
 }
 

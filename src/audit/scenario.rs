@@ -2,17 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
+use super::Order;
+use super::order::edit_each;
 use crate::body::edit::{Change, FieldEdit, NewValue};
 use crate::body::{FieldPath, json, splice};
 use crate::files::{TomlError, parse_toml};
 use crate::model::Request;
-use crate::provider::{List, Place, Problem, Provider};
+use crate::provider::{Fields, List, Place, Problem, Provider};
 use crate::text::Language;
 use crate::{signing, t};
 
@@ -57,18 +59,13 @@ pub struct Step {
     /// One of the provider's samples.
     #[serde(rename = "type")]
     pub kind: String,
-    #[serde(default, deserialize_with = "edits")]
-    set: Vec<FieldEdit>,
+    #[serde(default)]
+    set: List<FieldEdit>,
     /// It happened before the step above it, and arrives after.
     #[serde(default)]
     late: bool,
     /// Whether the shop must release the order now, or must not. `None` is not checked.
     pub releases: Option<bool>,
-}
-
-fn edits<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<FieldEdit>, D::Error> {
-    let texts = List::<String>::deserialize(from)?;
-    texts.iter().map(|text| text.parse().map_err(serde::de::Error::custom)).collect()
 }
 
 impl Scenario {
@@ -99,24 +96,62 @@ impl Scenario {
         self.translation.get(Language::current().tag())
     }
 
-    /// Each step's event, unsigned. `edits` change every event that has their field.
-    pub fn events(
-        &self,
-        provider: &Provider,
-        order: Option<&str>,
-        edits: &[FieldEdit],
-    ) -> Result<Vec<Request>> {
-        let order = order.map(|id| FieldEdit {
-            path: self.order.clone(),
-            change: Change::Set(NewValue::Text(id.into())),
-        });
-        let edits = order.iter().chain(edits).collect_vec();
+    pub(super) fn counts_releases(&self) -> bool {
+        self.steps.iter().any(|step| step.releases.is_some())
+    }
+
+    pub(super) fn expects_a_release(&self) -> bool {
+        self.steps.iter().any(|step| step.releases == Some(true))
+    }
+
+    /// Whether this step is late, or repeats the one before it.
+    pub(super) fn must_keep_state(&self, position: usize) -> bool {
+        let step = &self.steps[position];
+        let before = position.checked_sub(1).map(|before| &self.steps[before]);
+        step.late || before.is_some_and(|before| before.kind == step.kind && before.set == step.set)
+    }
+
+    pub(super) fn guards_state(&self) -> bool {
+        (0..self.steps.len()).any(|position| self.must_keep_state(position))
+    }
+
+    pub(super) fn naming_order(&self, id: &str) -> FieldEdit {
+        FieldEdit { path: self.order.clone(), change: Change::Set(NewValue::Text(id.into())) }
+    }
+
+    /// The shop's id for the order that these events are about, or else the object's.
+    pub(super) fn order_of(&self, provider: &Provider, events: &[Request]) -> String {
+        let named = |event: &Request| {
+            let places = [Place::Json(self.order.clone()), Place::Form(self.order.to_string())];
+            let fields = Fields::new(event);
+            let found = fields.first(&places).or_else(|| fields.first(&provider.event.object));
+            found.map(|(_, id)| id.text().into_owned())
+        };
+        events.iter().find_map(named).unwrap_or_default()
+    }
+
+    /// The fields that every event has in common with the first.
+    fn shared<'a>(&'a self, provider: &'a Provider) -> impl Iterator<Item = &'a FieldPath> {
         let objects =
             provider.event.object.iter().filter_map(|place| match place.unconditional() {
                 Place::Json(path) => Some(path),
                 _ => None,
             });
-        let shared = objects.chain(self.same.iter()).chain([&self.order]).collect_vec();
+        objects.chain(self.same.iter()).chain([&self.order])
+    }
+
+    /// Whether this field names the scenario's order or object.
+    pub(super) fn shares(&self, provider: &Provider, path: &FieldPath) -> bool {
+        !self.same.contains(path) && self.shared(provider).contains(path)
+    }
+
+    /// Each step's event, unsigned. `edits` change every event that has their field.
+    pub(super) fn events(
+        &self,
+        provider: &Provider,
+        edits: &[FieldEdit],
+        order: &Order,
+    ) -> Result<Vec<Request>> {
         let mut events = Vec::<Request>::new();
         let now = Timestamp::now();
         for (step, position) in self.steps.iter().zip(0..) {
@@ -125,26 +160,28 @@ impl Scenario {
             let happened = now - SignedDuration::from_secs(seconds_ago);
             let event = signing::sample(provider, Some(&step.kind), happened)?;
             let mut body = event.body().to_vec();
-            for (first, path) in events.first().into_iter().cartesian_product(&shared) {
+            for (path, first) in self.shared(provider).cartesian_product(events.first()) {
                 if let Some((old, new)) =
                     json::locate(first.body(), path).zip(json::locate(&body, path))
                 {
                     body = splice(&body, new, &first.body()[old]);
                 }
             }
-            for edit in &edits {
-                body = edit.apply(&body, event.is_form()).unwrap_or(body);
-            }
-            for edit in &step.set {
-                body = edit.apply(&body, event.is_form()).with_context(|| step.kind.clone())?;
-            }
             events.push(event.with_body(body));
         }
-        for edit in edits {
-            let fits = events.iter().any(|event| edit.apply(event.body(), event.is_form()).is_ok());
-            ensure!(fits, t!("edit-no-field", path = edit.path.to_string()));
+        edit_each(&mut events, edits)?;
+        order.apply(provider, &mut events)?;
+        for (step, event) in self.steps.iter().zip(&mut events) {
+            edit_each(std::slice::from_mut(event), &step.set).with_context(|| step.kind.clone())?;
         }
         Ok(events)
+    }
+
+    /// One that pays an order with the provider's first sample, which is the one that credits.
+    fn paying(&self, provider: &Provider) -> Self {
+        let kind = provider.sample_types().next().unwrap_or_default().to_owned();
+        let step = Step { kind, set: List::default(), late: false, releases: Some(true) };
+        Self { steps: vec![step], ..self.clone() }
     }
 }
 
@@ -166,6 +203,12 @@ impl Scenarios {
         let (all, problems): (Vec<_>, _) = read.partition_result();
         let distinct = all.into_iter().unique_by(|scenario| scenario.name.clone());
         Self { all: distinct.sorted_by(|a, b| a.name.cmp(&b.name)).collect(), problems }
+    }
+
+    /// What releases an order of this scenario's provider.
+    pub fn control_for(&self, scenario: &Scenario, provider: &Provider) -> Scenario {
+        let paid = self.all.iter().find(|one| one.name == format!("{}-paid", provider.id));
+        paid.cloned().unwrap_or_else(|| scenario.paying(provider))
     }
 
     /// By its name, which may leave out the id of `provider` at its start.

@@ -1,4 +1,4 @@
-//! Bodies made from a correct event: an awkward one, and changed ones.
+//! Bodies that a forger would make from a correct event.
 
 use std::ops::Range;
 
@@ -10,28 +10,9 @@ use crate::model::Request;
 use crate::provider::{Fields, Provider, Span, looks_like_json};
 use crate::t;
 
-/// Text both plain and escaped, so that no printer's choice keeps it, whatever its options.
-const AWKWARD_MEMBER: &str = concat!(
-    " \"hookloupe_audit\" :\r\n\t",
-    r#"{"text":"Заказ 订单 é 🎉 <&>",  "escaped": "\u00e9 a\/b/c","numbers":[1.0,2.50 ]} "#
-);
-const AWKWARD_FIELD: &str = "&hookloupe_audit=a%20b+c%2a*%7E~%D0%97%d0%b0%2F";
 /// What a forger would change first.
 const MONEY: [&str; 5] = ["amount", "total", "price", "sum", "value"];
 const FIELD_LIMIT: usize = 200;
-
-/// The event's body with a field added that no parser and printer would give back unchanged.
-pub(super) fn awkward(event: &Request) -> Option<Vec<u8>> {
-    let body = event.body();
-    if !looks_like_json(body) {
-        return event.is_form().then(|| [body, AWKWARD_FIELD.as_bytes()].concat());
-    }
-    let mut tokens = Tokens::new(body);
-    let inside = tokens.find(|token| token.kind == Kind::OpenObject)?.span.end;
-    let comma = if tokens.next()?.kind == Kind::CloseObject { "" } else { "," };
-    let added = splice(body, inside..inside, [AWKWARD_MEMBER, comma].concat().as_bytes());
-    Some([&added[..], b"\n"].concat())
-}
 
 /// Well-formed bodies that each differ in one value, with the words for the change.
 pub(super) fn changes<'a>(

@@ -37,7 +37,8 @@ pub enum Change {
 }
 
 /// It parses from `PATH=TEXT` or `PATH:=JSON`, as a [`Change::Set`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(try_from = "String")]
 pub struct FieldEdit {
     pub path: FieldPath,
     pub change: Change,
@@ -145,6 +146,14 @@ impl FromStr for FieldEdit {
     fn from_str(text: &str) -> Result<Self> {
         let (path, value) = assignment(text)?;
         Ok(Self { path, change: Change::Set(value) })
+    }
+}
+
+impl TryFrom<String> for FieldEdit {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
     }
 }
 

@@ -1,6 +1,7 @@
 //! `audit` and `scenarios`.
 
 use std::io::Write;
+use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -15,9 +16,9 @@ use super::output::{
     warn,
 };
 use super::questions::ask;
-use super::shared::{Shared, capture_id, read_input};
-use crate::audit::{self, Check, Report, Scenario, Verdict, transcript};
-use crate::engine::{self, AuditEvent, AuditOptions, Consent, Engine};
+use super::shared::{self, Shared, capture_id, read_input};
+use crate::audit::{self, Check, Commands, Report, Scenario, Verdict};
+use crate::engine::{self, AuditEvent, AuditOptions, Consent, Engine, Rig, header_changes};
 use crate::model::CaptureId;
 use crate::{files, t};
 
@@ -39,22 +40,27 @@ pub struct Audit {
     #[arg(long, group = "event", value_name = "ID", value_parser = capture_id)]
     capture: Option<CaptureId>,
     /// Play this scenario in place of the checks: a name from `hookloupe scenarios`, or a file
-    #[arg(long, group = "event", value_name = "NAME|FILE", conflicts_with = "check")]
+    #[arg(long, group = "event", value_name = "NAME|FILE", conflicts_with_all = ["check", "skip"])]
     scenario: Option<String>,
     /// Your own order id, for the scenario's events
     #[arg(long, requires = "scenario", value_name = "ID")]
     order: Option<String>,
     #[command(flatten)]
     edits: Edits,
+    /// Set a header in every request; with no value, remove it
+    #[arg(short = 'H', long, value_name = "NAME: VALUE", value_parser = shared::header)]
+    header: Vec<(String, String)>,
     /// Run only this check. Repeat it for several
-    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(Check::VARIANTS).try_map(|name| name.parse::<Check>()))]
+    #[arg(long, value_name = "NAME", value_parser = check_name())]
     check: Vec<Check>,
-    /// A shell command that prints how many times the app has acted
-    #[arg(long, value_name = "CMD")]
-    count_command: Option<String>,
-    /// The longest wait for the count to move, for an app with a slow queue [default: 3s]
-    #[arg(long, value_name = "TIME", value_parser = crate::model::parse_duration, requires = "count_command")]
-    count_wait: Option<Duration>,
+    /// Leave this check out. Repeat it for several
+    #[arg(long, value_name = "NAME", value_parser = check_name(), hide_possible_values = true)]
+    skip: Vec<Check>,
+    /// Exit with 1 also where the handler only does what the provider's own library does
+    #[arg(long)]
+    fail_on_warn: bool,
+    #[command(flatten)]
+    rig: RigOptions,
     /// Also write a JUnit report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -75,8 +81,49 @@ pub struct Audit {
     sign_unverified: bool,
 }
 
+fn check_name() -> impl TypedValueParser<Value = Check> {
+    PossibleValuesParser::new(Check::VARIANTS).try_map(|name| name.parse::<Check>())
+}
+
+/// How to look into the app, and what stands in for the provider.
+#[derive(Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct RigOptions {
+    /// A shell command that prints how many times the app has acted
+    #[arg(long, value_name = "CMD")]
+    count_command: Option<String>,
+    /// The longest wait for the count or the state to move, for an app with a slow queue [default: 3s]
+    #[arg(long, value_name = "TIME", value_parser = crate::model::parse_duration)]
+    count_wait: Option<Duration>,
+    /// A shell command that makes an order in the app. Each PATH=TEXT line that it prints is set in the events
+    #[arg(long, value_name = "CMD")]
+    order_command: Option<String>,
+    /// For a scenario: a shell command that prints the state of the order in HOOKLOUPE_ORDER
+    #[arg(long, value_name = "CMD")]
+    state_command: Option<String>,
+    /// Stand in for the provider's API on 127.0.0.1:PORT during the run
+    #[arg(long, value_name = "PORT")]
+    api_port: Option<NonZeroU16>,
+}
+
+impl RigOptions {
+    pub(super) fn rig(&self) -> Rig {
+        Rig {
+            commands: Commands {
+                count: self.count_command.clone(),
+                order: self.order_command.clone(),
+                state: self.state_command.clone(),
+            },
+            patience: self.count_wait.unwrap_or(audit::USUAL_PATIENCE),
+            api_port: self.api_port,
+        }
+    }
+}
+
 impl Audit {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
+        let is_state_used = self.scenario.is_some() || self.rig.state_command.is_none();
+        anyhow::ensure!(is_state_used, "--state-command needs --scenario.");
         let engine = shared.engine_trusting(self.ca_file.clone())?;
         let config = engine.config();
         let mut audit = engine.plan_audit(AuditOptions {
@@ -87,8 +134,9 @@ impl Audit {
             event: self.event(&engine)?,
             edits: self.edits.0.clone(),
             checks: self.check.clone(),
-            count_command: self.count_command.clone(),
-            patience: self.count_wait.unwrap_or(audit::USUAL_PATIENCE),
+            skipped: self.skip.clone(),
+            headers: header_changes(&self.header),
+            rig: self.rig.rig(),
             consent: Consent { unverified: self.sign_unverified, live: self.yes },
         })?;
         warn(audit.notice());
@@ -109,7 +157,7 @@ impl Audit {
         let report = engine.run_audit(&audit, &cancel, |sent| bar.set_position(sent as u64))?;
         drop(bar);
         if let Some(path) = &self.junit {
-            files::write_bytes(path, &report.junit()?)?;
+            files::write_bytes(path, &report.junit(self.fail_on_warn)?)?;
         }
         if let Some(path) = &self.markdown {
             files::write_bytes(path, report.markdown().as_bytes())?;
@@ -117,12 +165,12 @@ impl Audit {
         let mut out = stdout();
         if shared.json {
             report.json().try_for_each(|line| json_line(&mut out, &line))?;
-            report.notes.iter().for_each(warn);
         } else {
             self.print(&mut out, &report)?;
         }
         out.flush()?;
-        Ok((report.count(Verdict::Fail) == 0 && !cancel.is_cancelled()).into())
+        report.notes.iter().for_each(|note| warn(safe(note)));
+        Ok((!report.has_failed(self.fail_on_warn) && !cancel.is_cancelled()).into())
     }
 
     fn event(&self, engine: &Engine) -> Result<AuditEvent> {
@@ -140,22 +188,23 @@ impl Audit {
 
     fn print(&self, out: &mut impl Write, report: &Report) -> Result<()> {
         let width = report.outcomes.iter().map(|one| one.topic.name.len()).max().unwrap_or(0);
-        for audit::Outcome { topic, verdict, message, exchanges } in &report.outcomes {
+        for outcome in &report.outcomes {
+            let audit::Outcome { topic, verdict, message, exchanges } = outcome;
             let style = match verdict {
                 Verdict::Pass => GOOD,
                 Verdict::Fail => BAD,
-                Verdict::Undetermined => WARNING,
+                Verdict::Undetermined | Verdict::Warn => WARNING,
                 Verdict::Skipped => QUIET,
             };
             let word = paint(style, &format!("{:12}", verdict.to_string()));
             writeln!(out, "{word}  {:width$}  {}", topic.name, safe(message))?;
-            if *verdict == Verdict::Fail {
+            if outcome.needs_fix() {
                 writeln!(out, "{:14}{}", "", paint(QUIET, &t!("audit-why", why = &topic.why)))?;
                 writeln!(out, "{:14}{}", "", paint(QUIET, &t!("audit-fix", fix = &topic.fix)))?;
             }
             if self.verbose {
                 for exchange in exchanges {
-                    writeln!(out, "\n{}\n", safe_lines(transcript(exchange).as_bytes()))?;
+                    writeln!(out, "\n{}\n", safe_lines(exchange.text().as_bytes()))?;
                 }
             }
         }

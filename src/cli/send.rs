@@ -62,13 +62,7 @@ impl Changes {
             time: self.shift.map_or(TimeChoice::Now, TimeChoice::Shifted),
             id: if self.new_id { IdChoice::New } else { IdChoice::Keep },
             edits: self.edits.0.clone(),
-            headers: self
-                .header
-                .iter()
-                .map(|(name, value)| {
-                    (name.clone(), Some(value.clone()).filter(|value| !value.is_empty()))
-                })
-                .collect(),
+            headers: engine::header_changes(&self.header),
             ..SendOptions::default()
         })
     }

@@ -12,8 +12,8 @@ use toml::Spanned;
 
 use super::guard::{self, SecretTests};
 use super::{
-    Condition, DeliveryRules, Encrypted, Event, Handshake, List, Place, Provider, Sample, Samples,
-    Scheme, SchemeSpec, Template,
+    Api, Condition, DeliveryRules, Encrypted, Event, Handshake, Lapse, List, Place, Provider,
+    Sample, Samples, Scheme, SchemeSpec, Template,
 };
 use crate::files::{TomlError, parse_toml};
 use crate::t;
@@ -35,6 +35,8 @@ struct File {
     docs: Option<String>,
     secret: Option<String>,
     note: Option<String>,
+    #[serde(default)]
+    library_lapses: List<Lapse>,
     detect: Option<Spanned<List<Condition>>>,
     #[serde(default)]
     params: BTreeMap<String, String>,
@@ -56,6 +58,7 @@ struct File {
     objects: BTreeMap<String, String>,
     #[serde(default)]
     sample: Vec<Spanned<Sample>>,
+    api: Option<Api>,
 }
 
 /// A message, and the bytes of the file that it is about.
@@ -103,6 +106,7 @@ impl File {
             docs: self.docs,
             secret_help: self.secret,
             note: self.note,
+            library_lapses: self.library_lapses,
             has_default_detect: self.detect.is_none(),
             detect: self.detect.map_or_else(|| default_detect(&scheme).into(), Spanned::into_inner),
             params: self.params,
@@ -115,6 +119,7 @@ impl File {
             headers: self.headers,
             samples: Arc::new(OnceLock::from(Samples {
                 objects: self.objects,
+                api: self.api,
                 all: self.sample.into_iter().map(Spanned::into_inner).collect(),
             })),
             json_paths: Vec::new(),

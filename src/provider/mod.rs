@@ -2,6 +2,7 @@
 //! `docs/provider-file.md` describes the format.
 
 mod amount;
+mod api;
 mod catalogue;
 mod condition;
 mod detect;
@@ -23,6 +24,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 pub use amount::Amount;
+pub use api::{Api, Call, Named};
 pub use catalogue::Catalogue;
 pub use condition::{Condition, Given};
 pub use event::Event;
@@ -34,7 +36,7 @@ pub use samples::{Sample, Samples};
 pub use scheme::{
     Algorithm, Encoding, Entries, KeyFormat, Scheme, SignedTime, TimeFormat, TimePlace,
 };
-pub use sections::{Audience, DeliveryRules, Encrypted, Handshake, Statuses};
+pub use sections::{Audience, DeliveryRules, Encrypted, Handshake, Lapse, Statuses};
 pub use spec::SchemeSpec;
 pub use syntax::List;
 pub use template::{Filter, Part, Piece, Template};
@@ -68,6 +70,8 @@ pub struct Provider {
     pub variants: Vec<Scheme>,
     pub event: Event,
     pub delivery: DeliveryRules,
+    /// What its own library lets through or gets wrong.
+    pub library_lapses: List<Lapse>,
     pub handshakes: Vec<Handshake>,
     pub encrypted: Option<Encrypted>,
     /// What a new request carries beside its signature.

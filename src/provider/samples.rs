@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
-use super::List;
+use super::{Api, List};
 use crate::files::parse_toml;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/samples");
 
-/// The `[objects]` and `[[sample]]` tables of a provider file.
+/// The `[objects]`, `[[sample]]` and `[api]` tables of a provider file.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Samples {
@@ -18,6 +18,7 @@ pub struct Samples {
     pub objects: BTreeMap<String, String>,
     #[serde(rename = "sample")]
     pub all: Vec<Sample>,
+    pub api: Option<Api>,
 }
 
 /// `${…}` in its texts stands for a fresh value.

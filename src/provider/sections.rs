@@ -133,3 +133,15 @@ pub struct Encrypted {
     /// The parameter that holds the key.
     pub key: String,
 }
+
+words! {
+    /// What an audit would fail, but the provider's own library does.
+    Lapse {
+        AcceptsStale = "accepts-stale",
+        AcceptsFuture = "accepts-future",
+        AcceptsBadTimestamp = "accepts-bad-timestamp",
+        RefusesUnknownType = "refuses-unknown-type",
+        ReprintsBody = "reprints-body",
+        DropsEmptyValues = "drops-empty-values",
+    }
+}

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use hookloupe::model::CaptureId;
+use hookloupe::model::{CaptureId, Endpoint};
 use hookloupe::ui::audit::AuditDialog;
 
-use crate::bench::Bench;
+use crate::bench::{Bench, keys};
 use crate::harness::Drive;
 use crate::support::{Answer, App, SECRET, assert_has, snapex};
 
@@ -22,13 +22,13 @@ fn a_failed_check_shows_its_fix_and_runs_again_alone() {
     let bench = Bench::for_snapex();
     bench.add_target("Shop", &app.url, None);
     let mut window = bench.dialog(AuditDialog::new(None));
-    window.wait_for("This sends 19 requests");
+    window.wait_for("This sends 20 requests");
     assert!(app.received().is_empty());
     window.click("Run");
     window.wait_for("1 failed, 3 undetermined, 13 passed");
     window.wait_for("and so accepted a request with no signature");
     window.wait_for("Fix: Answer 400 or 401");
-    assert_eq!(app.received().len(), 19);
+    assert_eq!(app.received().len(), 20);
 
     let file = bench.folder().join("report.xml");
     window.choose("Save report…", "JUnit");
@@ -40,7 +40,7 @@ fn a_failed_check_shows_its_fix_and_runs_again_alone() {
     is_mended.store(true, Ordering::SeqCst);
     window.click("Run this check again");
     window.wait_for("3 undetermined, 14 passed");
-    assert_eq!(app.received().len(), 21);
+    assert_eq!(app.received().len(), 22);
 }
 
 #[test]
@@ -68,4 +68,49 @@ fn a_live_capture_is_pointed_out_and_a_hung_audit_stops() {
     window.wait_until("the first request", |_| !app.received().is_empty());
     window.click("Stop");
     window.wait_for("17 skipped");
+}
+
+#[test]
+fn each_endpoint_keeps_its_form_and_its_last_report_through_a_restart() {
+    let (bench, app) = (Bench::for_snapex(), App::verifying(SECRET));
+    bench.forward_to(&app.url);
+    let (name, path, provider) = ("cards".into(), "/cards".into(), Some("stripe".into()));
+    let cards = Endpoint { name, path, provider, keys: keys("whsec_cards"), ..Endpoint::default() };
+    bench.engine.save_endpoint(None, cards).unwrap();
+    let mut window = bench.dialog(AuditDialog::new(None));
+    window.fill("Count command", "echo none");
+    window.fill("Wait up to", "50ms");
+    window.click("Orders, fields and headers");
+    window.fill("Set headers", "X-Shop: 7\nAuthorization: Bearer t0ken");
+    window.wait_for("This sends 30 requests");
+    window.click("Run");
+    window.wait_for("3 undetermined, 14 passed");
+    assert!(app.received().iter().all(|request| request.header("x-shop").is_some()));
+    drop(window);
+    let saved = std::fs::read_to_string(bench.folder().join("audits.json")).unwrap();
+    assert!(saved.contains("X-Shop") && !saved.contains("t0ken") && !saved.contains(SECRET));
+
+    let mut window = bench.dialog(AuditDialog::new(None));
+    window.wait_for("echo none");
+    window.choose("Endpoint", "cards");
+    window.wait_gone("echo none");
+    assert!(!window.sees("Last report"));
+    window.choose("Endpoint", "default");
+    window.click("Last report");
+    window.wait_for("printed no whole number");
+    assert!(!window.sees("processes-once"));
+}
+
+#[test]
+fn a_remembered_report_holds_nothing_of_its_capture() {
+    let (bench, app) = (Bench::for_snapex(), App::verifying(SECRET));
+    bench.capture([snapex::event("evt_1")]);
+    bench.forward_to(&app.url);
+    let mut window = bench.dialog(AuditDialog::new(Some(CaptureId(1))));
+    window.wait_for("This sends");
+    window.click("Run");
+    window.wait_for("14 passed");
+    drop(window);
+    let saved = std::fs::read_to_string(bench.folder().join("audits.json")).unwrap();
+    assert!(saved.contains("accepts-valid") && !saved.contains("inv-evt_1"));
 }

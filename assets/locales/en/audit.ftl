@@ -14,10 +14,10 @@ audit-report-title = { $provider } handler at { $url }
 
 check-accepts-valid = Accepts a correct event
 check-accepts-valid-why = An event that the handler refuses is a payment that the shop never hears of.
-check-accepts-valid-fix = Check the URL, the secret and the raw body; paste your code's digest into the Signature tab, or give it to verify --computed.
-check-accepts-raw-bytes = Verifies the raw bytes
-check-accepts-raw-bytes-why = A handler that hashes parsed and reprinted JSON works until the first order with a slash, a decimal or a non-Latin name.
-check-accepts-raw-bytes-fix = Hash the bytes of the body as they came, before any parser or character set touches them.
+check-accepts-valid-fix = Check the URL, the event's fields and the signature. With the digest that your code computed, Hookloupe can say how it differs.
+check-accepts-raw-bytes = Verifies exactly what was sent
+check-accepts-raw-bytes-why = A handler that verifies a trimmed, decoded or reprinted body works until the first order with a space, a slash or a non-Latin name.
+check-accepts-raw-bytes-fix = Collect the whole body as bytes, and verify it before any middleware, parser or character set changes it.
 check-accepts-header-case = Reads header names in any case
 check-accepts-header-case-why = HTTP/2, tunnels and load balancers turn header names to lower case.
 check-accepts-header-case-fix = Look headers up through your framework, not by exact key in a map.
@@ -102,21 +102,19 @@ seen-acted-once = The count moved by { $moved }, as for one event.
 seen-acted-again = The count moved by { $moved } where one event moves it by { $unit }.
 seen-losers = Some copies got { $answers }, and the provider would send those again.
 seen-no-count = A reply cannot show whether the app acted. Give a count command to find out.
-seen-count-still = A correct event did not move the count within { $limit }. Use an event and an order that the app acts on, or wait longer.
+seen-count-still = A correct event did not move the count within { $limit }. Use an event that the app acts on, give an order command if it credits only its own orders, or wait longer.
 seen-slowest = The slowest answer took { $elapsed }, and the limit is { $limit }.
 seen-redirect = It answered { $answer }, pointing to { $location }.
 seen-no-redirect = No correct event was redirected.
 seen-skew-ahead = The handler's clock is { $offset } ahead of this computer's.
 seen-skew-behind = The handler's clock is { $offset } behind this computer's.
 seen-reply-text = Its reply says: “{ $text }”
-count-failed = The count command could not be run: { $cause }.
-count-timeout = The count command did not finish within { $limit }.
 count-no-number = The count command printed no whole number: “{ $output }”
 
 ## Why a correct event may have been refused
 
 refused-redirect = The provider would not follow this redirect.
-refused-signature = It probably has another secret, or hashes something other than the raw body.
+refused-signature = Such a reply is usually about the signature or a login: another secret, or a hash of something other than the raw body.
 refused-forbidden = A CSRF check, a login or a list of allowed addresses may stand before the handler; else it has another secret.
 refused-not-found = Check the path of the URL; or the handler does not know this event's order.
 refused-method = The route does not take this method.
@@ -130,7 +128,6 @@ refused-reply = { $provider } does not count this reply as a delivery.
 skip-not-accepted = The handler did not accept a correct event.
 skip-cancelled = The audit was cancelled.
 skip-body-unsigned = { $provider } does not sign the body.
-skip-body-canonical = { $provider } does not sign the raw bytes of the body.
 skip-body-shape = The body is neither a JSON object nor a form.
 skip-no-header = { $provider } puts no signature in a header.
 skip-no-time = { $provider } signs no time.
@@ -148,7 +145,7 @@ audit-notice-scenario = This sends { $requests ->
    *[other] { $requests } correct events to { $url }, and they take
 } effect in the app.
 audit-live = The event is in live mode, so the app may credit a real order several times.
-audit-no-provider = An audit needs a provider to sign as. Choose one, or on the command line give --provider or --endpoint.
+audit-no-provider = An audit needs a provider to sign as. Choose one, or an endpoint that has one.
 
 ## Scenarios
 
@@ -205,6 +202,62 @@ audit-copy = Copy as Markdown
 audit-save = Save report…
 audit-why = Why it matters: { $why }
 audit-fix = Fix: { $fix }
-audit-which-request = Which capture
+audit-which-request = Which request
 audit-request = Request
 audit-reply = Reply
+audit-warn = Warning
+audit-tally-warn = { $count ->
+    [one] 1 warning
+   *[other] { $count } warnings
+}
+probe-padded = a value with spaces around it
+probe-empty-value = an empty value
+probe-nested = a nested value whose keys are not in order
+probe-escaped = a value with quotes, slashes and non-ASCII text
+probe-split = a body whose two parts meet inside a character
+probe-control = { $kind } of another order
+seen-all-accepted = It accepted each: { $probes }.
+seen-as-library = { $provider }'s own library does the same.
+seen-no-limit-asked = { $provider } is not known to ask for a limit. One stops replays, but may also refuse a retry that keeps its first timestamp.
+seen-slowest-quick = The slowest answer took { $elapsed }. How long { $provider } waits is not known, but no provider is known to wait less than { $limit }.
+seen-restless = The command prints something else each time, so it shows nothing of the events. Nothing else may change the app during an audit.
+seen-no-race = At most one copy reached the handler, so none of them met.
+command-not-run = { $name }: it could not be run: { $cause }.
+command-timeout = { $name }: it did not finish within { $limit }.
+command-failed = { $name }: it failed ({ $status }): “{ $output }”
+state-empty = The state command printed nothing for the order “{ $order }”.
+refused-unknown = That does not show whether it refuses the signature or the event's fields; its log may.
+refused-past-signature = It answers a wrong signature otherwise, so this one got through, and it is the event that it refuses. Start from one of your own events, or add the fields and the order that it needs.
+refused-body = { $provider } counts a delivery only if the body is exactly “{ $wanted }”, and it is “{ $text }”.
+skip-no-free-text = { $provider } signs only some fields, and none of this event can be reworded.
+skip-asked = It was left out on request.
+scenario-not-whole = Not every event was accepted, so the rest shows nothing.
+scenario-no-control = Paying another order did not move the count either, so its standing still shows nothing. If the app credits only its own orders, give an order command.
+scenario-never-moved = If the app credits only its own orders, give an order command; if it asks the provider first, also a port for the stand-in API.
+scenario-no-state = The count cannot show that a late or repeated event leaves the order as it is. Give a command that prints the order's state.
+scenario-state-changed = The order's state went from “{ $before }” to “{ $after }” on { $kind }.
+scenario-state-kept = The order's state stayed “{ $state }” on { $kind }.
+scenario-state-still = The state was “{ $state }” before the first event too, so the command is not seen to follow this order.
+api-none = The file of { $provider } describes no stand-in for its API.
+api-no-port = The stand-in API cannot listen on port { $port }
+api-unused = The app never called the stand-in API. Check the API's URL in its settings.
+api-missed = The stand-in API had no answer to: { $calls }
+api-full = It holds { $limit } objects at most.
+api-no-object = The sample { $kind } holds no object with an id.
+file-bad-route = Write “{ $route }” as a method and a path, such as GET /invoices.
+audit-endpoint = Endpoint
+audit-last-report = Last report
+audit-remembered = This is an earlier report. Go back and run the audit.
+audit-more = Orders, fields and headers
+audit-headers = Set headers
+audit-headers-hint = Name: value, one a line. A credential is not remembered; a target keeps those.
+audit-bad-header = Write each header as Name: value.
+audit-bad-port = Write the port as a number from 1 to 65535.
+audit-order-command = Order command
+audit-order-command-hint = For an app that credits only its own orders: a shell command that makes one. Each PATH=TEXT line that it prints is set in the events.
+audit-state-command = State command
+audit-state-hint = Optional. A shell command that prints the state of the order in HOOKLOUPE_ORDER. A late or repeated event must not change it.
+audit-api-port = Stand-in API port
+audit-api-hint = For an app that reads the order back from the provider. Point its API URL at this port on 127.0.0.1.
+audit-checks-chosen = { $chosen } of { $all }
+audit-fail-on-warn = A warning counts as a failure

@@ -17,7 +17,6 @@ card-ahead-assumed = { $age } ahead on arrival, Hookloupe's own limit { $limit }
 card-probe = Signature probe
 card-probe-reason = { $provider } signs these wrongly on purpose
 explain-probe = This is marked as a probe, which { $provider } signs wrongly on purpose to see that it is refused. It says nothing about your key.
-seen-accepted-untimely = It answered { $answer }, and so accepted { $probe }. The provider is not known to ask for a limit, so this is advice: a limit stops replays, but may also refuse a retry that keeps its first timestamp.
 seen-slowest-no-limit = The slowest answer took { $elapsed }. How long { $provider } waits is not known.
 refused-no-content-type = { $provider } does not count a reply with no Content-Type as a delivery.
 file-place-if = A place with “if” cannot be signed, or hold a signature or a timestamp. Use a variant.

@@ -17,7 +17,6 @@ card-ahead-assumed = 到达时超前 { $age }，Hookloupe 自定上限 { $limit 
 card-probe = 签名探测
 card-probe-reason = { $provider } 故意使用错误的签名
 explain-probe = 此请求被标记为探测请求：{ $provider } 故意使用错误的签名，以确认它会被拒绝。这与你的密钥无关。
-seen-accepted-untimely = 响应为 { $answer }，即接受了{ $probe }。服务商是否要求时限未知，因此这只是建议：时限可以阻止重放，但也可能拒绝沿用原时间戳的重试。
 seen-slowest-no-limit = 最慢的响应耗时 { $elapsed }。{ $provider } 的等待时长未知。
 refused-no-content-type = { $provider } 不会把没有 Content-Type 的响应视为投递成功。
 file-place-if = 带“if”的位置不能参与签名，也不能存放签名或时间戳。请改用变体。

@@ -146,6 +146,14 @@ pub(super) fn read_event(provider: &Provider, request: &Request) -> Judgement {
     signing::judge(provider, request, &context)
 }
 
+/// Headers as they are typed, where one with no value is to be removed.
+pub fn header_changes(typed: &[(String, String)]) -> Vec<(String, Option<String>)> {
+    let change = |(name, value): &(String, String)| {
+        (name.clone(), (!value.is_empty()).then(|| value.clone()))
+    };
+    typed.iter().map(change).collect()
+}
+
 fn set_headers(request: &mut Request, options: &SendOptions) -> Result<()> {
     for (name, value) in &options.headers {
         match value {

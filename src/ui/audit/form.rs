@@ -1,21 +1,26 @@
 //! What to audit, and with what.
 
 use anyhow::{Context, Result};
-use egui::Ui;
+use egui::{CollapsingHeader, Ui};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
-use crate::audit::{Scenario, Scenarios, USUAL_PATIENCE};
-use crate::engine::{AuditEvent, AuditOptions, Consent, field_edits};
-use crate::model::CaptureId;
-use crate::t;
+use super::rig::{RigFields, filled, unless_secret};
+use crate::audit::{Check, Scenario, Scenarios};
+use crate::engine::{AuditEvent, AuditOptions, Config, Consent, field_edits, header_changes};
+use crate::model::{CaptureId, Endpoint};
 use crate::ui::context::AppContext;
 use crate::ui::editor::Sample;
 use crate::ui::editor::choices::Choices;
 use crate::ui::job::Derived;
 use crate::ui::theme::Tone;
 use crate::ui::widgets::{self, Field, SecretField, form_row};
+use crate::{redact, t};
 
-/// What is kept until the app closes, for the next audit. A secret is not.
-#[derive(Clone, Default)]
+/// What is kept for the endpoint's next audit. A secret is not.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Typed {
     place: Choices,
     is_scenario: bool,
@@ -23,11 +28,55 @@ pub(super) struct Typed {
     scenario: String,
     order: String,
     edits: String,
-    count_command: String,
-    patience: String,
+    headers: String,
+    rig: RigFields,
+    skipped: Vec<Check>,
+    pub fails_on_warn: bool,
+}
+
+impl Typed {
+    /// For a file.
+    pub fn without_secrets(&self, config: &Config) -> Self {
+        let is_plain = |line: &&str| {
+            line.split_once(':').is_some_and(|(name, _)| !redact::names_a_credential(name.trim()))
+        };
+        let mut safe = Self {
+            edits: unless_secret(&self.edits, config),
+            headers: unless_secret(&self.headers.lines().filter(is_plain).join("\n"), config),
+            rig: self.rig.without_secrets(config),
+            ..self.clone()
+        };
+        safe.place.hide_secrets(config);
+        safe
+    }
+
+    fn show_checks(&mut self, ui: &mut Ui) {
+        let (all, chosen) = (Check::VARIANTS.len(), Check::VARIANTS.len() - self.skipped.len());
+        let list = CollapsingHeader::new(t!("audit-checks-chosen", chosen = chosen, all = all));
+        list.id_salt("checks").show(ui, |ui| {
+            for &check in Check::VARIANTS {
+                let mut runs = !self.skipped.contains(&check);
+                if ui.checkbox(&mut runs, check.topic().title).changed() {
+                    self.skipped.retain(|skipped| *skipped != check);
+                    self.skipped.extend((!runs).then_some(check));
+                }
+            }
+        });
+        ui.checkbox(&mut self.fails_on_warn, t!("audit-fail-on-warn"));
+    }
+
+    fn headers(&self) -> Result<Vec<(String, String)>> {
+        let lines = self.headers.lines().filter(|line| !line.trim().is_empty());
+        let header = |line: &str| {
+            let (name, value) = line.split_once(':').with_context(|| t!("audit-bad-header"))?;
+            Ok((name.trim().to_owned(), value.trim().to_owned()))
+        };
+        lines.map(header).collect()
+    }
 }
 
 pub(super) struct AuditForm {
+    pub endpoint: String,
     pub typed: Typed,
     capture: Option<CaptureId>,
     uses_capture: bool,
@@ -36,23 +85,36 @@ pub(super) struct AuditForm {
 }
 
 impl AuditForm {
-    pub fn new(context: &AppContext, last: Option<Typed>, capture: Option<CaptureId>) -> Self {
-        let (config, mut typed) = (&context.config, last.unwrap_or_default());
+    pub fn new(
+        context: &AppContext,
+        endpoint: &Endpoint,
+        last: Option<Typed>,
+        capture: Option<CaptureId>,
+    ) -> Self {
+        let provider = endpoint.provider.clone().unwrap_or_default();
+        let fresh =
+            || Typed { sample: Sample { provider, ..Sample::default() }, ..Typed::default() };
+        let (config, mut typed) = (&context.config, last.unwrap_or_else(fresh));
         typed.is_scenario &= capture.is_none();
         typed.sample.settle(config);
-        let endpoint = config.home_endpoint(&typed.sample.provider);
         typed.place.suggest(config, context.engine.suggested_place(&endpoint.name));
         let (secret, scenarios) = Default::default();
-        Self { typed, capture, uses_capture: capture.is_some(), secret, scenarios }
+        Self {
+            endpoint: endpoint.name.clone(),
+            typed,
+            capture,
+            uses_capture: capture.is_some(),
+            secret,
+            scenarios,
+        }
     }
 
-    pub fn options(&self) -> Result<AuditOptions> {
+    pub fn options(&self, config: &Config) -> Result<AuditOptions> {
         let Typed { place, sample, .. } = &self.typed;
         if let Some(reason) = place.blocked() {
             anyhow::bail!(reason);
         }
         let sending = place.options(self.secret.secret())?;
-        let filled = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let (provider, event) = match self.capture {
             _ if self.typed.is_scenario => {
                 let scenario = self.scenario().with_context(|| t!("audit-choose-scenario"))?;
@@ -63,25 +125,34 @@ impl AuditForm {
             Some(id) if self.uses_capture => (None, AuditEvent::Capture(id)),
             _ => (Some(sample.provider.clone()), AuditEvent::Sample(sample.kind.clone())),
         };
-        let patience = filled(&self.typed.patience).map(|text| {
-            let in_seconds = text.parse().map(std::time::Duration::from_secs);
-            in_seconds
-                .or_else(|_| crate::model::parse_duration(&text))
-                .ok()
-                .with_context(|| t!("audit-bad-wait"))
-        });
+        // Another provider's events are signed with that provider's own endpoint's secret.
+        let endpoint =
+            config.endpoint(&self.endpoint).filter(|endpoint| match &endpoint.provider {
+                Some(_) => endpoint.provider == provider,
+                None => !endpoint.keys.secrets.is_empty(),
+            });
         Ok(AuditOptions {
             to: sending.to,
             key: sending.key,
-            endpoint: None,
+            endpoint: endpoint.map(|endpoint| endpoint.name.clone()),
             provider,
             event,
             edits: field_edits(&self.typed.edits)?,
             checks: Vec::new(),
-            count_command: filled(&self.typed.count_command),
-            patience: patience.transpose()?.unwrap_or(USUAL_PATIENCE),
+            skipped: self.typed.skipped.clone(),
+            headers: header_changes(&self.typed.headers()?),
+            rig: self.typed.rig.rig(self.typed.is_scenario, self.has_api(config))?,
             consent: Consent::default(),
         })
+    }
+
+    /// Whether the provider's file describes a stand-in for its API.
+    fn has_api(&self, config: &Config) -> bool {
+        let id = match self.scenario() {
+            Some(scenario) if self.typed.is_scenario => &scenario.provider,
+            Some(_) | None => &self.typed.sample.provider,
+        };
+        config.catalogue.get(id).is_some_and(|provider| provider.samples().api.is_some())
     }
 
     /// The chosen one, or else the first for the provider that the user has set up.
@@ -113,32 +184,28 @@ impl AuditForm {
         } else {
             self.show_event(ui, context)
         }
+        let has_api = self.has_api(&context.config);
         let typed = &mut self.typed;
-        form_row(ui, t!("audit-edits"), |ui| {
-            Field::new(t!("audit-edits"), &mut typed.edits)
-                .hint("data.amount=19.99")
-                .mono()
-                .rows(1)
-                .show(ui);
-            widgets::hint(ui, t!("audit-edits-hint"));
-        });
-        form_row(ui, t!("audit-count"), |ui| {
-            let example = "sqlite3 shop.db 'SELECT count(*) FROM payments'";
-            let command = |ui: &mut Ui| {
-                Field::new(t!("audit-count"), &mut typed.count_command)
-                    .hint(example)
-                    .mono()
-                    .show(ui)
-            };
-            widgets::split(ui, command, |ui| {
-                let usual = humantime::format_duration(USUAL_PATIENCE).to_string();
-                Field::new(t!("audit-wait"), &mut typed.patience).hint(usual).width(44.0).show(ui);
-                widgets::quiet(ui, t!("audit-wait"));
+        typed.rig.show_readings(ui, is_scenario);
+        let is_in_use = typed.rig.has_orders()
+            || typed.fails_on_warn
+            || !(typed.edits.is_empty() && typed.headers.is_empty() && typed.skipped.is_empty());
+        let more = CollapsingHeader::new(t!("audit-more")).id_salt(&self.endpoint);
+        // What is in use stays in sight, as Run will run its commands.
+        more.open(is_in_use.then_some(true)).show_unindented(ui, |ui| {
+            typed.rig.show_orders(ui, has_api);
+            form_row(ui, t!("audit-edits"), |ui| {
+                let field = Field::new(t!("audit-edits"), &mut typed.edits);
+                field.hint("data.amount=19.99").mono().rows(1).show(ui);
+                widgets::hint(ui, t!("audit-edits-hint"));
             });
-            widgets::hint(
-                ui,
-                if is_scenario { t!("audit-count-scenario") } else { t!("audit-count-checks") },
-            );
+            form_row(ui, t!("audit-headers"), |ui| {
+                Field::new(t!("audit-headers"), &mut typed.headers).mono().rows(1).show(ui);
+                widgets::hint(ui, t!("audit-headers-hint"));
+            });
+            if !is_scenario {
+                form_row(ui, t!("audit-kind-checks"), |ui| typed.show_checks(ui));
+            }
         });
     }
 

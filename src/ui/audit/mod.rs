@@ -1,24 +1,27 @@
 //! "Audit handler…": the checks and the scenarios, and their results.
 
 mod form;
+mod memory;
 mod results;
+mod rig;
 
 use std::sync::Arc;
 
 use anyhow::Result;
-use egui::{Id, Ui};
+use egui::Ui;
 
 use self::form::AuditForm;
+use self::memory::Memory;
 use self::results::Results;
 use crate::audit::{Check, Report};
-use crate::engine::{Audit, AuditOptions, Plan, Question};
+use crate::engine::{Audit, AuditEvent, AuditOptions, Plan, Question};
 use crate::model::CaptureId;
 use crate::t;
 use crate::ui::context::{AppContext, Dialog};
 use crate::ui::job::{Derived, Job};
-use crate::ui::questions;
 use crate::ui::theme::{Tone, icon};
-use crate::ui::widgets::{self, Button, Modal};
+use crate::ui::widgets::{self, Button, Modal, form_row};
+use crate::ui::{questions, verdict};
 
 const WIDTH: f32 = 780.0;
 
@@ -35,14 +38,17 @@ struct Ready {
 
 pub struct AuditDialog {
     capture: Option<CaptureId>,
-    /// Made in the first frame, from what was typed last time.
+    /// The endpoint that the capture came to.
+    home: Derived<(), Option<String>>,
+    memory: Option<Memory>,
+    /// Made from what was typed last time.
     form: Option<AuditForm>,
     plan: Derived<(AuditOptions, u64), Planned>,
     running: Job<Result<Report>>,
     /// The running audit repeats one check of the results.
     is_partial: bool,
-    /// With the options that gave them.
-    results: Option<(Results, AuditOptions)>,
+    /// With the options that gave them, unless they are remembered from before.
+    results: Option<(Results, Option<AuditOptions>)>,
     /// Of the audit that is running.
     started: Option<AuditOptions>,
     error: Option<String>,
@@ -53,6 +59,8 @@ impl AuditDialog {
     pub fn new(capture: Option<CaptureId>) -> Self {
         Self {
             capture,
+            home: Derived::default(),
+            memory: None,
             form: None,
             plan: Derived::default(),
             running: Job::default(),
@@ -79,26 +87,79 @@ impl AuditDialog {
         });
     }
 
+    fn fails_on_warn(&self) -> bool {
+        self.form.as_ref().is_some_and(|form| form.typed.fails_on_warn)
+    }
+
     fn collect(&mut self) {
-        match (self.running.take(), &mut self.results) {
-            (None, _) => {}
-            (Some(Err(cause)), _) => self.error = Some(format!("{cause:#}")),
-            (Some(Ok(report)), Some((results, _))) if self.is_partial => results.update(report),
-            (Some(Ok(report)), _) => {
-                self.results = self.started.take().map(|options| (Results::new(report), options))
-            }
+        let report = match self.running.take() {
+            None => return,
+            Some(Err(cause)) => return self.error = Some(format!("{cause:#}")),
+            Some(Ok(report)) => report,
+        };
+        match &mut self.results {
+            Some((results, _)) if self.is_partial => results.update(report),
+            Some(_) | None => self.results = Some((Results::new(report), self.started.take())),
+        }
+        if let (Some((results, Some(options))), Some(form), Some(memory)) =
+            (&self.results, &self.form, &mut self.memory)
+        {
+            let is_of_capture = matches!(options.event, AuditEvent::Capture(_));
+            memory.set_report(&form.endpoint, results.report(), is_of_capture);
+        }
+    }
+
+    /// The capture's endpoint, else the one audited last, else one that has a provider.
+    /// `None` while the capture is being read.
+    fn first_endpoint(&mut self, ui: &Ui, context: &AppContext) -> Option<String> {
+        let (config, capture) = (&context.config, self.capture);
+        let home = self.home.get(ui.ctx(), (), || {
+            let engine = context.engine.clone();
+            move || Some(engine.history().summaries(&[capture?]).ok()?.pop()?.endpoint)
+        })?;
+        let wanted = home.as_deref().or(self.memory.as_ref().map(Memory::last_endpoint));
+        let set_up = config.endpoints.iter().find(|endpoint| endpoint.provider.is_some());
+        let endpoint = wanted.and_then(|name| config.endpoint(name)).or(set_up);
+        Some(endpoint.unwrap_or(config.default_endpoint()).name.clone())
+    }
+
+    /// The endpoint whose form is shown, and its last report.
+    fn show_endpoint(&mut self, ui: &mut Ui, context: &mut AppContext) {
+        let shown = self.form.as_ref().map(|form| form.endpoint.clone());
+        let Some(mut name) = shown.clone().or_else(|| self.first_endpoint(ui, context)) else {
+            return;
+        };
+        let (config, Some(memory)) = (context.config.clone(), &self.memory) else { return };
+        if config.endpoints.len() > 1 && self.capture.is_none() {
+            form_row(ui, t!("audit-endpoint"), |ui| {
+                let names = config.endpoints.iter().map(|one| (one.name.clone(), one.name.clone()));
+                widgets::dropdown(ui, t!("audit-endpoint"), &mut name, names);
+            });
+        }
+        if let Some((at, report)) = memory.report(&name) {
+            ui.horizontal(|ui| {
+                if Button::new(t!("audit-last-report")).show(ui).clicked() {
+                    self.results = Some((Results::new(report.clone()), None));
+                }
+                widgets::quiet(ui, format!("{}: {}", verdict::clock(*at), report.tally()));
+            });
+        }
+        if shown.as_ref() != Some(&name) {
+            let endpoint = config.endpoint_or_default(&name);
+            self.form = Some(AuditForm::new(context, endpoint, memory.form(&name), self.capture));
         }
     }
 
     /// Gives the options once the user has been told what they will send.
     fn show_form(&mut self, ui: &mut Ui, context: &mut AppContext) -> Result<Ready, String> {
-        let memory = Id::unique("audit form");
-        let form = self.form.get_or_insert_with(|| {
-            AuditForm::new(context, ui.data(|data| data.get_temp(memory)), self.capture)
-        });
-        ui.add_enabled_ui(!self.running.is_running(), |ui| form.show(ui, context));
-        ui.data_mut(|data| data.insert_temp(memory, form.typed.clone()));
-        let mut options = form.options().map_err(|cause| cause.to_string())?;
+        let is_idle = !self.running.is_running();
+        ui.add_enabled_ui(is_idle, |ui| self.show_endpoint(ui, context));
+        let (Some(form), Some(memory)) = (&mut self.form, &mut self.memory) else {
+            return Err(String::new());
+        };
+        ui.add_enabled_ui(is_idle, |ui| form.show(ui, context));
+        memory.set_form(&form.endpoint, &form.typed, &context.config);
+        let mut options = form.options(&context.config).map_err(|cause| cause.to_string())?;
         let (engine, wanted) = (&context.engine, (options.clone(), context.config_revision));
         let is_current = self
             .plan
@@ -149,6 +210,7 @@ impl Frame<'_> {
     fn body(&mut self, ui: &mut Ui) {
         let Self { dialog, context, ready } = self;
         let is_running = dialog.running.is_running();
+        let fails_on_warn = dialog.fails_on_warn();
         let Some((results, options)) = &mut dialog.results else {
             *ready = dialog.show_form(ui, context);
             if let Some(why) = ready.as_ref().err().filter(|why| !why.is_empty()) {
@@ -156,8 +218,13 @@ impl Frame<'_> {
             }
             return;
         };
-        if let Some(check) = results.show(ui, is_running) {
-            let options = options.clone();
+        let blocked = match options {
+            Some(_) => is_running.then(|| t!("audit-running")),
+            None => Some(t!("audit-remembered")),
+        };
+        if let Some((check, options)) =
+            results.show(ui, blocked, fails_on_warn).zip(options.clone())
+        {
             dialog.start(ui, context, options, Some(check));
         }
     }
@@ -173,12 +240,13 @@ impl Frame<'_> {
             ui.add(egui::Spinner::new().size(14.0).color(Tone::Quiet.color(ui)));
             return;
         }
+        let fails_on_warn = dialog.fails_on_warn();
         if let Some((results, options)) = &mut dialog.results {
-            let again = Button::new(t!("audit-run-again")).primary().icon(icon::REPEAT).show(ui);
+            let again = Button::new(t!("audit-run-again")).primary().icon(icon::REPEAT);
+            let runs_again = options.is_some() && again.show(ui).clicked();
             let back = Button::new(t!("audit-back")).icon(icon::ARROW_LEFT).show(ui);
-            results.buttons(ui, context);
-            if again.clicked() {
-                let options = options.clone();
+            results.buttons(ui, context, fails_on_warn);
+            if runs_again && let Some(options) = options.clone() {
                 dialog.start(ui, context, options, None);
             } else if back.clicked() {
                 dialog.results = None;
@@ -209,6 +277,7 @@ impl Frame<'_> {
 impl Dialog for AuditDialog {
     fn show(&mut self, ui: &mut Ui, context: &mut AppContext) -> bool {
         self.collect();
+        self.memory.get_or_insert_with(|| Memory::open(context)).keep(ui.ctx(), context);
         let modal = Modal::new(t!("audit-title")).width(WIDTH).error(self.error.clone());
         let mut frame = Frame { dialog: self, context, ready: Err(String::new()) };
         modal.show(ui, &mut frame, |ui, frame| frame.body(ui), |ui, frame| frame.buttons(ui))

@@ -1,11 +1,12 @@
 //! An audit's results: a line for each check, which opens to its requests and its fix.
 
-use bstr::ByteSlice;
+use std::cmp::Reverse;
+
 use bytes::Bytes;
 use egui::{Frame, Label, Margin, Role, Sense, Ui, WidgetInfo, vec2};
 use itertools::Itertools;
 
-use crate::audit::{Check, Exchange, Outcome, Report, Verdict};
+use crate::audit::{Check, Outcome, Report, Transcript, Verdict};
 use crate::t;
 use crate::ui::body::{BodyView, SaveBar};
 use crate::ui::context::AppContext;
@@ -16,14 +17,15 @@ const VERDICT_WIDTH: f32 = 128.0;
 const MESSAGE_INDENT: i8 = 29;
 const EXCHANGE_ROWS: usize = 12;
 
-type Writer = fn(&Report) -> Vec<u8>;
+/// It is told whether a warning counts as a failure.
+type Writer = fn(&Report, bool) -> Vec<u8>;
 
 /// Each with the name of its file.
 const FORMATS: [(&str, &str, Writer); 3] = [
-    ("Markdown", "audit.md", |report| report.markdown().into()),
+    ("Markdown", "audit.md", |report, _| report.markdown().into()),
     // Writing to memory cannot fail.
-    ("JUnit", "audit.xml", |report| report.junit().unwrap_or_default()),
-    ("JSON", "audit.jsonl", |report| (report.json().join("\n") + "\n").into()),
+    ("JUnit", "audit.xml", |report, fails_on_warn| report.junit(fails_on_warn).unwrap_or_default()),
+    ("JSON", "audit.jsonl", |report, _| (report.json().join("\n") + "\n").into()),
 ];
 
 /// The check whose details are shown.
@@ -43,18 +45,22 @@ pub(super) struct Results {
 }
 
 impl Results {
-    /// Failures come first, and an only one is open.
+    /// The worst come first, and an only failure is open.
     pub fn new(report: Report) -> Self {
         let is_failure = |&at: &usize| report.outcomes[at].verdict == Verdict::Fail;
-        let (failures, others): (Vec<_>, Vec<_>) = (0..report.outcomes.len()).partition(is_failure);
-        let open = failures.iter().exactly_one().ok().map(|&only| Open::at(&report, only));
+        let only = (0..report.outcomes.len()).filter(is_failure).exactly_one().ok();
+        let open = only.map(|only| Open::at(&report, only));
         // The steps of a scenario stay in the order that they were sent in.
         let are_checks = report.outcomes.iter().all(|one| one.topic.name.parse::<Check>().is_ok());
-        let mut order = [failures, others].concat();
-        if !are_checks {
-            order.sort();
+        let mut order = Vec::from_iter(0..report.outcomes.len());
+        if are_checks {
+            order.sort_by_key(|&at| Reverse(report.outcomes[at].verdict.max(Verdict::Skipped)));
         }
         Self { report, order, open, saving: None }
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.report
     }
 
     pub fn update(&mut self, newer: Report) {
@@ -63,16 +69,19 @@ impl Results {
         self.saving = None;
     }
 
-    /// Gives the check that the user wants to run again.
-    pub fn show(&mut self, ui: &mut Ui, is_running: bool) -> Option<Check> {
+    /// Gives the check that the user wants to run again. `blocked` is why none can be.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        blocked: Option<String>,
+        fails_on_warn: bool,
+    ) -> Option<Check> {
         let worst = self.report.outcomes.iter().map(|one| one.verdict).max();
-        let tone = worst
-            .filter(|&worst| worst != Verdict::Skipped)
-            .map_or(Tone::Good, |worst| look(worst).0);
-        let tone = if self.report.count(Verdict::Pass) == 0 && tone == Tone::Good {
-            Tone::Plain
-        } else {
-            tone
+        let tone = match worst {
+            _ if self.report.has_failed(fails_on_warn) => Tone::Bad,
+            Some(Verdict::Warn | Verdict::Undetermined) => Tone::Warning,
+            _ if self.report.count(Verdict::Pass) > 0 => Tone::Good,
+            _ => Tone::Plain,
         };
         widgets::notice(ui, tone, self.report.tally(), |ui| {
             widgets::quiet(ui, &self.report.title);
@@ -89,9 +98,9 @@ impl Results {
             let open = self.open.as_mut().filter(|open| open.position == position);
             let (is_open, clicked) = (open.is_some(), row(ui, outcome, open.is_some()));
             if let Some(open) = open {
-                again = open.show(ui, outcome, is_running);
+                again = open.show(ui, outcome, blocked.clone());
                 ui.add_space(6.0);
-            } else if outcome.verdict >= Verdict::Undetermined {
+            } else if outcome.verdict >= Verdict::Warn {
                 let margin = Margin { left: MESSAGE_INDENT, bottom: 6, ..Margin::ZERO };
                 Frame::new()
                     .inner_margin(margin)
@@ -105,13 +114,13 @@ impl Results {
     }
 
     /// From the right, beside the dialog's own.
-    pub fn buttons(&mut self, ui: &mut Ui, context: &mut AppContext) {
+    pub fn buttons(&mut self, ui: &mut Ui, context: &mut AppContext, fails_on_warn: bool) {
         let report = &self.report;
         let save = Button::new(t!("audit-save")).icon(icon::SAVE).show(ui);
         egui::Popup::menu(&save).show(|ui| {
             for (format, file, write) in FORMATS {
                 if widgets::menu_item(ui, format, file).clicked() {
-                    self.saving = Some((SaveBar::named(file), write(report).into()));
+                    self.saving = Some((SaveBar::named(file), write(report, fails_on_warn).into()));
                 }
             }
         });
@@ -124,7 +133,8 @@ impl Results {
 
 fn look(verdict: Verdict) -> (Tone, &'static str) {
     match verdict {
-        Verdict::Pass => (Tone::Good, icon::CHECK),
+        Verdict::Warn => (Tone::Warning, icon::WARNING),
+        Verdict::Pass => (Tone::Quiet, icon::CHECK),
         Verdict::Fail => (Tone::Bad, icon::CROSS),
         Verdict::Undetermined => (Tone::Warning, icon::QUESTION),
         Verdict::Skipped => (Tone::Quiet, icon::MINUS),
@@ -149,8 +159,7 @@ fn row(ui: &mut Ui, outcome: &Outcome, is_open: bool) -> bool {
     widgets::quiet(&mut line, if is_open { icon::CARET_DOWN } else { icon::CARET_RIGHT });
     let word = widgets::status(&mut line, tone, mark, outcome.verdict.word());
     line.add_space((VERDICT_WIDTH - word.rect.width()).max(0.0));
-    let title = |ui: &mut Ui| ui.label(&outcome.topic.title);
-    widgets::split(&mut line, title, |ui| widgets::mono(ui, Tone::Quiet, &outcome.topic.name));
+    line.add(Label::new(&outcome.topic.title).truncate());
     response.clicked()
 }
 
@@ -162,21 +171,20 @@ impl Open {
         Self { position, exchange, shows_reply: false, view: None }
     }
 
-    fn show(&mut self, ui: &mut Ui, outcome: &Outcome, is_running: bool) -> Option<Check> {
+    fn show(&mut self, ui: &mut Ui, outcome: &Outcome, blocked: Option<String>) -> Option<Check> {
         let Outcome { topic, verdict, message, exchanges } = outcome;
         let tone = if *verdict == Verdict::Fail { Tone::Bad } else { Tone::Plain };
         let shown = widgets::card(ui, tone, |ui| {
             ui.add(Label::new(message).wrap());
             widgets::quiet(ui, t!("audit-why", why = &topic.why));
-            if *verdict == Verdict::Fail {
+            if outcome.needs_fix() {
                 widgets::quiet(ui, t!("audit-fix", fix = &topic.fix));
             }
             let check = if *verdict == Verdict::Skipped { None } else { topic.name.parse().ok() };
             let again = |ui: &mut Ui| {
                 let check = check?;
                 let button = Button::new(t!("audit-run-check")).icon(icon::REPEAT);
-                let busy = is_running.then(|| t!("audit-running"));
-                button.blocked(busy).show(ui).clicked().then_some(check)
+                button.blocked(blocked).show(ui).clicked().then_some(check)
             };
             // A check that sent nothing would say the same again.
             exchanges.first()?;
@@ -188,12 +196,12 @@ impl Open {
         shown.inner
     }
 
-    fn choose(&mut self, ui: &mut Ui, exchanges: &[Exchange]) {
+    fn choose(&mut self, ui: &mut Ui, exchanges: &[Transcript]) {
         let sides = [(false, t!("audit-request")), (true, t!("audit-reply"))];
         let mut is_changed = widgets::segments(ui, &mut self.shows_reply, sides);
         if exchanges.len() > 1 {
             let status =
-                |one: &Exchange| one.status().map_or("–".into(), |code| code.to_string());
+                |one: &Transcript| one.status.map_or("–".into(), |code| code.to_string());
             let named = exchanges.iter().map(|one| format!("{}  {}", status(one), one.probe));
             let name = t!("audit-which-request");
             is_changed |= widgets::dropdown(ui, name, &mut self.exchange, named.enumerate());
@@ -202,10 +210,10 @@ impl Open {
     }
 }
 
-fn view(exchange: &Exchange, of_reply: bool) -> BodyView {
-    let bytes = if of_reply { exchange.reply_bytes() } else { exchange.attempt.request.to_bytes() };
+fn view(exchange: &Transcript, of_reply: bool) -> BodyView {
+    let whole = if of_reply { &exchange.reply } else { &exchange.request };
     // A head's lines always end in CRLF, so marking each would only hide what matters.
-    let (head, body) = bytes.split_at(bytes.find("\r\n\r\n").map_or(0, |at| at + 4));
-    let text = [&head.replace("\r\n", "\n"), body].concat();
+    let (head, body) = whole.split_at(whole.find("\r\n\r\n").map_or(0, |at| at + 4));
+    let text = head.replace("\r\n", "\n") + body;
     BodyView::new(text, false).named(exchange.probe.clone()).bare(EXCHANGE_ROWS)
 }

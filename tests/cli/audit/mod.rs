@@ -1,8 +1,12 @@
 //! `audit`: a sound handler fails nothing, and each fault fails just its own check.
 
+#[cfg(unix)]
+mod orders;
+#[cfg(unix)]
+mod proof;
 pub mod shop;
 
-use hookloupe::audit::{USUAL_PATIENCE, Verdict};
+use hookloupe::audit::Verdict;
 use hookloupe::engine::{AuditEvent, AuditOptions, Engine, ListenOptions, OpenOptions};
 use hookloupe::model::{Endpoint, KeyChoice, Keys, ReplyRules, Secret};
 use hookloupe::signing::key::generate_for;
@@ -109,7 +113,7 @@ fn a_refused_correct_event_is_explained_and_ends_the_audit() {
     let dated = "HTTP/1.1 400 No\r\nDate: Tue, 01 Jan 2019 00:00:00 GMT\r\nContent-Length: 7\r\n\r\ntoo old";
     let app = App::new(|_| Answer::Raw(dated.into()));
     let ran = audit(&home, &app, "").ends_with(1);
-    assert_eq!((with_result(&ran, "skipped").len(), app.received().len()), (16, 1));
+    assert_eq!((with_result(&ran, "skipped").len(), app.received().len()), (16, 3));
     for part in ["400 Bad Request", "“too old”", "behind this computer's"] {
         assert_has(&message(&ran, "accepts-valid"), part);
     }
@@ -154,8 +158,9 @@ fn every_provider_can_be_audited() {
             event: AuditEvent::Sample(None),
             edits: Vec::new(),
             checks: Vec::new(),
-            count_command: None,
-            patience: USUAL_PATIENCE,
+            skipped: Vec::new(),
+            headers: Vec::new(),
+            rig: Default::default(),
             consent: Default::default(),
         });
         let report = engine.run_audit(&audit.unwrap(), &Default::default(), |_| {}).unwrap();
@@ -217,7 +222,7 @@ fn reports_keep_a_handlers_words_as_text() {
         &home.refused(&format!("audit {} --junit no/such/out.xml", app.url)),
         "cannot be written",
     );
-    assert_eq!(app.received().len(), 1);
+    assert_eq!(app.received().len(), 3);
 }
 
 #[test]

@@ -39,6 +39,9 @@ pub enum Fault {
     Races,
     TrustsIdHeader,
     ActsBeforeCheckingTime,
+    /// It also takes any time in the future.
+    ActsBeforeAnyCheck,
+    CreditsEveryCopy,
     /// Through a queue.
     ReleasesOnPartPayment,
 }
@@ -64,11 +67,15 @@ impl Shop {
         let is_capitalised = String::from_utf8_lossy(&request.head).contains("Webhook-Signature");
         require(is_capitalised || fault != Fault::ExactHeaderCase, 400)?;
         let time = request.header("webhook-timestamp").ok_or(400u16)?;
-        self.check_signature(request, &time)?;
+        let signed = self.check_signature(request, &time);
+        if signed.is_err() && fault == Fault::ActsBeforeAnyCheck {
+            self.release();
+        }
+        signed?;
         let is_fresh = match time.parse::<i64>().map(|time| snapex::now() - time) {
             Ok(-300..=300) => true,
             Ok(301..) => fault == Fault::NoPastLimit,
-            Ok(_) => fault == Fault::NoFutureLimit,
+            Ok(_) => matches!(fault, Fault::NoFutureLimit | Fault::ActsBeforeAnyCheck),
             Err(_) => fault == Fault::NanIsFresh,
         };
         if !is_fresh && fault == Fault::ActsBeforeCheckingTime {
@@ -88,7 +95,9 @@ impl Shop {
         if fault == Fault::Races {
             std::thread::sleep(Duration::from_millis(300));
         }
-        let is_new = self.seen.lock().insert(id) || (fault == Fault::Races && was_unseen);
+        let is_new = self.seen.lock().insert(id)
+            || (fault == Fault::Races && was_unseen)
+            || fault == Fault::CreditsEveryCopy;
         require(is_new || fault != Fault::RefusesRepeats, 409)?;
         let is_part = kind == "invoice.partially_paid" && fault == Fault::ReleasesOnPartPayment;
         if is_new && (kind == "invoice.paid" || is_part) {
@@ -117,7 +126,8 @@ impl Shop {
     }
 
     fn release(&self) {
-        let mut orders = std::fs::OpenOptions::new().append(true).open(&self.orders).unwrap();
+        let mut orders =
+            std::fs::OpenOptions::new().create(true).append(true).open(&self.orders).unwrap();
         if !matches!(self.fault, Fault::Queue | Fault::ReleasesOnPartPayment) {
             return orders.write_all(b"order\n").unwrap();
         }
