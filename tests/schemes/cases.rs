@@ -17,7 +17,7 @@ fn explain(case: &Case, request: &Request, keys: &Keys) -> Evidence {
 #[test]
 fn every_built_in_file_loads() {
     assert_eq!(CATALOGUE.problems(), []);
-    assert_eq!(CATALOGUE.all().len(), 52);
+    assert_eq!(CATALOGUE.all().len(), 55);
     for provider in CATALOGUE.all() {
         assert!(provider.docs.is_some() && provider.secret_help.is_some(), "{}", provider.id);
     }
@@ -33,7 +33,7 @@ fn every_case_gets_its_verdicts() {
             wrong.push(format!("{}: {found:?}", case.name));
         }
     }
-    assert_eq!((CASES.len(), wrong), (660, Vec::new()));
+    assert_eq!((CASES.len(), wrong), (683, Vec::new()));
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn unknown_request() -> Message {
 fn providers_are_listed_searched_and_shown() {
     let home = Home::default();
     let all = home.json("providers");
-    assert_eq!(all.len(), 52);
+    assert_eq!(all.len(), 55);
     assert!(all.iter().any(|record| record["id"] == "snapex" && record["name"] == "SnapEX Pay"));
     let found = home.json("providers list x-hub-signature");
     assert_eq!(
@@ -97,7 +97,7 @@ fn a_file_is_checked_added_used_and_removed() {
     assert_has(&home.refused("providers remove acme"), "--yes");
     home.ok("providers remove acme --yes");
     assert_has(&home.refused("providers remove stripe --yes"), "built in");
-    assert_eq!(home.json("providers").len(), 52);
+    assert_eq!(home.json("providers").len(), 55);
 }
 
 #[test]

@@ -17,6 +17,7 @@ fn signing_with_the_original_time_gives_the_recorded_bytes() {
         "valid-port-not-signed",
         "valid-default-port-signed",
         "valid-sign-type-included",
+        "valid-whsec-secret-decoded",
     ];
     let mut checked = 0;
     for case in CASES.iter().filter(|case| case.signature == "valid") {
