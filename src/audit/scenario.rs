@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
 use super::Order;
-use super::order::edit_each;
+use super::order::{about_object, edit_each};
 use crate::body::edit::{Change, FieldEdit, NewValue};
 use crate::body::{FieldPath, json, splice};
 use crate::files::{TomlError, parse_toml};
@@ -158,7 +158,13 @@ impl Scenario {
             let gaps_ago = self.steps.len() as i64 - position;
             let seconds_ago = gaps_ago * GAP_SECONDS + i64::from(step.late) * GAP_SECONDS * 3 / 2;
             let happened = now - SignedDuration::from_secs(seconds_ago);
-            let event = signing::sample(provider, Some(&step.kind), happened)?;
+            let mut event = signing::sample(provider, Some(&step.kind), happened)?;
+            let object = Fields::new(&event).first(&provider.event.object).map(|(place, _)| place);
+            if let Some(id) =
+                events.first().zip(object).and_then(|(first, at)| Fields::new(first).get(at))
+            {
+                event = about_object(provider, &event, &id.text())?;
+            }
             let mut body = event.body().to_vec();
             for (path, first) in self.shared(provider).cartesian_product(events.first()) {
                 if let Some((old, new)) =

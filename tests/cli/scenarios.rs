@@ -62,7 +62,7 @@ fn a_shop_that_ships_on_every_resolved_session_fails() {
         let app = App::new(move |request| {
             let event = request.json();
             let is_paid = matches!(event["data"]["status"].as_str(), Some("Paid" | "Overpaid"));
-            if event["event_type"] == "session.resolved" && (is_paid || !reads_status) {
+            if is_paid || (event["event_type"] == "session.resolved" && !reads_status) {
                 let mut orders = std::fs::OpenOptions::new().append(true).open(&orders).unwrap();
                 orders.write_all(b"order\n").unwrap();
             }

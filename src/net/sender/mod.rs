@@ -19,6 +19,8 @@ use connect::Route;
 use deadline::Deadline;
 use idle::IdleConnections;
 
+pub const PAUSE: Duration = Duration::from_millis(200);
+
 trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
 impl<S: AsyncRead + AsyncWrite + Send + Unpin> Stream for S {}
 
@@ -47,6 +49,16 @@ impl Client {
 
     /// `request` must carry its own `Host` and `Content-Length`.
     pub async fn send(&self, request: &Request, timeouts: Timeouts) -> Result<Reply, Failure> {
+        self.send_pausing(request, None, timeouts).await
+    }
+
+    /// With a [`PAUSE`] after `pause_at` bytes of the body, so that the server reads it in two parts.
+    pub async fn send_pausing(
+        &self,
+        request: &Request,
+        pause_at: Option<usize>,
+        timeouts: Timeouts,
+    ) -> Result<Reply, Failure> {
         let deadline = Deadline::after(timeouts.total);
         let exchange = async {
             let mut stream = match self.idle.take().await {
@@ -58,7 +70,9 @@ impl Client {
             let mut written = false;
             // A server may answer before it has read everything, and then its reply is what counts.
             let write = async {
-                written = writer.write_all(&bytes).await.is_ok() && writer.flush().await.is_ok();
+                let held_back = pause_at.map_or(0, |at| request.body().len().saturating_sub(at));
+                written =
+                    write_parts(&mut writer, bytes.split_at(bytes.len() - held_back)).await.is_ok();
                 std::future::pending().await
             };
             let (reply, stays_open) = tokio::select! {
@@ -78,4 +92,17 @@ impl Client {
             () = deadline.passed() => Err(Failure::Timeout { limit: timeouts.total }),
         }
     }
+}
+
+async fn write_parts(
+    writer: &mut (impl AsyncWrite + Unpin),
+    (first, rest): (&[u8], &[u8]),
+) -> std::io::Result<()> {
+    writer.write_all(first).await?;
+    if !rest.is_empty() {
+        writer.flush().await?;
+        tokio::time::sleep(PAUSE).await;
+        writer.write_all(rest).await?;
+    }
+    writer.flush().await
 }
