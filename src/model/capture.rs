@@ -1,5 +1,7 @@
 //! A stored request, and what is known about it.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -119,6 +121,17 @@ impl State {
         self.delivery().is_some_and(Delivery::is_owed)
     }
 
+    /// The record's `flags`.
+    pub(crate) fn flags(self) -> impl Iterator<Item = &'static str> {
+        let names = [
+            (Marks::REISSUED, "reissued"),
+            (Marks::ID_MISMATCH, "id-mismatch"),
+            (Marks::OUT_OF_ORDER, "out-of-order"),
+            (Marks::LIVE, "live"),
+        ];
+        names.into_iter().filter(move |(mark, _)| self.marks.contains(*mark)).map(|(_, name)| name)
+    }
+
     /// It would be owed if the secret were wrong, and it claims to be live or was owed before.
     pub(crate) fn is_doubtful(self) -> bool {
         self.trust == Trust::Failed
@@ -182,6 +195,19 @@ impl Refusal {
     }
 }
 
+/// What came of the forward or resend that began last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LatestAttempt {
+    pub sent_at: Timestamp,
+    pub elapsed: Duration,
+    /// `None` if no reply came.
+    pub status: Option<u16>,
+    /// Whether the provider would count the reply as a delivery, wherever it came from.
+    pub delivered: bool,
+    /// It took the event, unedited, to its endpoint's own app. Any other leaves what is owed as it was.
+    pub to_own_app: bool,
+}
+
 /// A row of the list: everything about a capture but its bytes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
@@ -198,6 +224,10 @@ pub struct Summary {
     pub event_id: Option<String>,
     pub event_type: Option<String>,
     pub object_id: Option<String>,
+    /// See [`Judgement::order`], and the two after it.
+    pub order: Option<String>,
+    pub amount: Option<String>,
+    pub currency: Option<String>,
     pub event_time_ms: Option<i64>,
     /// The first delivery of this event, when this is not it.
     pub duplicate_of: Option<CaptureId>,
@@ -214,6 +244,7 @@ pub struct Summary {
     pub stored_bytes: u64,
     /// `None` for an import that has no reply, and while a forwarded request awaits its reply.
     pub reply_status: Option<u16>,
+    pub latest_attempt: Option<LatestAttempt>,
     pub refusal: Option<Refusal>,
     pub note: Option<String>,
 }
@@ -254,7 +285,20 @@ impl Summary {
         self.event_id.clone_from(&judgement.event_id);
         self.event_type.clone_from(&judgement.event_type);
         self.object_id.clone_from(&judgement.object_id);
+        self.order.clone_from(&judgement.order);
+        self.amount.clone_from(&judgement.amount);
+        self.currency.clone_from(&judgement.currency);
         self.event_time_ms = judgement.event_time_ms;
+    }
+
+    /// The amount with its currency: `49.90 USD`.
+    pub fn money(&self) -> Option<String> {
+        let amount = self.amount.as_ref()?;
+        Some(
+            self.currency
+                .as_ref()
+                .map_or_else(|| amount.clone(), |code| format!("{amount} {code}")),
+        )
     }
 
     /// Whether its repeats can be told: by its id, or else by its signed content.

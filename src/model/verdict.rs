@@ -104,6 +104,12 @@ pub struct Judgement {
     pub event_type: Option<String>,
     /// The invoice, session or payout that the event is about.
     pub object_id: Option<String>,
+    /// The shop's own id for what was bought.
+    pub order: Option<String>,
+    /// An exact decimal, in major units.
+    pub amount: Option<String>,
+    /// In upper case.
+    pub currency: Option<String>,
     /// When the event happened by its own account, in Unix milliseconds.
     pub event_time_ms: Option<i64>,
     /// The event is about real money or production data.

@@ -60,6 +60,12 @@ impl Event {
         let ids = [&self.id, &self.id_with, &self.id_copies, &self.other_ids, &self.retry_id];
         let others = [&self.kind, &self.action, &self.object, &self.time, &self.changes];
         let places = ids.into_iter().chain(others).flat_map(|list| list.iter());
-        places.chain(self.live.iter().flat_map(Condition::places))
+        let amounts = self.amount.iter().flat_map(Amount::places);
+        let places = places.chain(self.order.iter()).chain(amounts);
+        let with_conditions = places.flat_map(|place| {
+            let when = if let Place::If { when, .. } = place { Some(when) } else { None };
+            when.into_iter().flat_map(Condition::places).chain([place])
+        });
+        with_conditions.chain(self.live.iter().flat_map(Condition::places))
     }
 }

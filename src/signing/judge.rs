@@ -2,9 +2,9 @@
 
 use super::identity::{self, SignedContent};
 use super::verify::{self, Verification};
-use super::{Context, SignatureError, extract, time};
+use super::{Context, SignatureError, decrypt, extract, time};
 use crate::body::fingerprint;
-use crate::model::{Judgement, Request, TimestampVerdict};
+use crate::model::{Judgement, Keys, Request, TimestampVerdict};
 use crate::provider::{Found, Given, Place, Provider};
 
 /// An id or a type longer than this is cut, so that a body cannot fill the index.
@@ -42,6 +42,11 @@ pub fn judge(provider: &Provider, request: &Request, context: &Context) -> Judge
         fields.first(&event.time).is_some_and(|(place, _)| check.scheme.covers(place))
             || (id.is_some() && timestamp != TimestampVerdict::None)
     };
+    let plain = plain_request(provider, request, context.keys);
+    let plain = plain.as_ref().map(|request| provider.fields(request));
+    let business = plain.as_ref().unwrap_or(&fields);
+    let (amount, currency) =
+        event.amount.iter().find_map(|amount| amount.read(business)).unwrap_or_default();
     Judgement {
         signature: check.outcome.verdict(),
         key_is_public: matches!(
@@ -57,12 +62,21 @@ pub fn judge(provider: &Provider, request: &Request, context: &Context) -> Judge
         may_recur: signed_hash.is_some() && !happens_once && !has_signed_time(),
         event_type,
         object_id: value(&event.object).as_ref().map(label),
+        order: business.first(&event.order).map(|(_, found)| label(&found)),
+        amount,
+        currency,
         event_time_ms: value(&event.time).and_then(|found| time::of_event(&found.bytes)),
         live: event.live.any_holds(&fields, Given::default()),
         id_mismatch: id.is_some_and(|id| copies.any(|copy| copy.bytes != id.bytes)),
         content_hash,
         delivery_hash: identity::delivery_hash(provider, &fields, body_hash),
     }
+}
+
+/// The request with its decrypted payload for a body, if there is one and the key opens it.
+fn plain_request(provider: &Provider, request: &Request, keys: &Keys) -> Option<Request> {
+    provider.encrypted.as_ref().filter(|rule| keys.params.contains_key(&rule.key))?;
+    Some(request.clone().with_body(decrypt(provider, request, keys)?.ok()?))
 }
 
 /// Two long values that start alike stay different.

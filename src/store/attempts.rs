@@ -10,7 +10,9 @@ use rusqlite::{Connection, OptionalExtension, params};
 use super::queue::Batch;
 use super::row::{Json, Millis, Row, read_reply, reply_head};
 use super::{Claim, Pending, Result, Store, StoreError};
-use crate::model::{Attempt, AttemptId, CaptureId, Marks, Reply, Request, State, Transition};
+use crate::model::{
+    Attempt, AttemptId, CaptureId, LatestAttempt, Marks, Reply, Request, State, Transition,
+};
 
 /// What is kept of a body for which the history has no room.
 const CUT_BYTES: usize = 1 << 10;
@@ -104,6 +106,13 @@ impl NewAttempt {
             let counts = to_own_app && (claim.is_some() || transition == Transition::Accept);
             writer.apply_with(capture, counts.then_some(transition), |summary| {
                 summary.state.marks |= Marks::SENT;
+                let Attempt { sent_at, elapsed, delivered, .. } = attempt;
+                // A forward may time out after a resend has got through.
+                if summary.latest_attempt.is_none_or(|latest| latest.sent_at <= sent_at) {
+                    let status = reply.map(|reply| reply.status);
+                    summary.latest_attempt =
+                        Some(LatestAttempt { sent_at, elapsed, status, delivered, to_own_app });
+                }
                 summary.stored_bytes += kept.bytes as u64;
                 if let Some(reply) = &relayed {
                     summary.reply_status = Some(reply.status);

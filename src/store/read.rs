@@ -47,7 +47,7 @@ impl Counts {
         self.count(|_, _| true)
     }
 
-    /// How many the `is:` terms of `filter` allow.
+    /// How many may match `filter`, going by their states.
     pub(crate) fn allowed_by(&self, filter: &Filter) -> u64 {
         self.count(|_, state| filter.allows(state))
     }

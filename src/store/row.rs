@@ -1,5 +1,7 @@
 //! How values lie in the columns of `captures`.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Statement, ToSql, params};
@@ -8,12 +10,12 @@ use serde::de::DeserializeOwned;
 
 use super::Result;
 use crate::model::{
-    AttemptId, CaptureId, Delivery, DuplicateKind, Marks, Reply, SignatureVerdict, State, Summary,
-    TimestampVerdict, Trust,
+    AttemptId, CaptureId, Delivery, DuplicateKind, LatestAttempt, Marks, Reply, SignatureVerdict,
+    State, Summary, TimestampVerdict, Trust,
 };
 
 /// Columns of `captures`, which [`Row::read`] expects first in a result.
-pub(super) const COLUMNS: usize = 34;
+pub(super) const COLUMNS: usize = 42;
 
 /// A whole row.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -102,6 +104,10 @@ impl Row {
             event_id: row.get(19)?,
             event_type: row.get(20)?,
             object_id: row.get(21)?,
+            order: row.get(34)?,
+            amount: row.get(35)?,
+            currency: row.get(36)?,
+            latest_attempt: read_latest_attempt(row)?,
             event_time_ms: row.get(22)?,
             method: row.get(23)?,
             path: row.get(24)?,
@@ -118,6 +124,7 @@ impl Row {
     /// Runs a statement that takes the columns in their order.
     pub fn write(&self, statement: &mut Statement) -> rusqlite::Result<usize> {
         let Self { summary, identity, running } = self;
+        let latest = summary.latest_attempt;
         statement.execute(params![
             summary.id,
             summary.state,
@@ -153,8 +160,27 @@ impl Row {
             identity.signed,
             identity.once,
             running.first_once,
+            summary.order,
+            summary.amount,
+            summary.currency,
+            latest.map(|latest| latest.sent_at.as_millisecond()),
+            latest.map(|latest| latest.elapsed.as_micros() as i64),
+            latest.and_then(|latest| latest.status),
+            latest.map(|latest| latest.delivered),
+            latest.map(|latest| latest.to_own_app),
         ])
     }
+}
+
+fn read_latest_attempt(row: &rusqlite::Row) -> rusqlite::Result<Option<LatestAttempt>> {
+    let Some(Millis(sent_at)) = row.get(37)? else { return Ok(None) };
+    Ok(Some(LatestAttempt {
+        sent_at,
+        elapsed: Duration::from_micros(row.get::<_, i64>(38)?.unsigned_abs()),
+        status: row.get(39)?,
+        delivered: row.get(40)?,
+        to_own_app: row.get(41)?,
+    }))
 }
 
 /// Which of the [`Running`] totals a capture is compared with. A verified one has only verified

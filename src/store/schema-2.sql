@@ -4,6 +4,15 @@ ALTER TABLE captures ADD COLUMN stored_bytes INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE captures ADD COLUMN signed_key INTEGER;
 ALTER TABLE captures ADD COLUMN once_key INTEGER;
 ALTER TABLE captures ADD COLUMN first_once INTEGER;
+ALTER TABLE captures ADD COLUMN order_id TEXT;
+ALTER TABLE captures ADD COLUMN amount TEXT;
+ALTER TABLE captures ADD COLUMN currency TEXT;
+-- Its latest attempt, so that a list reads no other table.
+ALTER TABLE captures ADD COLUMN latest_ms INTEGER;
+ALTER TABLE captures ADD COLUMN latest_elapsed_us INTEGER;
+ALTER TABLE captures ADD COLUMN latest_status INTEGER;
+ALTER TABLE captures ADD COLUMN latest_delivered INTEGER;
+ALTER TABLE captures ADD COLUMN latest_to_own_app INTEGER;
 
 ALTER TABLE tallies ADD COLUMN bytes INTEGER NOT NULL DEFAULT 0;
 
@@ -90,6 +99,14 @@ UPDATE captures SET
 DROP TABLE forwards;
 DROP TABLE accepted;
 DROP TABLE resent;
+
+UPDATE captures SET
+    (latest_ms, latest_elapsed_us, latest_status, latest_delivered, latest_to_own_app) = (
+        SELECT sent_ms, elapsed_us, reply_status, delivered,
+            url IN (SELECT url FROM attempts WHERE capture = sent.capture AND kind = 'forward')
+        FROM attempts AS sent WHERE capture = captures.id ORDER BY sent_ms DESC, sent.id DESC LIMIT 1
+    )
+WHERE id IN (SELECT capture FROM attempts);
 
 DELETE FROM tallies;
 INSERT INTO tallies

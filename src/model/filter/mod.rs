@@ -1,15 +1,23 @@
 //! The filter language of the list and the command line.
 
 mod parse;
+mod term;
+pub(crate) mod words;
+
+use std::cmp::Ordering;
+use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
 use strum::{Display, EnumString, VariantArray};
 use wildmatch::WildMatch;
 
-pub use parse::{FilterError, Key, quote};
+pub use parse::FilterError;
+pub(crate) use term::{Keyword, mended_path, named_field};
+pub use words::quote;
 
-use super::{Delivery, DuplicateKind, Marks, SignatureVerdict, State, TimestampVerdict};
-use crate::body::FieldPath;
+use super::{
+    Decimal, Delivery, DuplicateKind, Field, Marks, SignatureVerdict, State, TimestampVerdict,
+};
 use crate::body::view::Phrase;
 
 /// Terms that must all hold. The default one matches everything.
@@ -34,12 +42,65 @@ pub enum Test {
     /// An event id, or a capture's number.
     Id(String),
     Object(String),
+    Order(String),
+    Amount(Comparison),
+    Currency(String),
     Path(String),
-    Status(std::ops::RangeInclusive<u16>),
+    Status(RangeInclusive<u16>),
     Since(Timestamp),
     Until(Timestamp),
-    Field(FieldPath, WildMatch),
+    Field(Field, ValueTest),
     Text(Phrase),
+    /// The sides of an `OR`, or all that is in negated brackets.
+    Any(Vec<Filter>),
+}
+
+#[derive(Clone, Debug)]
+pub enum ValueTest {
+    Like(WildMatch),
+    Exactly(String),
+    Compares(Comparison),
+}
+
+impl ValueTest {
+    pub(crate) fn holds(&self, value: &str) -> bool {
+        match self {
+            Self::Like(pattern) => pattern.matches(value),
+            Self::Exactly(text) => value == text,
+            Self::Compares(comparison) => {
+                Decimal::parse(value).is_some_and(|number| comparison.holds(&number))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    bound: Decimal,
+    /// How a number may stand to the bound.
+    allowed: RangeInclusive<Ordering>,
+}
+
+impl Comparison {
+    pub(crate) fn holds(&self, number: &Decimal) -> bool {
+        self.allowed.contains(&number.compare(&self.bound))
+    }
+}
+
+/// The keys that the filter bar completes by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Key {
+    Is,
+    Provider,
+    Endpoint,
+    Type,
+    Id,
+    Object,
+    Path,
+    Status,
+    Since,
+    Until,
 }
 
 /// What may follow `is:`.
@@ -132,12 +193,39 @@ impl Filter {
         self
     }
 
-    /// Whether the `is:` terms allow a capture in this state.
+    /// False only if no capture in this state can match.
     pub(crate) fn allows(&self, state: State) -> bool {
-        self.terms.iter().all(|term| {
-            let Test::Is(is) = term.test else { return true };
-            is.holds(state) != term.negated
-        })
+        self.may_be(true, state)
+    }
+
+    /// Whether a capture's state alone decides it, so that [`Self::allows`] is the whole answer.
+    pub(crate) fn is_about_state(&self) -> bool {
+        self.terms.iter().all(Term::is_about_state)
+    }
+
+    /// Whether it can come out so for a capture in this state.
+    fn may_be(&self, outcome: bool, state: State) -> bool {
+        let mut each = self.terms.iter().map(|term| term.may_be(outcome, state));
+        if outcome { each.all(|may| may) } else { each.any(|may| may) }
+    }
+}
+
+impl Term {
+    pub(crate) fn is_about_state(&self) -> bool {
+        match &self.test {
+            Test::Any(sides) => sides.iter().all(Filter::is_about_state),
+            test => matches!(test, Test::Is(_)),
+        }
+    }
+
+    fn may_be(&self, outcome: bool, state: State) -> bool {
+        let outcome = outcome != self.negated;
+        match &self.test {
+            Test::Is(is) => is.holds(state) == outcome,
+            Test::Any(sides) if outcome => sides.iter().any(|side| side.may_be(true, state)),
+            Test::Any(sides) => sides.iter().all(|side| side.may_be(false, state)),
+            _ => true,
+        }
     }
 }
 

@@ -1,32 +1,17 @@
-//! Reading a filter's text.
+//! Reading a filter's text: how terms join, and where a mistake is.
 
-use std::ops::{Range, RangeInclusive};
+use std::iter::Peekable;
+use std::ops::Range;
 
-use itertools::Itertools;
 use jiff::Timestamp;
-use strum::{Display, EnumString, VariantArray};
-use wildmatch::WildMatch;
 
-use super::{Filter, Is, Phrase, Term, Test};
+use super::term::{Mistake, read_test};
+use super::words::{Kind, Token, tokens};
+use super::{Filter, Term, Test};
 use crate::t;
 
-/// The words that may stand before a colon.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Key {
-    Is,
-    Provider,
-    Endpoint,
-    Type,
-    Id,
-    Object,
-    Path,
-    Status,
-    Since,
-    Until,
-}
-
-const MAX_BYTES: usize = 2_000;
+pub(super) const MAX_BYTES: usize = 2_000;
+const MAX_DEPTH: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
@@ -34,16 +19,22 @@ pub struct FilterError {
     pub message: String,
     /// The bytes of the filter that are wrong.
     pub span: Range<usize>,
+    /// The whole text as it was probably meant.
+    pub replacement: Option<String>,
 }
 
-/// `value` as it must be written after a key.
-pub fn quote(value: &str) -> String {
-    if value.contains(|letter: char| letter.is_whitespace() || letter == '"') {
-        // Inside, a final backslash would take the closing quote for its own.
-        let (inside, after) = value.split_at(value.trim_end_matches('\\').len());
-        return format!("\"{}\"{after}", inside.replace('"', "\\\""));
+impl FilterError {
+    /// `meant` is what should stand in `span` of `text`.
+    pub(crate) fn new(
+        message: String,
+        text: &str,
+        span: Range<usize>,
+        meant: Option<&str>,
+    ) -> Self {
+        let replacement =
+            meant.map(|meant| [&text[..span.start], meant, &text[span.end..]].concat());
+        Self { message, span, replacement }
     }
-    value.to_owned()
 }
 
 impl Filter {
@@ -51,127 +42,107 @@ impl Filter {
     pub fn parse(text: &str, now: Timestamp) -> Result<Self, FilterError> {
         if text.len() > MAX_BYTES {
             let span = text.floor_char_boundary(MAX_BYTES)..text.len();
-            return Err(FilterError { message: t!("filter-too-long", limit = MAX_BYTES), span });
+            return Err(FilterError::new(
+                t!("filter-too-long", limit = MAX_BYTES),
+                text,
+                span,
+                None,
+            ));
         }
+        let mut parser = Parser { text, now, tokens: tokens(text).into_iter().peekable() };
+        let filter = parser.alternatives(0)?;
+        match parser.tokens.next() {
+            Some(close) => Err(parser.error(t!("filter-stray-bracket"), close.span, Some(""))),
+            None => Ok(filter),
+        }
+    }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    now: Timestamp,
+    tokens: Peekable<std::vec::IntoIter<Token<'a>>>,
+}
+
+impl Parser<'_> {
+    /// Reads up to a closing bracket or the end.
+    fn alternatives(&mut self, depth: usize) -> Result<Filter, FilterError> {
+        let mut all = vec![self.terms(depth)?];
+        while let Some(or) = self.tokens.next_if(|token| token.kind == Kind::Or) {
+            all.push(self.terms(depth)?);
+            // An empty side would match everything.
+            if all.iter().any(|side| side.terms.is_empty()) {
+                return Err(self.error(t!("filter-lone-or"), or.span, None));
+            }
+        }
+        Ok(match <[Filter; 1]>::try_from(all) {
+            Ok([only]) => only,
+            Err(all) => Filter::default().and(Test::Any(all)),
+        })
+    }
+
+    fn terms(&mut self, depth: usize) -> Result<Filter, FilterError> {
         let mut terms = Vec::new();
-        let mut at = 0;
-        while let Some(start) =
-            text[at..].find(|letter: char| !letter.is_whitespace()).map(|skip| at + skip)
+        while let Some(token) =
+            self.tokens.next_if(|token| !matches!(token.kind, Kind::Or | Kind::Close))
         {
-            let negated = text[start..]
-                .strip_prefix('-')
-                .is_some_and(|rest| rest.starts_with(|next: char| !next.is_whitespace()));
-            let from = start + usize::from(negated);
-            let unclosed =
-                || FilterError { message: t!("filter-open-quote"), span: start..text.len() };
-            let (word, length) = read_word(&text[from..]).ok_or_else(unclosed)?;
-            at = from + length;
-            let test =
-                if text[from..].starts_with('"') { phrase(&word) } else { read_test(&word, now) };
-            terms.push(Term {
-                negated,
-                test: test.map_err(|message| FilterError { message, span: start..at })?,
-            });
+            let negated = token.negated;
+            match token.kind {
+                Kind::Open if negated => {
+                    let test = Test::Any(vec![self.brackets(&token, depth + 1)?]);
+                    terms.push(Term { negated, test });
+                }
+                Kind::Open => terms.extend(self.brackets(&token, depth + 1)?.terms),
+                _ => terms.push(Term { negated, test: self.word(&token)? }),
+            }
         }
-        Ok(Self { terms })
+        Ok(Filter { terms })
     }
-}
 
-/// The first word without its quotes, and how many bytes it took. `None` if a quote stays open.
-fn read_word(text: &str) -> Option<(String, usize)> {
-    let mut word = String::new();
-    let mut quoted = false;
-    let mut letters = text.char_indices().peekable();
-    while let Some((at, letter)) = letters.next() {
-        match letter {
-            '\\' if letters.next_if(|(_, next)| *next == '"').is_some() => word.push('"'),
-            '"' => quoted = !quoted,
-            _ if letter.is_whitespace() && !quoted => return Some((word, at)),
-            _ => word.push(letter),
+    fn brackets(&mut self, open: &Token, depth: usize) -> Result<Filter, FilterError> {
+        if depth > MAX_DEPTH {
+            let message = t!("filter-too-deep", limit = MAX_DEPTH);
+            return Err(self.error(message, open.span.clone(), None));
         }
-    }
-    (!quoted).then_some((word, text.len()))
-}
-
-fn read_test(word: &str, now: Timestamp) -> Result<Test, String> {
-    if let Some((key, value)) = word.split_once(':') {
-        let key = key.to_lowercase();
-        if let Ok(key) = key.parse() {
-            return keyed(key, value, now);
+        let inside = self.alternatives(depth)?;
+        let Some(close) = self.tokens.next() else {
+            let closed = format!("{})", self.text.trim_end());
+            let error = self.error(t!("filter-open-bracket"), open.span.clone(), None);
+            return Err(FilterError { replacement: Some(closed), ..error });
+        };
+        if inside.terms.is_empty() {
+            return Err(self.error(
+                t!("filter-empty-brackets"),
+                open.span.start..close.span.end,
+                None,
+            ));
         }
-        let is_near =
-            |known: &String| known.len() > 3 && strsim::damerau_levenshtein(known, &key) == 1;
-        if let Some(meant) = Key::VARIANTS.iter().map(Key::to_string).find(is_near) {
-            return Err(t!("filter-near-key", key = key, meant = meant));
-        }
+        Ok(inside)
     }
-    // Base64 ends in `=`, and a URL has one in its query: neither names a field.
-    let names_field = |(path, value): &(&str, &str)| {
-        !path.contains(['/', ':', '?']) && !value.trim_matches('=').is_empty()
-    };
-    match word.split_once('=').filter(names_field) {
-        Some((path, value)) => Ok(Test::Field(
-            path.parse().map_err(|cause| format!("{cause}"))?,
-            WildMatch::new(value),
-        )),
-        None => phrase(word),
-    }
-}
 
-fn phrase(text: &str) -> Result<Test, String> {
-    Phrase::new(text).map(Test::Text).map_err(|_| t!("filter-too-long", limit = MAX_BYTES))
-}
-
-fn keyed(key: Key, value: &str, now: Timestamp) -> Result<Test, String> {
-    if value.is_empty() {
-        return Err(t!("filter-no-value", key = key.to_string()));
+    fn word(&self, token: &Token) -> Result<Test, FilterError> {
+        let read = match token.kind {
+            Kind::OpenQuote => Err(Mistake {
+                message: t!("filter-open-quote"),
+                meant: Some(format!("{}\"", token.text)),
+            }),
+            _ => read_test(token.text, self.now),
+        };
+        read.map_err(|Mistake { message, meant }| FilterError {
+            span: token.whole_span(),
+            ..self.error(message, token.span.clone(), meant.as_deref())
+        })
     }
-    let time = || moment(value, now).ok_or_else(|| t!("filter-bad-time", value = value));
-    Ok(match key {
-        Key::Is => Test::Is(value.parse().map_err(|_| {
-            t!("filter-bad-is", value = value, known = Is::VARIANTS.iter().join(", "))
-        })?),
-        Key::Provider => Test::Provider(value.to_owned()),
-        Key::Endpoint => Test::Endpoint(value.to_owned()),
-        Key::Type => Test::Type(value.to_owned()),
-        Key::Id => Test::Id(value.to_owned()),
-        Key::Object => Test::Object(value.to_owned()),
-        Key::Path => Test::Path(value.to_owned()),
-        Key::Status => {
-            Test::Status(statuses(value).ok_or_else(|| t!("filter-bad-status", value = value))?)
-        }
-        Key::Since => Test::Since(time()?),
-        Key::Until => Test::Until(time()?),
-    })
-}
 
-/// `500`, or `5xx`.
-fn statuses(text: &str) -> Option<RangeInclusive<u16>> {
-    let bound = |digit| {
-        text.replace(['x', 'X'], digit).parse().ok().filter(|status| (100..1_000).contains(status))
-    };
-    Some(bound("0")?..=bound("9")?)
-}
-
-/// A length of time ago, Unix seconds, RFC 3339, or a local date with or without a time.
-fn moment(text: &str, now: Timestamp) -> Option<Timestamp> {
-    // A short bare number is more likely a forgotten unit than a moment in 1970.
-    if let Ok(seconds) = text.parse() {
-        return if text.len() < 9 { None } else { Timestamp::from_second(seconds).ok() };
+    fn error(&self, message: String, span: Range<usize>, meant: Option<&str>) -> FilterError {
+        FilterError::new(message, self.text, span, meant)
     }
-    // `10:30:00` is more likely a time of day than a length.
-    if !text.contains(':')
-        && let Ok(ago) = crate::model::parse_duration(text)
-    {
-        return now.checked_sub(ago).ok();
-    }
-    let local = || jiff::tz::TimeZone::system().to_timestamp(text.parse().ok()?).ok();
-    text.parse().ok().or_else(local)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::filter::Is;
 
     fn parse(text: &str) -> Result<Filter, FilterError> {
         Filter::parse(text, Timestamp::from_second(1_000_000_000).unwrap())
@@ -179,23 +150,48 @@ mod tests {
 
     #[test]
     fn reads_each_kind_of_term() {
-        let terms = parse(r#" -IS:Valid endpoint:"My shop" status:5xx since:10m data.n=1 "is:x y" http://a?b=c YQ== "#).unwrap().terms;
+        let terms = parse(r#" -IS:Valid endpoint:"My shop" status:5xx since:10m data.n=1 "is:x y" http://a?b=c YQ== <a>1</a> a->b f(x) :) "#).unwrap().terms;
         assert!(terms[0].negated && matches!(terms[0].test, Test::Is(Is::Valid)));
         assert!(matches!(&terms[1].test, Test::Endpoint(name) if name == "My shop"));
         assert!(matches!(&terms[2].test, Test::Status(range) if *range == (500..=599)));
         assert!(matches!(terms[3].test, Test::Since(time) if time.as_second() == 999_999_400));
         assert!(matches!(terms[4].test, Test::Field(..)));
         assert!(
-            terms.len() == 8 && terms[5..].iter().all(|term| matches!(term.test, Test::Text(_)))
+            terms.len() == 12 && terms[5..].iter().all(|term| matches!(term.test, Test::Text(_)))
         );
     }
 
     #[test]
-    fn a_mistake_is_pointed_at() {
-        for wrong in ["is:vaild", "tpye:a", "status:abc", "since:10", "id:", "a..b=1", "\"open end"]
-        {
+    fn a_mistake_is_pointed_at_and_mended() {
+        for (wrong, part, meant) in [
+            ("-is:vaild", "-is:vaild", Some("-is:valid")),
+            ("(tpye:a)", "tpye:a", Some("(type:a)")),
+            ("a..b=1", "a..b=1", Some("a.b=1")),
+            ("\"open end", "\"open end", Some("\"open end\"")),
+            ("(a OR b", "(", Some("(a OR b)")),
+            ("(a))", ")", Some("(a)")),
+            ("amount>19,99", "amount>19,99", Some("amount>19.99")),
+            ("amount>1,000", "amount>1,000", None),
+            ("data.n>=x", "data.n>=x", None),
+            ("status:abc", "status:abc", None),
+            ("since:10", "since:10", None),
+            ("id:", "id:", None),
+            ("header:", "header:", None),
+            ("a OR", "OR", None),
+            ("(OR a)", "OR", None),
+            ("-( )", "( )", None),
+        ] {
             let text = format!("заказ {wrong}");
-            assert_eq!(&text[parse(&text).unwrap_err().span], wrong);
+            let error = parse(&text).unwrap_err();
+            assert_eq!(&text[error.span], part);
+            assert_eq!(error.replacement, meant.map(|meant| format!("заказ {meant}")));
         }
+    }
+
+    #[test]
+    fn brackets_nest_up_to_a_limit() {
+        let nested = |depth| format!("{}a{}", "-(".repeat(depth), ")".repeat(depth));
+        assert!(parse(&nested(MAX_DEPTH)).is_ok());
+        assert_eq!(parse(&nested(600)).unwrap_err().span, 33..34);
     }
 }

@@ -1,8 +1,21 @@
 //! The history as the front ends see it: looking captures up, and marking or deleting them.
 
+mod columns;
+mod complete;
+mod groups;
+mod hint;
+mod sorted;
+mod vocabulary;
+
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::Arc;
+
+pub use columns::CELL_BYTES;
+pub use complete::Completion;
+pub use groups::{Grouped, Groups};
+pub use sorted::Sorted;
+pub use vocabulary::Vocabulary;
 
 use crate::model::{Attempt, AttemptId, Capture, CaptureId, Filter, Summary};
 pub use crate::store::{Arrivals, Counts, Order, Revision, StoreError};
