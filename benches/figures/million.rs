@@ -1,7 +1,11 @@
 //! A history of a million 1 KiB captures.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
+
+use hookloupe::engine::{CELL_BYTES, OpenOptions};
+use hookloupe::model::Filter;
 
 use crate::load::Load;
 use crate::receiver::{Server, onto_empty};
@@ -15,6 +19,7 @@ pub fn all() {
         std::fs::read_dir(home.data()).unwrap().map(|file| file.unwrap().metadata().unwrap().len());
     report("on disk", format_args!("{:.2} GB", files.sum::<u64>() as f64 / 1e9));
     queries(&home);
+    columns(&home);
     recheck(&home);
     under_load(&home);
     frames(&home);
@@ -41,9 +46,33 @@ fn queries(home: &Home) {
         "nowhere",
         "ЗАКАЗ",
         "data.status=refunded",
+        "'amount>1000000'",
+        "'data.amount_usd>1000000 OR is:duplicate' --limit 100",
+        "--sort amount --limit 100",
+        "--sort event_id --limit 100",
+        "--sort data.amount_usd --limit 100",
+        "--group --limit 100",
+        "--column data.amount_usd --column header:Webhook-Id --limit 100",
     ] {
         report(format_args!("list {line}"), shown(median(|| home.ok(&format!("list {line}")))));
     }
+}
+
+/// What the window's list asks for as it scrolls, and as captures arrive.
+fn columns(home: &Home) {
+    let options = OpenOptions { data_dir: Some(home.data()), ..OpenOptions::default() };
+    let (history, config) = (options.history().unwrap(), options.config().unwrap());
+    let ids = history.matching(&Filter::default(), None).unwrap();
+    let fields = ["data.amount_usd", "header:Webhook-Id"].map(|path| path.parse().unwrap());
+    let page = || history.columns(&config, &ids[500_000..500_250], &fields, CELL_BYTES).unwrap();
+    report("two field columns of 250 rows", shown(median(page)));
+    report("the fields to complete", shown(median(|| history.vocabulary(&config).unwrap())));
+
+    let key = "data.id".parse().unwrap();
+    let sort = |ids| history.sort(ids, &key, false, |_, _| ControlFlow::Continue(())).unwrap();
+    let (older, arrivals) = ids.split_at(ids.len() - 100);
+    let (mut sorted, arrivals) = (sort(older).unwrap(), sort(arrivals).unwrap());
+    report("placing 100 arrivals in a sorted list", shown(timed(|| sorted.merge(&arrivals)).0));
 }
 
 fn recheck(home: &Home) {
@@ -84,16 +113,19 @@ fn under_load(home: &Home) {
         ),
     );
 
-    let loading = AtomicBool::new(true);
-    std::thread::scope(|scope| {
-        scope.spawn(|| {
-            while loading.load(Ordering::Relaxed) {
-                home.ok("list nowhere");
-            }
+    for (doing, line) in [("searches", "list nowhere"), ("sorts", "list --sort data.id --limit 1")]
+    {
+        let loading = AtomicBool::new(true);
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                while loading.load(Ordering::Relaxed) {
+                    home.ok(line);
+                }
+            });
+            report(format_args!("while {doing} run"), load.on(server.port));
+            loading.store(false, Ordering::Relaxed);
         });
-        report("while searches run", load.on(server.port));
-        loading.store(false, Ordering::Relaxed);
-    });
+    }
     drop(server);
 
     let app = App::accepting();

@@ -1,6 +1,5 @@
-//! `list`, `wait`, `pin`, `note` and `delete`: the history alone, with no secret.
+//! `wait`, `pin`, `note` and `delete`: the history alone, with no secret.
 
-use std::io::Write;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
@@ -14,40 +13,6 @@ use super::shared::{Shared, capture_id};
 use crate::engine::{DeleteScope, Order, Revision};
 use crate::model::CaptureId;
 use crate::model::filter::Is;
-
-#[derive(Args)]
-pub struct List {
-    /// Terms that must all hold, such as 'is:invalid type:invoice.* since:10m'
-    #[arg(allow_hyphen_values = true)]
-    filter: Option<String>,
-    #[arg(hide = true)]
-    more_terms: Vec<String>,
-    /// Keep the newest N
-    #[arg(long, value_name = "N")]
-    limit: Option<usize>,
-    /// Print only how many there are
-    #[arg(long)]
-    count: bool,
-}
-
-impl List {
-    pub fn run(self, shared: &Shared) -> Result<Exit> {
-        let filter = shared.terms(self.filter, self.more_terms)?;
-        let history = shared.saved().history()?;
-        if self.count {
-            let most = self.limit.map_or(u64::MAX, |limit| limit as u64);
-            writeln!(std::io::stdout(), "{}", history.count(&filter)?.min(most))?;
-        } else {
-            print_captures(
-                &mut stdout(),
-                &history,
-                &history.matching(&filter, self.limit)?,
-                shared.json,
-            )?;
-        }
-        Ok(Exit::Success)
-    }
-}
 
 #[derive(Args)]
 pub struct Wait {

@@ -7,6 +7,7 @@ mod endpoint;
 mod export;
 mod history;
 mod import;
+mod list;
 mod listen;
 mod manual;
 mod notes;
@@ -57,7 +58,7 @@ enum Command {
     /// Run the receiver with no window, printing a line for each request
     Listen(listen::Listen),
     /// Print stored captures, oldest first
-    List(history::List),
+    List(list::List),
     /// Print one capture with its attempts, or its exact bytes
     Show(show::Show),
     /// Print an event's deliveries against its provider's schedule, and the events of its object

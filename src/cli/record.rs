@@ -12,17 +12,10 @@ use sha2::{Digest, Sha256};
 use super::output::{BAD, GOOD, QUIET, REPEAT, STRONG, WARNING, json_line, paint, safe};
 use crate::engine::{History, StoreError, age_text};
 use crate::model::{
-    Attempt, CaptureId, Delivery, DuplicateKind, Marks, SignatureVerdict, Summary, TimestampVerdict,
+    Attempt, CaptureId, Delivery, DuplicateKind, LatestAttempt, Marks, SignatureVerdict, Summary,
+    TimestampVerdict,
 };
 use crate::text;
-
-const REISSUED: &str = "reissued";
-const FLAGS: [(Marks, &str); 4] = [
-    (Marks::REISSUED, REISSUED),
-    (Marks::ID_MISMATCH, "id-mismatch"),
-    (Marks::OUT_OF_ORDER, "out-of-order"),
-    (Marks::LIVE, "live"),
-];
 
 /// The fields are a contract with scripts: add, but never rename.
 #[derive(Serialize)]
@@ -36,6 +29,9 @@ pub struct Record<'a> {
     event_id: Option<&'a str>,
     event_type: Option<&'a str>,
     object_id: Option<&'a str>,
+    order: Option<&'a str>,
+    amount: Option<&'a str>,
+    currency: Option<&'a str>,
     signature: SignatureVerdict,
     timestamp: TimestampVerdict,
     age_ms: Option<i64>,
@@ -47,6 +43,7 @@ pub struct Record<'a> {
     body_sha256: String,
     reply_status: Option<u16>,
     delivery: Option<Delivery>,
+    latest_attempt: Option<serde_json::Value>,
     refused: Option<String>,
     pinned: bool,
     note: Option<&'a str>,
@@ -67,17 +64,21 @@ impl<'a> Record<'a> {
             event_id: summary.event_id.as_deref(),
             event_type: summary.event_type.as_deref(),
             object_id: summary.object_id.as_deref(),
+            order: summary.order.as_deref(),
+            amount: summary.amount.as_deref(),
+            currency: summary.currency.as_deref(),
             signature: summary.state.signature,
             timestamp: summary.state.timestamp,
             age_ms: summary.age_ms,
             duplicate: summary.state.duplicate,
             duplicate_of: summary.duplicate_of,
             reissue_of: summary.reissue_of,
-            flags: flags(summary).collect(),
+            flags: summary.state.flags().collect(),
             body_bytes: summary.body_bytes,
             body_sha256: hex::encode(Sha256::digest(body)),
             reply_status: summary.reply_status,
             delivery: summary.state.delivery(),
+            latest_attempt: summary.latest_attempt.map(latest_json),
             refused: summary.refusal.as_ref().map(ToString::to_string),
             pinned: summary.state.marks.contains(Marks::PINNED),
             note: summary.note.as_deref(),
@@ -140,6 +141,8 @@ pub fn line(summary: &Summary) -> String {
             .flatten()
             .map(|text| safe(text).into_owned()),
     );
+    parts.extend(summary.order.as_ref().map(|order| format!("order {}", safe(order))));
+    parts.extend(summary.money().map(|money| safe(&money).into_owned()));
     parts.push(match state.signature {
         SignatureVerdict::Valid => paint(GOOD, "valid"),
         SignatureVerdict::Unchecked => paint(QUIET, "unchecked"),
@@ -161,8 +164,8 @@ pub fn line(summary: &Summary) -> String {
             .zip(summary.duplicate_of)
             .map(|(kind, first)| paint(REPEAT, &format!("duplicate of #{first} ({kind})"))),
     );
-    parts.extend(flags(summary).map(|flag| match summary.reissue_of {
-        Some(first) if flag == REISSUED => paint(BAD, &format!("{flag} (first as #{first})")),
+    parts.extend(state.flags().map(|flag| match summary.reissue_of {
+        Some(first) if flag == "reissued" => paint(BAD, &format!("{flag} (first as #{first})")),
         _ => paint(WARNING, flag),
     }));
     parts.extend(state.delivery().and_then(|delivery| match delivery {
@@ -220,6 +223,12 @@ pub fn attempt_line(attempt: &Attempt) -> String {
     format!("{capture}{}  {verdict}  {}", safe(&attempt.url), safe(&outcome))
 }
 
-fn flags(summary: &Summary) -> impl Iterator<Item = &'static str> {
-    FLAGS.into_iter().filter(|(mark, _)| summary.state.marks.contains(*mark)).map(|(_, name)| name)
+fn latest_json(latest: LatestAttempt) -> serde_json::Value {
+    json!({
+        "sent_at": latest.sent_at,
+        "status": latest.status,
+        "delivered": latest.delivered,
+        "to_own_app": latest.to_own_app,
+        "elapsed_ms": latest.elapsed.as_micros() as f64 / 1_000.0,
+    })
 }

@@ -9,10 +9,10 @@ use clap::Args;
 use jiff::Timestamp;
 use unicode_width::UnicodeWidthStr;
 
-use super::output::warn;
+use super::output::{safe, warn};
 use crate::config::read_secret_file;
 use crate::engine::{Config, Engine, OpenOptions, Overrides};
-use crate::model::filter::Test;
+use crate::model::filter::{FilterError, Test};
 use crate::model::{CaptureId, Filter, KeyChoice, Keys, Secret};
 
 #[derive(Args)]
@@ -124,11 +124,16 @@ pub fn parse_filter(text: &str) -> Result<Filter> {
         "There is no option {}.",
         text.split(' ').next().unwrap_or_default()
     );
-    Filter::parse(text, Timestamp::now()).map_err(|error| {
-        let [before, wrong] =
-            [0..error.span.start, error.span.clone()].map(|part| text[part].width());
-        anyhow!("{error}\n  {text}\n  {}{}", " ".repeat(before), "^".repeat(wrong))
-    })
+    Filter::parse(text, Timestamp::now()).map_err(|error| anyhow!(pointed_at(text, &error)))
+}
+
+/// The message, the text with a mark under the mistake, and what was probably meant.
+pub fn pointed_at(text: &str, mistake: &FilterError) -> String {
+    let [before, wrong] =
+        [0..mistake.span.start, mistake.span.clone()].map(|part| safe(&text[part]).width());
+    let marks = " ".repeat(before) + &"^".repeat(wrong);
+    let meant = mistake.replacement.as_ref().map(|meant| format!("\nTry: {}", safe(meant)));
+    format!("{mistake}\n  {}\n  {marks}{}", safe(text), meant.unwrap_or_default())
 }
 
 /// An engine whose saved settings were read: a script must not run on defaults unawares.

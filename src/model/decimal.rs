@@ -102,7 +102,7 @@ mod tests {
     fn numbers_compare_by_value() {
         let rising = "-1e3 -10 -9.5 -1.25 -1.2 -0.001 0 1e-9 .5 0.51 9 10 19.99 \
                       19.990000000000000001 9007199254740992 9007199254740993 1e9999";
-        for (less, more) in rising.split(' ').tuple_combinations() {
+        for [less, more] in rising.split(' ').array_combinations() {
             assert_eq!(number(less).compare(&number(more)), Ordering::Less, "{less} {more}");
         }
         for (one, other) in [("1e3", "1000.00"), ("-0", "0.0"), ("007", "+7"), ("1.50", "15E-1")] {

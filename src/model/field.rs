@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::ensure;
 use serde::{Deserialize, Serialize};
 
-use super::filter::quote;
+use super::filter::{FilterError, mended_path, quote};
 use crate::body::{FieldPath, Step};
 use crate::t;
 
@@ -20,6 +20,19 @@ pub enum Field {
 }
 
 impl Field {
+    /// Like `parse`, with the mistake pointed at and perhaps mended.
+    pub fn read(text: &str) -> Result<Self, FilterError> {
+        text.parse().map_err(|cause: anyhow::Error| {
+            let starts = text.match_indices(['.', '[']).map(|(at, _)| at);
+            let sound = starts.take_while(|at| text[..*at].parse::<Self>().is_ok()).last();
+            FilterError {
+                message: cause.to_string(),
+                span: sound.unwrap_or(0)..text.len(),
+                replacement: mended_path(text).map(String::from),
+            }
+        })
+    }
+
     /// The filter term for the captures in which it has exactly this value. A leading `-` hides them.
     pub fn term(&self, value: &str) -> String {
         let is_plain = !value.is_empty() && !value.starts_with('=') && !value.contains(['*', '?']);

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
 use super::Field;
+use super::filter::FilterError;
 
 /// A field of the command line's record, by its name there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, VariantArray)]
@@ -52,11 +53,18 @@ pub enum SortKey {
     Field(Field),
 }
 
+impl SortKey {
+    /// See [`Field::read`].
+    pub fn read(text: &str) -> Result<Self, FilterError> {
+        text.parse().map(Self::Record).or_else(|_| Field::read(text).map(Self::Field))
+    }
+}
+
 impl FromStr for SortKey {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> anyhow::Result<Self> {
-        text.parse().map(Self::Record).or_else(|_| text.parse().map(Self::Field))
+        Ok(Self::read(text)?)
     }
 }
 

@@ -64,7 +64,10 @@ fn without_a_secret_nothing_is_invalid_and_the_hashes_are_the_same() {
     for case in CASES.iter() {
         let (request, none) = (case.request(), Keys::default());
         let bare = signing::judge(case.provider(), &request, &case.context(&none));
-        let keyed = case.judge(&request);
+        let mut keyed = case.judge(&request);
+        if case.provider().encrypted.is_some() {
+            (keyed.order, keyed.amount, keyed.currency) = (None, None, None);
+        }
         assert_eq!(bare.signature, SignatureVerdict::Unchecked, "{}", case.name);
         assert_eq!(bare, hookloupe::model::Judgement { signature: bare.signature, ..keyed });
     }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::provider::{DeliveryRules, Place, Provider, Scheme, TimePlace};
+use crate::provider::{Amount, DeliveryRules, Place, Provider, Scheme, TimePlace};
 use crate::signing::coverage;
 use crate::t;
 use crate::text::{self, duration};
@@ -29,6 +29,8 @@ pub fn provider_facts(provider: &Provider) -> Vec<(String, String)> {
     ];
     let other_lines = [
         (t!("fact-id"), event_id(provider)),
+        (t!("fact-order"), Some(provider.event.order.iter().map(Place::name).unique().join(", "))),
+        (t!("fact-amount"), Some(provider.event.amount.iter().map(Amount::phrase).join("\n"))),
         (t!("fact-success"), Some(success(&provider.delivery))),
         (t!("fact-timeout"), Some(timeout(provider))),
         (t!("fact-retries"), Some(retries(&provider.delivery))),

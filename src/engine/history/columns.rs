@@ -4,7 +4,7 @@ use super::History;
 use crate::engine::Config;
 use crate::model::{CaptureId, Field};
 use crate::provider::{Algorithm, Place, Provider};
-use crate::redact::{MASK, is_credential_header, names_a_credential};
+use crate::redact::{MASK, Redactor, is_credential_header, names_a_credential};
 use crate::store::Result;
 
 /// More than the widest cell of the window shows.
@@ -24,7 +24,7 @@ impl History {
         self.store.read_fields(ids, |id, provider, reader| {
             let provider = provider.and_then(|id| config.catalogue.get(id));
             let texts = fields.iter().zip(reader.texts(fields)).map(|(field, text)| {
-                text.map(|text| cut(shown(config, provider, field, &text), max_bytes))
+                text.map(|text| cut(shown(&config.redactor, provider, field, &text), max_bytes))
             });
             rows.push((id, texts.collect()));
         })?;
@@ -34,7 +34,7 @@ impl History {
 
 /// A field's value with no secret in it.
 pub(super) fn shown(
-    config: &Config,
+    redactor: &Redactor,
     provider: Option<&Provider>,
     field: &Field,
     text: &str,
@@ -58,15 +58,15 @@ pub(super) fn shown(
         return MASK.into();
     }
     match field {
-        Field::Body(_) => config.redactor.text(text),
-        Field::Header(_) | Field::Query(_) => masked_whole(config, text),
+        Field::Body(_) => redactor.text(text),
+        Field::Header(_) | Field::Query(_) => masked_whole(redactor, text),
     }
 }
 
 /// Also masks a short secret, which the redactor knows only as a header's whole value.
-pub(super) fn masked_whole(config: &Config, text: &str) -> String {
+pub(super) fn masked_whole(redactor: &Redactor, text: &str) -> String {
     const NAME: &str = "a: ";
-    config.redactor.text(&format!("{NAME}{text}")).replacen(NAME, "", 1)
+    redactor.text(&format!("{NAME}{text}")).replacen(NAME, "", 1)
 }
 
 fn cut(text: String, max_bytes: usize) -> String {

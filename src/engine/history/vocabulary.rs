@@ -13,7 +13,7 @@ use crate::engine::Config;
 use crate::model::filter::{Is, Keyword};
 use crate::model::{CaptureId, Field, FieldReader, Filter, Summary};
 use crate::provider::looks_like_json;
-use crate::redact::{names_a_credential, secrets_in_url};
+use crate::redact::{Redactor, names_a_credential, secrets_in_url};
 use crate::store::Result;
 
 const ROWS: usize = 5_000;
@@ -38,25 +38,35 @@ pub struct Vocabulary {
 impl History {
     /// Reads a bounded sample of the newest captures.
     pub fn vocabulary(&self, config: &Config) -> Result<Vocabulary> {
+        self.read_vocabulary(Some(config), &config.redactor)
+    }
+
+    /// It needs no secret, and so cannot mask one. A hint only respells a value that was typed.
+    pub(crate) fn vocabulary_for_hints(&self) -> Result<Vocabulary> {
+        self.read_vocabulary(None, &Redactor::default())
+    }
+
+    fn read_vocabulary(&self, config: Option<&Config>, redactor: &Redactor) -> Result<Vocabulary> {
         let mut rows = self.summaries(&self.matching(&Filter::default(), Some(ROWS))?)?;
         rows.reverse();
-        let keyed = Keyword::VARIANTS.iter().map(|&key| (key, values_of(key, &rows, config)));
+        let keyed =
+            Keyword::VARIANTS.iter().map(|&key| (key, values_of(key, &rows, config, redactor)));
         let mut vocabulary = Vocabulary { keyed: keyed.collect(), fields: BTreeMap::new() };
         self.store.read_fields(&sample(&rows), |_, provider, reader| {
             if reader.body().len() as u64 > BODY_BYTES {
                 return;
             }
-            let provider = provider.and_then(|id| config.catalogue.get(id));
+            let provider = provider.and_then(|id| config?.catalogue.get(id));
             let target = reader.head().target();
             let credentials = secrets_in_url(target).collect_vec();
             for (field, value) in fields_of(reader) {
                 let value = value.filter(|value| {
-                    may_offer(config, value)
+                    may_offer(redactor, value)
                         && !names_a_credential(field.last_name())
                         && !credentials.iter().any(|secret| secret.expose() == value)
-                        && shown(config, provider, &field, value) == *value
+                        && shown(redactor, provider, &field, value) == *value
                 });
-                vocabulary.add(config, field, value);
+                vocabulary.add(redactor, field, value);
             }
         })?;
         Ok(vocabulary)
@@ -87,10 +97,10 @@ impl Vocabulary {
         })
     }
 
-    fn add(&mut self, config: &Config, field: Field, value: Option<String>) {
+    fn add(&mut self, redactor: &Redactor, field: Field, value: Option<String>) {
         let name = field.in_filter();
         let is_new = !self.fields.contains_key(&name);
-        if is_new && (self.fields.len() >= FIELDS || config.redactor.text(&name) != name) {
+        if is_new && (self.fields.len() >= FIELDS || redactor.text(&name) != name) {
             return;
         }
         let (_, values) = self.fields.entry(name).or_insert((field, Vec::new()));
@@ -112,10 +122,10 @@ fn usual(field: &Field) -> Field {
     }
 }
 
-fn may_offer(config: &Config, value: &str) -> bool {
+fn may_offer(redactor: &Redactor, value: &str) -> bool {
     (1..=MAX_TEXT_BYTES).contains(&value.len())
         && !value.contains(char::is_control)
-        && masked_whole(config, value) == value
+        && masked_whole(redactor, value) == value
 }
 
 /// The newest of each kind of event first, so that a flood of one does not hide the others.
@@ -132,10 +142,15 @@ fn sample(rows: &[Summary]) -> Vec<CaptureId> {
     fitting.take(BODIES).map(|row| row.id).sorted().rev().collect()
 }
 
-fn values_of(key: Keyword, rows: &[Summary], config: &Config) -> Vec<String> {
+fn values_of(
+    key: Keyword,
+    rows: &[Summary],
+    config: Option<&Config>,
+    redactor: &Redactor,
+) -> Vec<String> {
     let seen = |value: fn(&Summary) -> Option<&str>| {
         let values = rows.iter().filter_map(value).unique();
-        values.filter(|value| may_offer(config, value)).map(String::from).collect_vec()
+        values.filter(|value| may_offer(redactor, value)).map(String::from).collect_vec()
     };
     match key {
         Keyword::Is => Is::VARIANTS.iter().map(Is::to_string).collect(),
@@ -147,11 +162,17 @@ fn values_of(key: Keyword, rows: &[Summary], config: &Config) -> Vec<String> {
         Keyword::Object => seen(|row| row.object_id.as_deref()),
         Keyword::Path => seen(|row| row.path.split('?').next()),
         Keyword::Provider => {
-            let all = config.catalogue.all().iter().map(|provider| provider.id.clone());
+            let all = config
+                .into_iter()
+                .flat_map(|config| config.catalogue.all())
+                .map(|provider| provider.id.clone());
             seen(|row| row.provider.as_deref()).into_iter().chain(all).unique().collect()
         }
         Keyword::Endpoint => {
-            let all = config.endpoints.iter().map(|endpoint| endpoint.name.clone());
+            let all = config
+                .into_iter()
+                .flat_map(|config| &config.endpoints)
+                .map(|endpoint| endpoint.name.clone());
             all.chain(seen(|row| Some(&row.endpoint))).unique().collect()
         }
         Keyword::Status => ["2xx", "4xx", "5xx"].map(String::from).into(),

@@ -13,7 +13,7 @@ use wildmatch::WildMatch;
 
 pub use parse::FilterError;
 pub(crate) use term::{Keyword, mended_path, named_field};
-pub use words::quote;
+pub use words::{narrowed, quote};
 
 use super::{
     Decimal, Delivery, DuplicateKind, Field, Marks, SignatureVerdict, State, TimestampVerdict,

@@ -104,6 +104,21 @@ pub fn quote(value: &str) -> String {
     value.to_owned()
 }
 
+/// The text of a filter that has one more term, which holds for every side of an `OR`.
+pub fn narrowed(text: &str, term: &str) -> String {
+    let mut depth = 0;
+    let has_sides = tokens(text).iter().any(|token| {
+        depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
+        token.kind == Kind::Or && depth == 0
+    });
+    let text = text.trim();
+    if has_sides {
+        format!("({text}) {term}")
+    } else {
+        format!("{text} {term}").trim_start().into()
+    }
+}
+
 /// What stands before, in and after the first operator outside quotes, as it is written.
 pub(crate) fn split_operator(word: &str) -> Option<(&str, &str, &str)> {
     let mut is_quoted = false;

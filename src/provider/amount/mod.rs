@@ -6,11 +6,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::syntax::{as_text, words};
 use super::{Fields, List, Place};
 use crate::model::Decimal;
+use crate::t;
 
 /// Longer than any currency's or token's code.
 const MAX_CODE_BYTES: usize = 24;
@@ -52,6 +54,24 @@ impl Amount {
             }
         };
         number.shifted(places).trimmed_to(standard().unwrap_or(places)).plain()
+    }
+
+    /// Where it is, in what unit, and where its currency is.
+    pub(crate) fn phrase(&self) -> String {
+        let place = self.value.iter().map(Place::name).unique().join(", ");
+        let amount = match self.unit.unwrap_or(Unit::Major) {
+            Unit::Major => place,
+            Unit::Minor => t!("fact-amount-minor", place = place),
+            Unit::Hundredths => t!("fact-amount-hundredths", place = place),
+        };
+        let currencies = self.currency.iter().map(|currency| match currency {
+            Currency::At(place) => place.name(),
+            Currency::Code(code) => code.clone(),
+        });
+        match currencies.unique().join(", ") {
+            none if none.is_empty() => amount,
+            currency => t!("fact-amount-currency", amount = amount, currency = currency),
+        }
     }
 
     pub(super) fn places(&self) -> impl Iterator<Item = &Place> {
