@@ -13,7 +13,7 @@ use toml::Spanned;
 use super::guard::{self, SecretTests};
 use super::{
     Api, Condition, DeliveryRules, Encrypted, Event, Handshake, Lapse, List, Place, Provider,
-    Sample, Samples, Scheme, SchemeSpec, Template,
+    Sample, Samples, Scheme, SchemeSpec, Source, Template,
 };
 use crate::files::{TomlError, parse_toml};
 use crate::t;
@@ -32,6 +32,9 @@ pub struct Problem {
 struct File {
     name: String,
     short_name: Option<String>,
+    #[serde(default)]
+    aliases: List<String>,
+    source: Option<Source>,
     docs: Option<String>,
     secret: Option<String>,
     note: Option<String>,
@@ -103,6 +106,8 @@ impl File {
             short_name: self.short_name.unwrap_or_else(|| name.clone()),
             name,
             is_built_in: false,
+            aliases: self.aliases,
+            source: self.source,
             docs: self.docs,
             secret_help: self.secret,
             note: self.note,

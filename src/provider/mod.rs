@@ -36,7 +36,7 @@ pub use samples::{Sample, Samples};
 pub use scheme::{
     Algorithm, Encoding, Entries, KeyFormat, Scheme, SignedTime, TimeFormat, TimePlace,
 };
-pub use sections::{Audience, DeliveryRules, Encrypted, Handshake, Lapse, Statuses};
+pub use sections::{Audience, DeliveryRules, Encrypted, Handshake, Lapse, Source, Statuses};
 pub use spec::SchemeSpec;
 pub use syntax::List;
 pub use template::{Filter, Part, Piece, Template};
@@ -53,6 +53,9 @@ pub struct Provider {
     pub id: String,
     pub name: String,
     short_name: String,
+    /// Its names in other languages, and the brands that share its scheme.
+    pub aliases: List<String>,
+    pub source: Option<Source>,
     pub is_built_in: bool,
     /// A link to its own guide.
     pub docs: Option<String>,

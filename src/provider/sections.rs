@@ -145,3 +145,13 @@ words! {
         DropsEmptyValues = "drops-empty-values",
     }
 }
+
+words! {
+    /// How well a scheme is known.
+    Source {
+        /// Its verdicts were compared with those of the provider's own code.
+        Sdk = "sdk",
+        Docs = "docs",
+        SecondHand = "second-hand",
+    }
+}

@@ -55,7 +55,10 @@ fn each_fault_fails_its_own_check() {
         (Fault::NoPastLimit, &["rejects-stale"]),
         (Fault::NoFutureLimit, &["rejects-future"]),
         (Fault::NanIsFresh, &["rejects-bad-timestamp"]),
-        (Fault::ActsBeforeCheckingTime, &["rejects-stale", "rejects-future", "rejects-bad-timestamp"]),
+        (
+            Fault::ActsBeforeCheckingTime,
+            &["rejects-stale", "rejects-future", "rejects-bad-timestamp"],
+        ),
         (Fault::RefusesRepeats, &["acknowledges-duplicate"]),
         (Fault::RefusesUnknownTypes, &["acknowledges-unknown-type"]),
         (Fault::RemembersSignatures, &["processes-once"]),

@@ -50,7 +50,13 @@ fn open(home: &Home, habit: Habit) -> (App, String) {
         })
     });
     let binary = env!("CARGO_BIN_EXE_hookloupe");
-    home.file("order.sh", format!("'{binary}' send {}/checkout --sample invoice.paid > /dev/null && cat printed", app.url));
+    home.file(
+        "order.sh",
+        format!(
+            "'{binary}' send {}/checkout --sample invoice.paid > /dev/null && cat printed",
+            app.url
+        ),
+    );
     (app, "--order-command 'sh order.sh'".into())
 }
 
