@@ -5,6 +5,7 @@ use std::ops::Range;
 use encoding_rs::{Encoding, UTF_8};
 use lazy_regex::bytes_regex;
 
+use super::document::Syntax;
 use super::form;
 
 /// The charset other than UTF-8 that a form's field, an XML declaration or `Content-Type` names.
@@ -16,6 +17,12 @@ pub fn declared(head: &[u8], body: &[u8]) -> Option<&'static Encoding> {
     ];
     let mut named = labels.iter().flatten().filter_map(|label| Encoding::for_label(&label[1]));
     named.find(|charset| *charset != UTF_8)
+}
+
+/// The charset of new text in this body. Senders declare others for JSON that is UTF-8.
+pub fn to_write(head: &[u8], body: &[u8]) -> &'static Encoding {
+    let is_utf8_json = Syntax::of(body) == Syntax::Json && str::from_utf8(body).is_ok();
+    if is_utf8_json { UTF_8 } else { declared(head, body).unwrap_or(UTF_8) }
 }
 
 /// `text` in the charset that this form declares.

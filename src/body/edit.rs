@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 use std::io::Write;
-use std::ops::Range;
 use std::str::FromStr;
 
 use anyhow::{Result, anyhow, bail};
 use bytes::Bytes;
+use encoding_rs::Encoding;
 
+use super::document::{self, Syntax, Wrapped};
 use super::view::Content;
-use super::{FieldPath, charset, form, json, splice};
+use super::{FieldPath, charset, json};
 use crate::t;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,7 +20,7 @@ pub enum NewValue {
 }
 
 impl NewValue {
-    fn as_json(&self) -> String {
+    pub(super) fn as_json(&self) -> String {
         match self {
             Self::Text(text) => json::quote(text),
             Self::Json(value) => value.clone(),
@@ -55,56 +56,22 @@ impl FieldEdit {
     }
 
     pub fn apply(&self, body: &[u8], is_form: bool) -> Result<Vec<u8>> {
-        let path = self.path.to_string();
-        let is_json = || json::validate(body).is_ok();
-        let in_json = self.in_json(body).map(|(span, text)| splice(body, span, text.as_bytes()));
-        let edited = match in_json {
-            None if is_form && !is_json() => self.in_form(body),
-            edited => edited,
-        };
-        match (edited, &self.change) {
-            (Some(edited), _) => Ok(edited),
-            (None, _) if !is_form && !is_json() => bail!(t!("edit-not-fields", path = path)),
-            (None, Change::Add(_)) => bail!(t!("edit-no-room", path = path)),
-            (None, Change::Set(_) | Change::Unset) => bail!(t!("edit-no-field", path = path)),
-        }
+        self.apply_in(body, is_form, charset::to_write(b"", body))
     }
 
-    /// The span to replace, and its new text.
-    fn in_json(&self, body: &[u8]) -> Option<(Range<usize>, String)> {
-        match (&self.change, json::locate(body, &self.path)) {
-            (Change::Set(value) | Change::Add(value), Some(span)) => Some((span, value.as_json())),
-            (Change::Add(value), None) => {
-                let (at, entry) = json::addition(body, &self.path, &value.as_json())?;
-                Some((at..at, entry))
-            }
-            (Change::Unset, Some(_)) => Some((json::removal(body, &self.path)?, String::new())),
-            (Change::Set(_) | Change::Unset, None) => None,
+    fn apply_in(&self, body: &[u8], is_form: bool, charset: &'static Encoding) -> Result<Vec<u8>> {
+        let (path, syntax) = (self.path.to_string(), Syntax::of(body));
+        let not_fields = || anyhow!(t!("edit-not-document", path = &path));
+        if syntax == Syntax::Form && !is_form && Wrapped::token(body).is_none() {
+            return Err(not_fields());
         }
-    }
-
-    fn in_form(&self, body: &[u8]) -> Option<Vec<u8>> {
-        let name = self.path.to_string();
-        let set = |(NewValue::Text(value) | NewValue::Json(value)): &NewValue| {
-            form::set(body, &name, &charset::encode_for(body, value))
-        };
-        if form::field(body, &name).is_some() {
-            return Some(match &self.change {
-                Change::Set(value) | Change::Add(value) => set(value),
-                Change::Unset => form::without(body, &name),
-            });
+        if let Some(edited) = document::edit(body, &self.path, &self.change, charset) {
+            return Ok(edited);
         }
-        let holds_json = |(outer, _): &(form::Field, _)| {
-            outer.value.starts_with(b"{") || outer.value.starts_with(b"[")
-        };
-        if let Some((outer, path)) = form::enclosing(body, &self.path).filter(holds_json) {
-            let (span, text) = Self { path, change: self.change.clone() }.in_json(&outer.value)?;
-            let text = form::encode(&charset::encode_for(body, &text));
-            return Some(splice(body, outer.written_span(body, span), text.as_bytes()));
-        }
-        match &self.change {
-            Change::Add(value) => Some(set(value)),
-            Change::Set(_) | Change::Unset => None,
+        match (document::entries(body, syntax), &self.change) {
+            (Err(cause), _) => bail!("{} {cause}", not_fields()),
+            (Ok(_), Change::Add(_)) => bail!(t!("edit-no-room", path = path)),
+            (Ok(_), Change::Set(_) | Change::Unset) => bail!(t!("edit-no-field", path = path)),
         }
     }
 }
@@ -130,12 +97,24 @@ pub fn edit_unpacked(
 
 /// `wire` with these edits, also inside gzip.
 pub fn apply_edits(edits: &[FieldEdit], wire: &Bytes, is_form: bool) -> Result<Bytes> {
+    apply_edits_under(b"", edits, wire, is_form)
+}
+
+/// [`apply_edits`], in the charset that `head` may name.
+pub(crate) fn apply_edits_under(
+    head: &[u8],
+    edits: &[FieldEdit],
+    wire: &Bytes,
+    is_form: bool,
+) -> Result<Bytes> {
     if edits.is_empty() {
         return Ok(wire.clone());
     }
     edit_unpacked(wire, |plain| {
-        let edit_next =
-            |body: Cow<[u8]>, edit: &FieldEdit| edit.apply(&body, is_form).map(Cow::Owned);
+        let charset = charset::to_write(head, plain);
+        let edit_next = |body: Cow<[u8]>, edit: &FieldEdit| {
+            edit.apply_in(&body, is_form, charset).map(Cow::Owned)
+        };
         edits.iter().try_fold(plain.into(), edit_next)
     })
 }

@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{FieldPath, Step, json};
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field<'a> {
     pub name: Cow<'a, [u8]>,
@@ -32,20 +30,6 @@ pub fn fields(bytes: &[u8]) -> impl Iterator<Item = Field<'_>> {
 /// The first field with this name.
 pub fn field<'a>(bytes: &'a [u8], name: &str) -> Option<Field<'a>> {
     fields(bytes).find(|field| *field.name == *name.as_bytes())
-}
-
-/// A value inside a field that holds JSON, as `payload.sender.id` is in GitHub's and Slack's forms.
-pub(crate) fn inner_json<'a>(bytes: &'a [u8], path: &FieldPath) -> Option<Field<'a>> {
-    let (outer, inner) = enclosing(bytes, path)?;
-    let span = json::locate(&outer.value, &inner)?;
-    let value = outer.value[span.clone()].to_vec().into();
-    Some(Field { span: outer.written_span(bytes, span), name: outer.name, value })
-}
-
-/// The field that a path starts with, and the rest of the path.
-pub(super) fn enclosing<'a>(bytes: &'a [u8], path: &FieldPath) -> Option<(Field<'a>, FieldPath)> {
-    let [Step::Key(name), inner @ ..] = path.0.as_slice() else { return None };
-    Some((field(bytes, name)?, FieldPath(inner.to_vec())))
 }
 
 impl Field<'_> {

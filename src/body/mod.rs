@@ -2,7 +2,8 @@
 
 pub(crate) mod charset;
 pub(crate) mod diff;
-pub(crate) mod edit;
+pub mod document;
+pub mod edit;
 pub mod form;
 pub(crate) mod framing;
 pub mod json;

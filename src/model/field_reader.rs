@@ -9,8 +9,9 @@ use encoding_rs::{Encoding, UTF_8};
 use itertools::Itertools;
 
 use super::{Field, Request};
+use crate::body::document::{self, Kind, Syntax};
 use crate::body::view::Content;
-use crate::body::{FieldPath, Step, charset, form, json};
+use crate::body::{FieldPath, charset, form, json};
 
 /// A stored request. Its head is parsed, and its body unpacked, only if a field needs that.
 pub(crate) struct FieldReader<'a> {
@@ -93,7 +94,7 @@ impl<'a> FieldReader<'a> {
             (Field::Body(_), Some(span)) => {
                 vec![Value { bytes: self.body()[span].into(), is_json: true }]
             }
-            (Field::Body(path), None) => self.form_values(path),
+            (Field::Body(path), None) => self.document_values(path),
             (Field::Query(name), _) => {
                 pairs_named(self.head().query().unwrap_or_default().as_bytes(), name)
             }
@@ -104,19 +105,17 @@ impl<'a> FieldReader<'a> {
         }
     }
 
-    /// In a form, or in the JSON that a form's field holds.
-    fn form_values(&self, path: &FieldPath) -> Vec<Value<'_>> {
-        let body = self.body();
-        if body.trim_ascii_start().starts_with(b"{") {
+    /// In a payload that is not JSON, or in a document that a field holds.
+    fn document_values(&self, path: &FieldPath) -> Vec<Value<'_>> {
+        let payload = match self.body() {
+            [] => self.head().query().unwrap_or_default().as_bytes(),
+            body => body,
+        };
+        if path.0.len() == 1 && Syntax::of(payload) == Syntax::Json {
             return Vec::new();
         }
-        if let [Step::Key(name)] = &path.0[..] {
-            return pairs_named(body, name);
-        }
-        let mut values = pairs_named(body, &path.to_string());
-        let inner = form::inner_json(body, path);
-        values.extend(inner.map(|field| Value { bytes: field.value, is_json: true }));
-        values
+        let found = document::find(payload, path).into_iter();
+        found.map(|value| Value { is_json: value.kind != Kind::Text, bytes: value.bytes }).collect()
     }
 }
 

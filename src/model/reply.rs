@@ -1,5 +1,7 @@
 use bytes::Bytes;
 
+use crate::body::document::Syntax;
+
 /// An HTTP response: ours to a sender, or a handler's to us.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reply {
@@ -21,6 +23,18 @@ impl Reply {
 
     pub fn text(status: u16, body: impl Into<Bytes>) -> Self {
         Self::with_body(status, "text/plain; charset=utf-8", body)
+    }
+
+    /// With the type that the body's start shows. That start must be our own, and no sender's.
+    pub fn document(status: u16, body: impl Into<Bytes>) -> Self {
+        let body = body.into();
+        match Syntax::of(&body) {
+            Syntax::Json if body.starts_with(b"{") => {
+                Self::with_body(status, "application/json", body)
+            }
+            Syntax::Xml => Self::with_body(status, "text/xml; charset=utf-8", body),
+            Syntax::Json | Syntax::Form | Syntax::Multipart => Self::text(status, body),
+        }
     }
 
     pub fn header(&self, name: &str) -> Option<&[u8]> {

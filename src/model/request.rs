@@ -6,6 +6,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use bytes::Bytes;
 
+use crate::body::edit::{FieldEdit, apply_edits_under};
 use crate::t;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -168,6 +169,34 @@ impl Request {
         const FORM: &[u8] = b"application/x-www-form-urlencoded";
         let start = self.header("content-type").and_then(|value| value.get(..FORM.len()));
         start.is_some_and(|start| start.eq_ignore_ascii_case(FORM))
+    }
+
+    /// The query, where it holds the fields for want of a body.
+    pub fn payload_query(&self) -> Option<&str> {
+        self.query().filter(|query| self.body.is_empty() && !query.is_empty())
+    }
+
+    /// What holds the fields: the body, or else the query.
+    pub fn payload(&self) -> Bytes {
+        match self.payload_query() {
+            Some(query) => self.head.slice_ref(query.as_bytes()),
+            None => self.body.clone(),
+        }
+    }
+
+    /// Whether [`Self::payload`] is URL-encoded.
+    pub fn payload_is_form(&self) -> bool {
+        self.is_form() || self.payload_query().is_some()
+    }
+
+    /// With these edits to its [payload](Self::payload). [`Self::framed`] corrects the length.
+    pub fn edited(mut self, edits: &[FieldEdit]) -> anyhow::Result<Self> {
+        let new = apply_edits_under(&self.head, edits, &self.payload(), self.payload_is_form())?;
+        if self.payload_query().is_none() {
+            return Ok(self.with_body(new));
+        }
+        self.set_target(&format!("{}?{}", self.path(), new.to_str_lossy()))?;
+        Ok(self)
     }
 
     /// Leaves the head alone; [`Self::framed`] corrects its length.

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
+use lazy_regex::{bytes_regex_is_match, regex_captures};
 use wildmatch::WildMatch;
 
 use super::syntax::{List, as_text};
@@ -53,6 +54,10 @@ enum Subject {
 enum Expected {
     Present,
     Hex,
+    /// A short run of letters, digits and `+/=_-`, which no document can be.
+    Token,
+    /// In bytes.
+    Length(usize),
     Pattern(WildMatch),
     /// A pattern in lower case, for a value without its spaces and in any case.
     Loose(WildMatch),
@@ -124,6 +129,15 @@ impl List<Condition> {
         self.iter().any(|condition| condition.holds(fields, given))
     }
 
+    /// Whether none of them holds unless the value at `place` is a token.
+    pub(crate) fn requires_token(&self, place: &Place) -> bool {
+        let requires = |test: &Test| {
+            matches!((&test.subject, &test.expected, test.negated),
+                (Subject::Request(own), Expected::Token, false) if own == place)
+        };
+        !self.is_empty() && self.iter().all(|condition| condition.0.iter().any(requires))
+    }
+
     /// Each test of what a secret or a parameter holds, without its `not`.
     pub(super) fn secret_tests(&self) -> impl Iterator<Item = String> {
         let tests = self.iter().flat_map(|condition| &condition.0);
@@ -164,7 +178,7 @@ impl Test {
 impl Expected {
     fn pattern(&self) -> Option<String> {
         match self {
-            Self::Present | Self::Hex => None,
+            Self::Present | Self::Hex | Self::Token | Self::Length(_) => None,
             Self::Pattern(pattern) | Self::Loose(pattern) => Some(pattern.to_string()),
         }
     }
@@ -173,6 +187,8 @@ impl Expected {
         match self {
             Self::Present => true,
             Self::Hex => !value.is_empty() && value.iter().all(u8::is_ascii_hexdigit),
+            Self::Token => bytes_regex_is_match!(r"(?-u)^[\w+/=-]{1,128}$", value),
+            Self::Length(length) => value.len() == *length,
             Self::Pattern(pattern) => pattern.matches(&String::from_utf8_lossy(value)),
             Self::Loose(pattern) => pattern.matches(&loosely(&String::from_utf8_lossy(value))),
         }
@@ -197,15 +213,17 @@ impl FromStr for Test {
     fn from_str(text: &str) -> Result<Self> {
         let positive = text.strip_prefix("not ");
         let text = positive.unwrap_or(text);
-        let (subject, expected) = match (text.split_once(['=', '~']), text.strip_suffix(" is hex"))
-        {
+        let shape = regex_captures!(r"^(.*) is (hex|token|([0-9]{1,6}) long)$", text);
+        let (subject, expected) = match (text.split_once(['=', '~']), shape) {
             (Some((subject, pattern)), _) if text[subject.len()..].starts_with('~') => {
                 (subject.trim(), Expected::Loose(WildMatch::new(&loosely(pattern))))
             }
             (Some((subject, pattern)), _) => {
                 (subject.trim(), Expected::Pattern(WildMatch::new(pattern.trim())))
             }
-            (None, Some(subject)) => (subject, Expected::Hex),
+            (None, Some((_, subject, "hex", _))) => (subject, Expected::Hex),
+            (None, Some((_, subject, "token", _))) => (subject, Expected::Token),
+            (None, Some((_, subject, _, length))) => (subject, Expected::Length(length.parse()?)),
             (None, None) => (text, Expected::Present),
         };
         let subject = match subject.strip_prefix("param:") {
@@ -238,6 +256,8 @@ impl fmt::Display for Test {
         match &self.expected {
             Expected::Present => Ok(()),
             Expected::Hex => out.write_str(" is hex"),
+            Expected::Token => out.write_str(" is token"),
+            Expected::Length(length) => write!(out, " is {length} long"),
             Expected::Pattern(pattern) => write!(out, " = {pattern}"),
             Expected::Loose(pattern) => write!(out, " ~ {pattern}"),
         }

@@ -10,7 +10,7 @@ use super::{Amount, Condition, List, Place};
 pub struct Event {
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub id: List<Place>,
-    /// Further fields that name the event together with the id.
+    /// Further fields that name the event together with the id, or alone if there is none.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub id_with: List<Place>,
     /// Unsigned repeats of the id.
@@ -56,7 +56,12 @@ impl Event {
         self.changes.iter().chain(self.retry_id.iter())
     }
 
-    pub(super) fn places(&self) -> impl Iterator<Item = &Place> {
+    /// Whether it names fields wherever they are, and so takes a query for a body.
+    pub(crate) fn reads_payload(&self) -> bool {
+        self.places().any(|place| matches!(place.outermost(), Place::Field(_)))
+    }
+
+    pub(crate) fn places(&self) -> impl Iterator<Item = &Place> {
         let ids = [&self.id, &self.id_with, &self.id_copies, &self.other_ids, &self.retry_id];
         let others = [&self.kind, &self.action, &self.object, &self.time, &self.changes];
         let places = ids.into_iter().chain(others).flat_map(|list| list.iter());

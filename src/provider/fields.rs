@@ -4,9 +4,12 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use bstr::ByteSlice;
 use itertools::{Either, Itertools};
+use lazy_regex::bytes_regex_captures;
 
 use super::{Given, Place};
+use crate::body::document::{self, Kind, Syntax, Value, Wrapped};
 use crate::body::{FieldPath, form, json};
 use crate::model::Request;
 
@@ -38,7 +41,7 @@ impl Span {
 /// A value, decoded, and where it is written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Found<'a> {
-    /// Empty for a JSON array or object.
+    /// Empty for an array, an object, or an element with elements in it.
     pub bytes: Cow<'a, [u8]>,
     pub span: Span,
 }
@@ -79,9 +82,27 @@ impl<'a> Fields<'a> {
                 let field = form::field(query, name)?;
                 Some(Found { bytes: field.value, span: Span::Head(start..start).part(field.span) })
             }
-            Place::Form(_) if looks_like_json(request.body()) => None,
-            Place::Form(name) => form::field(request.body(), name)
+            Place::Form(name) if self.syntax() == Syntax::Form => form::field(request.body(), name)
                 .map(|field| Found { bytes: field.value, span: Span::Body(field.span) }),
+            Place::Field(path) if self.is_plain_json(path) => self.json(self.locate(path)?),
+            Place::Form(_) | Place::Xml(_) | Place::Field(_) | Place::Entry(_) => {
+                let value = self.values(place).into_iter().next()?;
+                let bytes = match value.kind {
+                    Kind::Null => return None,
+                    Kind::Container => Cow::default(),
+                    Kind::Text | Kind::Literal => value.bytes,
+                };
+                Some(Found { bytes, span: self.payload_span(value.span) })
+            }
+            Place::Body => {
+                let body = request.body();
+                Some(Found { bytes: Cow::Borrowed(body), span: Span::Body(0..body.len()) })
+            }
+            Place::Inside { outer, inner } => {
+                let (document, span) = self.inner(outer, inner)?;
+                let bytes = Fields::new(&document).find(inner)?.bytes.into_owned();
+                Some(Found { bytes: bytes.into(), span })
+            }
             Place::Json(path) => self.json(self.locate(path)?),
             Place::Headers(_) | Place::Items { .. } => self.every(place).next(),
             Place::If { place, when } if when.holds(self, Given::default()) => self.find(place),
@@ -121,11 +142,104 @@ impl<'a> Fields<'a> {
                 !request.header_positions(name).map(|at| self.header(at).bytes).all_equal()
             }
             Place::Query(name) => differ(request.query().unwrap_or_default().as_bytes(), name),
-            Place::Form(name) => differ(body, name),
+            Place::Form(_) | Place::Field(_) if self.is_mislabelled() => true,
+            Place::Form(name) if self.syntax() != Syntax::Multipart => differ(body, name),
+            Place::Form(_) | Place::Xml(_) | Place::Field(_) | Place::Entry(_) => {
+                let values = self.values(place);
+                values.iter().any(|value| value.kind == Kind::Container)
+                    || !values.iter().map(|value| &value.bytes).all_equal()
+            }
+            Place::Inside { outer, inner } => match self.inner(outer, inner) {
+                Some((document, _)) => {
+                    let is_repeated = self.get(outer).is_some() && self.is_ambiguous(outer);
+                    is_repeated || Fields::new(&document).is_ambiguous(inner)
+                }
+                None => false,
+            },
             Place::Json(path) => self.locate(path).is_some_and(|span| looks_like_json(&body[span])),
-            Place::Headers(_) | Place::Items { .. } => false,
+            Place::Headers(_) | Place::Items { .. } | Place::Body => false,
             Place::If { place, .. } => self.is_ambiguous(place),
         }
+    }
+
+    /// Whether a handler, which goes by `Content-Type`, would cut a form into other fields.
+    pub(crate) fn is_mislabelled(&self) -> bool {
+        let label = self.request.header("content-type").unwrap_or_default();
+        let named = bytes_regex_captures!(
+            r#"(?i-u)^multipart/[^;]*;(?:\s*charset=[^;]*;)?\s*boundary="?([^";]+)"#,
+            label
+        );
+        let is_form = matches!(self.syntax(), Syntax::Form | Syntax::Multipart);
+        is_form && named.map(|(_, boundary)| boundary) != document::boundary(self.request.body())
+    }
+
+    /// What is at `place` as text, or as it is written if it is an object or an array.
+    pub(crate) fn whole(&self, place: &Place) -> Option<Found<'a>> {
+        let found = self.find(place)?;
+        if let Place::Inside { outer, inner } = place {
+            let (document, span) = self.inner(outer, inner)?;
+            let bytes = Fields::new(&document).whole(inner)?.bytes.into_owned();
+            return Some(Found { bytes: bytes.into(), span });
+        }
+        let body = self.request.body();
+        match &found.span {
+            Span::Body(span) if found.bytes.is_empty() && looks_like_json(&body[span.clone()]) => {
+                Some(Found { bytes: Cow::Borrowed(&body[span.clone()]), span: found.span })
+            }
+            _ => Some(found),
+        }
+    }
+
+    /// The document at `outer`, as a request's body.
+    fn inner(&self, outer: &Place, inner: &Place) -> Option<(Request, Span)> {
+        let found = self.whole(outer)?;
+        let document = match inner {
+            Place::Entry(_) | Place::Form(_) => found.bytes.to_vec(),
+            _ => Wrapped::open(&found.bytes)?.document.into_owned(),
+        };
+        Some((Request::default().with_body(document), found.span))
+    }
+
+    fn syntax(&self) -> Syntax {
+        Syntax::of(self.request.body())
+    }
+
+    /// Whether the one pass over a JSON body settles what is at `path`.
+    fn is_plain_json(&self, path: &FieldPath) -> bool {
+        self.syntax() == Syntax::Json && (path.0.len() == 1 || self.locate(path).is_some())
+    }
+
+    /// Each value at a place in the payload.
+    fn values(&self, place: &Place) -> Vec<Value<'a>> {
+        let body: &'a [u8] = self.request.body();
+        let path = place.path().unwrap_or_default();
+        match (place, self.syntax(), self.request.payload_query()) {
+            (Place::Field(_), _, Some(query)) => {
+                document::find_as(query.as_bytes(), Syntax::Form, &path)
+            }
+            (Place::Field(_), ..)
+            | (Place::Form(_), Syntax::Multipart, _)
+            | (Place::Xml(_), Syntax::Xml, _) => document::find(body, &path),
+            (Place::Entry(name), ..) => {
+                let value = |entry: &'a [u8]| {
+                    let text = entry.trim().strip_prefix(name.as_bytes())?.strip_prefix(b"=")?;
+                    let start = text.as_ptr().addr() - body.as_ptr().addr();
+                    Some(Value {
+                        kind: Kind::Text,
+                        bytes: text.into(),
+                        span: start..start + text.len(),
+                    })
+                };
+                body.split_str(",").filter_map(value).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn payload_span(&self, span: Range<usize>) -> Span {
+        let Some(query) = self.request.payload_query() else { return Span::Body(span) };
+        let start = query.as_ptr().addr() - self.request.head().as_ptr().addr();
+        Span::Head(start..start).part(span)
     }
 
     /// The values at a place that stands for many.
@@ -171,6 +285,5 @@ impl<'a> Fields<'a> {
 
 /// By its first byte, since senders and tools often give the wrong `Content-Type`.
 pub fn looks_like_json(body: &[u8]) -> bool {
-    let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
-    matches!(body.trim_ascii_start().first(), Some(b'{' | b'['))
+    Syntax::of(body) == Syntax::Json
 }

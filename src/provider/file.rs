@@ -54,7 +54,9 @@ struct File {
     delivery: DeliveryRules,
     #[serde(default)]
     handshake: Vec<Spanned<Handshake>>,
-    encrypted: Option<Encrypted>,
+    #[serde(default)]
+    reply: Vec<Spanned<Handshake>>,
+    encrypted: Option<Spanned<Encrypted>>,
     #[serde(default)]
     headers: BTreeMap<String, String>,
     #[serde(default)]
@@ -120,7 +122,8 @@ impl File {
             event: self.event,
             delivery: self.delivery,
             handshakes: self.handshake.into_iter().map(Spanned::into_inner).collect(),
-            encrypted: self.encrypted,
+            replies: self.reply.into_iter().map(Spanned::into_inner).collect(),
+            encrypted: self.encrypted.map(Spanned::into_inner),
             headers: self.headers,
             samples: Arc::new(OnceLock::from(Samples {
                 objects: self.objects,
@@ -172,8 +175,12 @@ impl File {
         for (table, scheme) in self.scheme_tables().zip(schemes) {
             at(table, tests.add_scheme(scheme))?;
         }
-        for table in &self.handshake {
-            at(table, guard::check_handshake(table.get_ref(), schemes))?;
+        if let Some(table) = &self.encrypted {
+            at(table, table.get_ref().check())?;
+        }
+        let encrypted = self.encrypted.as_ref().map(Spanned::get_ref);
+        for table in self.handshake.iter().chain(&self.reply) {
+            at(table, guard::check_handshake(table.get_ref(), schemes, encrypted))?;
             at(table, tests.add(table.get_ref().when.secret_tests()))?;
         }
         Ok(())
@@ -205,9 +212,13 @@ fn default_detect(scheme: &Scheme) -> Condition {
 }
 
 fn params_in_use(provider: &Provider) -> Vec<String> {
-    let signed = provider.schemes().flat_map(Scheme::templates).flat_map(Template::params);
-    let tokens = provider.handshakes.iter().filter_map(|handshake| handshake.token.as_ref());
-    let others =
-        tokens.map(|(_, name)| name).chain(provider.encrypted.iter().map(|rule| &rule.key));
-    signed.map(str::to_owned).chain(others.cloned()).collect()
+    let replies = || provider.handshakes.iter().chain(&provider.replies);
+    let ciphers =
+        provider.encrypted.iter().flat_map(|rule| [&rule.key].into_iter().chain(&rule.iv));
+    let templates = provider.schemes().flat_map(Scheme::templates).chain(ciphers);
+    let templates = templates.chain(replies().flat_map(Handshake::all_templates));
+    let tokens = replies().filter_map(|reply| Some(&reply.token.as_ref()?.1));
+    let frames = provider.encrypted.iter().filter_map(|rule| rule.frame.as_ref());
+    let names = templates.flat_map(Template::params).map(str::to_owned);
+    names.chain(tokens.chain(frames).cloned()).collect()
 }

@@ -3,10 +3,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use lazy_regex::regex_is_match;
 
-use super::{Algorithm, Encoding, Filter, Handshake, Part, Piece, Place, Scheme, Template};
+use super::{
+    Algorithm, Encoding, Encrypted, FieldSource, Filter, Handshake, Part, Piece, Place, Scheme,
+    Template,
+};
 use crate::t;
 
 const MAX_PARTS: usize = 64;
@@ -26,9 +29,11 @@ pub(super) fn check_growth(template: &Template) -> Result<()> {
     ensure!(template.parts().count() <= MAX_PARTS, too_large());
     let mut growths = HashMap::<&Part, f64>::new();
     for (part, filters) in template.parts() {
-        let source = if part.is_canonical() { &Part::Body } else { part };
+        let rule = if let Part::Fields(rule) = part { Some(rule) } else { None };
+        let source = if part.is_canonical() || rule.is_some() { &Part::Body } else { part };
         let growth = growths.entry(source).or_default();
-        *growth += peak_growth(filters);
+        let each = rule.and_then(|rule| rule.encode);
+        *growth += peak_growth(&Vec::from_iter(each.into_iter().chain(filters.iter().copied())));
         ensure!(filters.len() <= MAX_FILTERS && *growth <= MAX_GROWTH, too_large());
     }
     Ok(())
@@ -40,9 +45,15 @@ fn peak_growth(filters: &[Filter]) -> f64 {
     let mut peak = 1.0;
     for filter in filters {
         growth = match filter {
-            Filter::Sha256 | Filter::Hmac | Filter::Crc32 => 1.0,
+            Filter::Sha256 | Filter::Sha1 | Filter::Md5 | Filter::Hmac | Filter::Crc32 => 1.0,
+            Filter::NoQuery | Filter::Unbase64 | Filter::Lower => growth,
+            Filter::Number | Filter::Urldecode => growth,
+            // It has a limit of its own, so a template may have it once.
+            Filter::Gunzip => growth * MAX_GROWTH,
+            Filter::Urlencode | Filter::DotnetUrlencode => growth * 3.0,
+            Filter::Rfc3986 | Filter::UriComponent => growth * 3.0,
             Filter::DecodePunctuation | Filter::NoPort | Filter::WithPort => growth,
-            Filter::Base64 => growth * 4.0 / 3.0,
+            Filter::Base64 | Filter::Base64Url => growth * 4.0 / 3.0,
             Filter::Hex => growth * 2.0,
             Filter::Normalize | Filter::Requery => growth * 3.0,
             Filter::Quote => growth * 6.0,
@@ -57,11 +68,21 @@ fn keeps_whole(part: &Part, filters: &[Filter]) -> bool {
     let mut is_text = matches!(part, Part::Secret | Part::Param(_) | Part::Field(Place::Json(_)));
     for filter in filters {
         match filter {
-            Filter::Base64 | Filter::Hex => is_text = true,
-            Filter::Sha256 | Filter::Hmac => is_text = false,
+            Filter::Base64 | Filter::Base64Url | Filter::Hex => is_text = true,
+            Filter::Urlencode | Filter::DotnetUrlencode => is_text = true,
+            Filter::Rfc3986 | Filter::UriComponent => is_text = true,
+            Filter::Sha256 | Filter::Sha1 | Filter::Md5 | Filter::Hmac => is_text = false,
+            // A secret loses only the case of its letters, which leaves it far too hard to guess.
+            Filter::Lower if part.is_confidential() => {}
             // It drops the bytes that are not UTF-8.
             Filter::Quote if is_text => {}
             Filter::Quote
+            | Filter::Lower
+            | Filter::NoQuery
+            | Filter::Unbase64
+            | Filter::Number
+            | Filter::Gunzip
+            | Filter::Urldecode
             | Filter::Crc32
             | Filter::DecodePunctuation
             | Filter::NoPort
@@ -79,6 +100,12 @@ pub(super) fn check_scheme(scheme: &Scheme) -> Result<()> {
     let signed = scheme.templates().flat_map(Template::places);
     let mut places = signed.chain(&scheme.signature).chain(scheme.time_place());
     ensure!(!places.any(|place| matches!(place, Place::If { .. })), t!("file-place-if"));
+    let mut parts = scheme.templates().flat_map(Template::parts);
+    if let Some((part, _)) =
+        parts.find(|(part, _)| matches!(part, Part::Now | Part::Signature | Part::Ciphertext))
+    {
+        bail!(t!("file-part-for-reply", part = part.to_string()));
+    }
     let is_token = scheme.algorithm == Algorithm::Token;
     ensure!(is_token || scheme.encoding != Encoding::Text, t!("file-digest-as-text"));
     let private_prefix = &scheme.private_key_prefix;
@@ -91,6 +118,14 @@ pub(super) fn check_scheme(scheme: &Scheme) -> Result<()> {
     }
     let is_whole_secret = |piece: &Piece| match piece {
         Piece::Part(part @ (Part::Secret | Part::Key), filters) => keeps_whole(part, filters),
+        Piece::Part(Part::Fields(rule), filters) => {
+            let filters = Vec::from_iter(rule.encode.into_iter().chain(filters.iter().copied()));
+            let mut added = rule.with.iter().map(|(_, part)| part);
+            rule.writes_values()
+                && added.any(|part| {
+                    matches!(part, Part::Secret | Part::Key) && keeps_whole(part, &filters)
+                })
+        }
         Piece::Part(..) | Piece::Literal(_) | Piece::Optional(_) => false,
     };
     // A companion may be a checksum, with no secret at all.
@@ -101,9 +136,27 @@ pub(super) fn check_scheme(scheme: &Scheme) -> Result<()> {
 }
 
 /// Refuses a reply that gives a secret away, or that signs a text of the sender's choice.
-pub(super) fn check_handshake(handshake: &Handshake, schemes: &[&Scheme]) -> Result<()> {
+pub(super) fn check_handshake(
+    handshake: &Handshake,
+    schemes: &[&Scheme],
+    encrypted: Option<&Encrypted>,
+) -> Result<()> {
+    check_signed_reply(handshake, schemes)?;
+    // Else whoever has seen an encrypted event could have it read out.
+    for (part, _) in handshake.all_templates().flat_map(Template::parts) {
+        let Some(rule) = encrypted.filter(|rule| rule.is_opened_for(handshake)) else { break };
+        let may_stand = match part {
+            Part::Field(place) => !rule.holds(place) || handshake.when.requires_token(place),
+            Part::Fields(rule) => rule.source == FieldSource::None,
+            Part::Body | Part::Query | Part::SortedJson | Part::PhpJson => false,
+            _ => true,
+        };
+        ensure!(may_stand, t!("file-reply-decrypts", part = part.to_string()));
+    }
     for (part, filters) in handshake.templates().flat_map(Template::parts) {
-        ensure!(!part.is_confidential(), t!("file-reply-leaks"));
+        let is_revealed =
+            matches!(part, Part::Param(name) if handshake.reveals.as_ref() == Some(name));
+        ensure!(is_revealed || !part.is_confidential(), t!("file-reply-leaks"));
         // Whoever has seen one valid request can send it again with its unsigned values changed.
         // Under a label's key the digest is no signature of any scheme.
         if filters.contains(&Filter::Hmac) && handshake.hmac_label.is_none() {
@@ -115,6 +168,51 @@ pub(super) fn check_handshake(handshake: &Handshake, schemes: &[&Scheme]) -> Res
         ensure!(!part.is_confidential() || keeps_whole(part, filters), t!("file-hmac-key-cut"));
     }
     Ok(())
+}
+
+/// A reply's own signature is over values that the request's covers, or over a bare token.
+fn check_signed_reply(handshake: &Handshake, schemes: &[&Scheme]) -> Result<()> {
+    let mut names = schemes.iter().flat_map(|scheme| scheme.templates()).flat_map(Template::params);
+    let reveals_key = handshake.reveals.as_deref().is_some_and(|name| names.any(|own| own == name));
+    ensure!(!reveals_key, t!("file-reply-leaks"));
+    let has = |part| handshake.all_templates().any(|template| template.has(&part));
+    ensure!(
+        handshake.signed.is_some() || !has(Part::Signature),
+        t!("file-lacks-key", key = "signed")
+    );
+    ensure!(
+        handshake.encrypts.is_some() || !has(Part::Ciphertext),
+        t!("file-lacks-key", key = "encrypts")
+    );
+    let Some(signed) = &handshake.signed else { return Ok(()) };
+    for (part, filters) in signed.parts() {
+        let refusal = || t!("file-reply-signs-any", part = part.to_string());
+        ensure!(!part.is_confidential() || keeps_whole(part, filters), t!("file-hmac-key-cut"));
+        ensure!(!filters.contains(&Filter::Hmac) && *part != Part::Signature, refusal());
+        if !handshake.signs_token() {
+            let is_covered = schemes.iter().any(|scheme| vouches_for(scheme, part));
+            ensure!(is_covered, refusal());
+        }
+    }
+    // A token can be no event only where the whole body is signed, and nothing is put around it.
+    let algorithm = |scheme: &Scheme| handshake.algorithm.unwrap_or(scheme.algorithm);
+    let uses_secret = |scheme: &&Scheme| signed.has_secret() || !algorithm(scheme).is_plain_hash();
+    if handshake.signs_token() && schemes.iter().any(uses_secret) {
+        let is_bare =
+            matches!(&signed.0[..], [Piece::Part(Part::Field(_), filters)] if filters.is_empty());
+        let signs_body = schemes.iter().all(|scheme| always_signs(scheme, &Part::Body));
+        ensure!(is_bare && signs_body, t!("file-reply-signs-any", part = signed.to_string()));
+    }
+    Ok(())
+}
+
+/// Whether a sender cannot choose `part` in a request that is valid under `scheme`.
+pub(crate) fn vouches_for(scheme: &Scheme, part: &Part) -> bool {
+    match part {
+        Part::Secret | Part::Key | Part::Param(_) | Part::Now | Part::Ciphertext => true,
+        Part::Fields(rule) if rule.source == FieldSource::None => true,
+        _ => always_signs(scheme, part),
+    }
 }
 
 fn always_signs(scheme: &Scheme, wanted: &Part) -> bool {
@@ -140,14 +238,13 @@ fn includes(scheme: &Scheme, signed: &Part, wanted: &Part) -> bool {
         _ => signature == place,
     });
     match (signed, place) {
-        (Part::Body, _) => place.is_in_body(),
+        // Without a body, `field:` is read in the query.
+        (Part::Body, _) => place.is_in_body() && !matches!(place.outermost(), Place::Field(_)),
         (Part::Field(Place::Header(name)), Place::Header(_)) => place.is_header(name),
         (Part::Field(field), _) => field == place,
         (Part::Timestamp, _) => scheme.time_place() == Some(place),
         (Part::SortedJson | Part::PhpJson, Place::Json(_)) => !is_in_signature,
-        (Part::FormPairs(left_out), Place::Form(name)) => {
-            !is_in_signature && !left_out.contains(name)
-        }
+        (Part::Fields(rule), _) => !is_in_signature && rule.covers(place),
         _ => false,
     }
 }

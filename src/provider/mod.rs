@@ -7,11 +7,13 @@ mod catalogue;
 mod condition;
 mod detect;
 mod event;
+mod field_rule;
 mod fields;
 mod file;
 mod guard;
 mod outline;
 mod place;
+mod replies;
 mod samples;
 mod scheme;
 mod sections;
@@ -28,21 +30,25 @@ pub use api::{Api, Call, Named};
 pub use catalogue::Catalogue;
 pub use condition::{Condition, Given};
 pub use event::Event;
+pub use field_rule::{FieldOrder, FieldRule, FieldSource, Nested, Printing, Repeats};
 pub use fields::{Fields, Found, Span, looks_like_json};
 pub use file::Problem;
+pub(crate) use guard::vouches_for;
 pub use outline::{Outline, id_for};
 pub use place::Place;
-pub use samples::{Sample, Samples};
+pub use samples::{Sample, Samples, Wrapping};
 pub use scheme::{
     Algorithm, Encoding, Entries, KeyFormat, Scheme, SignedTime, TimeFormat, TimePlace,
 };
-pub use sections::{Audience, DeliveryRules, Encrypted, Handshake, Lapse, Source, Statuses};
+pub use sections::{
+    Audience, Cipher, DeliveryRules, Encrypted, Handshake, Lapse, Source, Statuses,
+};
 pub use spec::SchemeSpec;
 pub use syntax::List;
 pub use template::{Filter, Part, Piece, Template};
 
 use crate::body::FieldPath;
-use crate::model::{Failure, Reply, Request};
+use crate::model::{Failure, Request};
 use crate::t;
 
 /// Hookloupe's own, for a provider whose timeout is not known.
@@ -76,6 +82,8 @@ pub struct Provider {
     /// What its own library lets through or gets wrong.
     pub library_lapses: List<Lapse>,
     pub handshakes: Vec<Handshake>,
+    /// Success replies that are made from the request.
+    pub replies: Vec<Handshake>,
     pub encrypted: Option<Encrypted>,
     /// What a new request carries beside its signature.
     pub headers: BTreeMap<String, String>,
@@ -197,43 +205,6 @@ impl Provider {
                 known.iter().any(|one| one.eq_ignore_ascii_case(method))
             }
             _ => matches!(method, "POST" | "PUT" | "PATCH"),
-        }
-    }
-
-    /// Whether a reply counts as a delivery; with no provider, any 2xx does.
-    pub(crate) fn is_success(provider: Option<&Self>, reply: &Reply) -> bool {
-        provider.map_or(reply.status / 100 == 2, |provider| provider.counts_as_delivered(reply))
-    }
-
-    /// Where its statuses are not known, any 2xx is taken for one of them.
-    pub fn counts_as_delivered(&self, reply: &Reply) -> bool {
-        let (rules, status) = (&self.delivery, reply.status);
-        rules.success.as_ref().map_or(status / 100 == 2, |success| success.include(status))
-            && rules.reply.as_ref().is_none_or(|body| reply.body == body.as_bytes())
-            && !self.misses_content_type(reply)
-    }
-
-    /// Whether it needs a `Content-Type` that the reply lacks. A 204 has no content to name.
-    pub(crate) fn misses_content_type(&self, reply: &Reply) -> bool {
-        self.delivery.reply_type.is_some()
-            && reply.status != 204
-            && reply.header("content-type").is_none_or(<[u8]>::is_empty)
-    }
-
-    /// Whether a failure with this status makes it give up at once.
-    pub fn gives_up_on(&self, status: u16) -> bool {
-        self.delivery.final_failure.include(status)
-    }
-
-    pub fn success_reply(&self) -> Reply {
-        let rules = &self.delivery;
-        let statuses = rules.success.as_ref().and_then(|success| success.first());
-        let status = statuses.map_or(200, |statuses| *statuses.0.start());
-        let body = rules.reply.clone().unwrap_or_default();
-        match &rules.reply_type {
-            Some(content_type) => Reply::with_body(status, content_type, body),
-            None if body.is_empty() => Reply::empty(status),
-            None => Reply::text(status, body),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
+use super::syntax::words;
 use super::{Api, List};
 use crate::files::parse_toml;
 
@@ -27,6 +28,8 @@ pub struct Samples {
 pub struct Sample {
     #[serde(rename = "type")]
     pub kind: String,
+    /// With `GET`, the body goes into the query. Without one, that of the sample before it.
+    pub method: Option<String>,
     #[serde(default)]
     pub query: String,
     /// Over the provider's own. An empty one is left out.
@@ -34,6 +37,9 @@ pub struct Sample {
     pub headers: BTreeMap<String, String>,
     /// Without one, that of the sample before it.
     pub body: Option<String>,
+    /// Fields of that body which hold a document written out, each with how it is sent.
+    #[serde(default)]
+    pub wrap: BTreeMap<String, Wrapping>,
     /// Edits to that body, in this order.
     #[serde(default)]
     pub add: List<String>,
@@ -41,6 +47,14 @@ pub struct Sample {
     pub set: List<String>,
     #[serde(default)]
     pub unset: List<String>,
+}
+
+words! {
+    /// How a field holds a document.
+    Wrapping {
+        Text = "text",
+        Base64 = "base64",
+    }
 }
 
 impl Samples {

@@ -185,12 +185,9 @@ impl Scheme {
 
     /// Whether a change to the value at `place` breaks the signature.
     pub(crate) fn covers(&self, place: &Place) -> bool {
-        self.signed.parts().any(|(part, _)| match (part, place) {
-            (Part::Field(Place::Header(name)), _) => place.is_header(name),
-            (Part::Field(field), _) => field == place,
-            (Part::Timestamp, _) => self.time_place() == Some(place),
-            (Part::Url, Place::Query(_)) => true,
-            _ => place.is_in_body() && (*part == Part::Body || part.is_canonical()),
+        self.signed.parts().any(|(part, _)| match part {
+            Part::Timestamp => self.time_place() == Some(place),
+            _ => part.covers(place),
         })
     }
 

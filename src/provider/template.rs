@@ -5,9 +5,10 @@ use std::str::FromStr;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use itertools::{Either, Itertools};
+use lazy_regex::regex_captures;
 
 use super::syntax::{as_text, words};
-use super::{Place, guard};
+use super::{FieldRule, Place, guard};
 use crate::t;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -31,6 +32,16 @@ pub enum Part {
     Method,
     /// The public URL, with its query.
     Url,
+    /// The URL's path.
+    Path,
+    /// As it is written, without its `?`.
+    Query,
+    /// In a reply: the time in seconds.
+    Now,
+    /// In a reply: that of its own signed text.
+    Signature,
+    /// In a reply: what it encrypts.
+    Ciphertext,
     /// As the user gave it.
     Secret,
     /// The bytes that the secret stands for.
@@ -41,10 +52,8 @@ pub enum Part {
     SortedJson,
     /// The body without its signature, as PHP prints it with Unicode unescaped.
     PhpJson,
-    /// A form's distinct fields, sorted, with names and values run together.
-    FormJoined,
-    /// A form sorted by name, as `a=1&b=2`, without its signature and these fields.
-    FormPairs(Vec<String>),
+    /// Many fields, ordered and joined.
+    Fields(Box<FieldRule>),
 }
 
 words! {
@@ -61,20 +70,38 @@ words! {
         WithPort = "with-port",
         Normalize = "normalize",
         Requery = "requery",
+        NoQuery = "no-query",
+        Base64Url = "base64url",
+        Unbase64 = "unbase64",
+        Md5 = "md5",
+        Sha1 = "sha1",
+        Lower = "lower",
+        /// A decimal number without the zeros that end its fraction.
+        Number = "number",
+        Gunzip = "gunzip",
+        /// As PHP's `urlencode`.
+        Urlencode = "urlencode",
+        /// As .NET's `HttpUtility.UrlEncode`.
+        DotnetUrlencode = "dotnet-urlencode",
+        Rfc3986 = "rfc3986",
+        /// As JavaScript's `encodeURIComponent`.
+        UriComponent = "uri-component",
+        Urldecode = "urldecode",
     }
 }
 
 impl Template {
-    /// Each part with its filters, optional ones too.
+    /// Each part with its filters: optional ones too, and those that join a list of fields.
     pub fn parts(&self) -> impl Iterator<Item = (&Part, &[Filter])> {
         let flat = self.0.iter().flat_map(|piece| match piece {
             Piece::Optional(inner) => Either::Left(inner.iter()),
             piece => Either::Right([piece].into_iter()),
         });
-        flat.filter_map(|piece| match piece {
+        let parts = flat.filter_map(|piece| match piece {
             Piece::Part(part, filters) => Some((part, &filters[..])),
             _ => None,
-        })
+        });
+        parts.flat_map(|(part, filters)| part.with_inner().map(move |part| (part, filters)))
     }
 
     pub(crate) fn has(&self, wanted: &Part) -> bool {
@@ -105,7 +132,7 @@ impl Template {
 }
 
 impl Part {
-    const PLAIN: [(&str, Self); 9] = [
+    const PLAIN: [(&str, Self); 13] = [
         ("body", Self::Body),
         ("timestamp", Self::Timestamp),
         ("method", Self::Method),
@@ -114,7 +141,11 @@ impl Part {
         ("key", Self::Key),
         ("sorted-json", Self::SortedJson),
         ("php-json", Self::PhpJson),
-        ("form-joined", Self::FormJoined),
+        ("path", Self::Path),
+        ("query", Self::Query),
+        ("now", Self::Now),
+        ("signature", Self::Signature),
+        ("ciphertext", Self::Ciphertext),
     ];
 
     /// Whether its value comes from the user, and must not reach a sender.
@@ -122,9 +153,32 @@ impl Part {
         matches!(self, Self::Secret | Self::Key | Self::Param(_))
     }
 
-    /// Whether it is the whole body, parsed and written again.
+    /// Whether it is the whole payload, parsed and written again.
     pub fn is_canonical(&self) -> bool {
-        matches!(self, Self::SortedJson | Self::PhpJson | Self::FormJoined | Self::FormPairs(_))
+        match self {
+            Self::Fields(rule) => rule.takes_payload(),
+            _ => matches!(self, Self::SortedJson | Self::PhpJson),
+        }
+    }
+
+    /// Whether a change to the value at `place` changes this part. A timestamp is for its scheme to say.
+    pub(crate) fn covers(&self, place: &Place) -> bool {
+        let place = place.unconditional();
+        let outermost = place.outermost();
+        match (self, outermost) {
+            (Self::Field(Place::Header(name)), _) => outermost.is_header(name),
+            (Self::Field(field), _) => field == place || field == outermost,
+            (Self::Fields(rule), _) => rule.covers(outermost),
+            (Self::Url | Self::Query, Place::Query(_)) | (Self::Query, Place::Field(_)) => true,
+            (Self::Body | Self::SortedJson | Self::PhpJson, _) => place.is_in_body(),
+            _ => false,
+        }
+    }
+
+    /// This part, then those that it adds to a list of fields.
+    pub(super) fn with_inner(&self) -> impl Iterator<Item = &Self> {
+        let inner = if let Self::Fields(rule) = self { &rule.with[..] } else { &[] };
+        [self].into_iter().chain(inner.iter().map(|(_, part)| part))
     }
 }
 
@@ -137,15 +191,14 @@ impl FromStr for Part {
         if let Some((_, part)) = plain.find(|(word, _)| word.eq_ignore_ascii_case(text)) {
             return Ok(part);
         }
+        if let Some(rule) = FieldRule::read(text)? {
+            return Ok(Self::Fields(rule.into()));
+        }
         Ok(match text.split_once(':') {
-            None if text == "form-pairs" => Self::FormPairs(Vec::new()),
-            Some(("form-pairs", names)) => {
-                Self::FormPairs(names.split(',').map(|name| name.trim().to_owned()).collect())
-            }
             Some(("param", name)) => Self::Param(name.trim().to_owned()),
             Some(_) => Self::Field(text.parse()?),
             None => {
-                let known = Self::PLAIN.map(|(word, _)| word).join(", ");
+                let known = Self::PLAIN.map(|(word, _)| word).join(", ") + ", fields";
                 bail!(t!("file-bad-part", part = text, known = known))
             }
         })
@@ -168,11 +221,15 @@ impl FromStr for Template {
                     push_letter(&mut pieces, letter);
                 }
                 '{' => {
-                    let (inside, after) = rest.split_once('}').ok_or_else(unbalanced)?;
-                    let mut words = inside.split('|');
-                    let part = words.next().unwrap_or_default().parse()?;
-                    pieces.push(Piece::Part(part, words.map(str::parse).try_collect()?));
-                    rest = after;
+                    // Only the options of `{fields …}` have quotes.
+                    let braced = regex_captures!(
+                        r"^(fields (?:'[^']*'|[^'|}])*|[^|}]*)(?:\|([^}]*))?\}",
+                        rest
+                    );
+                    let (all, part, filters) = braced.ok_or_else(unbalanced)?;
+                    let filters = filters.split_terminator('|').map(str::parse).try_collect()?;
+                    pieces.push(Piece::Part(part.parse()?, filters));
+                    rest = &rest[all.len()..];
                 }
                 '[' if outer.is_none() => outer = Some(std::mem::take(&mut pieces)),
                 ']' => {
@@ -223,8 +280,7 @@ impl fmt::Display for Part {
         match self {
             Self::Param(name) => write!(out, "param:{name}"),
             Self::Field(place) => place.fmt(out),
-            Self::FormPairs(names) if names.is_empty() => out.write_str("form-pairs"),
-            Self::FormPairs(names) => write!(out, "form-pairs:{}", names.join(",")),
+            Self::Fields(rule) => out.write_str(&rule.written),
             plain => {
                 let found = Self::PLAIN.into_iter().find(|(_, part)| part == plain);
                 out.write_str(found.map_or("", |(word, _)| word))
@@ -244,6 +300,7 @@ mod tests {
             "[id:{query:data.id};]{json:items[0].id}",
             r#"{{"a":[[{json:a|hmac|hex}]]}}"#,
             "{form-pairs:a,b}{form-pairs}{param:id}签",
+            "{fields only=a[* join='{|}' with=P=secret|lower}{form-joined}",
         ] {
             assert_eq!(text.parse::<Template>().unwrap().to_string(), text);
         }

@@ -1,4 +1,5 @@
 use super::text::MAX_CANONICAL_BYTES;
+use crate::body::document::Malformed;
 use crate::model::SignatureVerdict;
 use crate::provider::Place;
 use crate::t;
@@ -38,6 +39,8 @@ pub enum SignatureError {
     Refused(String),
     #[error("{}", t!("trouble-not-json"))]
     NotJson,
+    #[error("{0}")]
+    Malformed(Malformed),
     #[error("{}", t!("trouble-too-large", limit = size(MAX_CANONICAL_BYTES as u64)))]
     TooLarge,
     #[error("{}", t!("trouble-body-hash", place = .0.phrase()))]
@@ -53,6 +56,7 @@ impl SignatureError {
             | Self::Ambiguous(_)
             | Self::Refused(_)
             | Self::NotJson
+            | Self::Malformed(_)
             | Self::BodyHash(_) => SignatureVerdict::Invalid,
             _ => SignatureVerdict::Unchecked,
         }

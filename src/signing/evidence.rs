@@ -88,7 +88,10 @@ pub fn coverage(provider: &Provider, scheme: &Scheme, request: Option<&Request>)
     let mut widest = scheme.signed.parts().filter_map(|(part, filters)| match part {
         Part::Body if filters.contains(&Filter::Crc32) => Some(Coverage::Checksum),
         Part::Body => Some(Coverage::EveryByte),
-        Part::FormJoined if request.is_some_and(|request| !request.is_form()) => None,
+        Part::Query => {
+            Some(Coverage::EveryByte).filter(|_| request.is_some_and(|one| one.body().is_empty()))
+        }
+        Part::Fields(rule) => super::canonical::coverage(scheme, rule, request),
         _ => part.is_canonical().then_some(Coverage::Values),
     });
     // A nonce that is signed says nothing about the event.

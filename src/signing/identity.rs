@@ -4,15 +4,21 @@ use std::borrow::Cow;
 
 use super::extract;
 use super::text::Inputs;
-use crate::body::fingerprint;
+use crate::body::{fingerprint, form};
 use crate::model::Keys;
 use crate::provider::{Fields, Part, Piece, Place, Provider, Scheme, Span, Template};
 
-/// The hash of the fields that name the event beside its id. An absent one counts as empty.
+/// The hash of the fields that name the event beside its id, or in place of one. An absent one
+/// counts as empty.
 pub(super) fn id_with_hash(provider: &Provider, fields: &Fields) -> Option<i64> {
-    let places = &provider.event.id_with;
-    let values = Vec::from_iter(places.iter().map(|place| value_at(fields, place)));
-    (!places.is_empty()).then(|| hash_of(&values))
+    let event = &provider.event;
+    let first = event.id_with.first()?;
+    if fields.first(&event.id).is_none() {
+        // An encrypted payload may hold the id that a plain one has outside.
+        let is_compound = event.id.is_empty() || matches!(first, Place::Inside { .. });
+        fields.get(first).filter(|_| is_compound)?;
+    }
+    Some(hash_of(&Vec::from_iter(event.id_with.iter().map(|place| value_at(fields, place)))))
 }
 
 /// What makes a request a repeat where its id cannot: it has none, or one that anybody can change.
@@ -93,6 +99,9 @@ fn hash_of(values: &[Cow<[u8]>]) -> i64 {
 
 /// The hash of the body around the values that change between attempts, if it has any.
 pub(super) fn lasting_content_hash(provider: &Provider, fields: &Fields) -> Option<i64> {
+    if fields.request.payload_query().is_some() && provider.event.reads_payload() {
+        return Some(lasting_query_hash(provider, fields));
+    }
     let whole = provider.schemes().filter(|scheme| scheme.each.is_none());
     let signing = whole.flat_map(|scheme| scheme.signature.iter().chain(scheme.time_place()));
     let places = signing.chain(provider.event.changing()).filter(|place| place.is_in_body());
@@ -118,11 +127,21 @@ pub(super) fn lasting_content_hash(provider: &Provider, fields: &Fields) -> Opti
     Some(fingerprint(&kept))
 }
 
+/// [`lasting_content_hash`], of a query that stands for the body.
+fn lasting_query_hash(provider: &Provider, fields: &Fields) -> i64 {
+    let signing = provider.schemes().flat_map(|one| one.signature.iter().chain(one.time_place()));
+    let changing = signing.chain(provider.event.changing()).filter_map(|place| fields.get(place));
+    let changing = Vec::from_iter(changing.map(|found| found.bytes));
+    let query = form::fields(fields.request.query().unwrap_or_default().as_bytes());
+    let lasting = query.filter(|field| !changing.contains(&field.value));
+    hash_of(&Vec::from_iter(lasting.flat_map(|field| [field.name, field.value])))
+}
+
 /// Over the carriers of every scheme, since which of them applies can depend on the secret.
 pub(super) fn delivery_hash(provider: &Provider, fields: &Fields, body_hash: i64) -> i64 {
     let mut bytes = body_hash.to_le_bytes().to_vec();
     for place in provider.schemes().flat_map(|scheme| &scheme.signature) {
-        if !place.is_in_body() {
+        if !place.is_in_body() || fields.request.body().is_empty() {
             fields.all(place).for_each(|found| bytes.extend(&*found.bytes));
         }
     }

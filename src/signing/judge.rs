@@ -2,9 +2,9 @@
 
 use super::identity::{self, SignedContent};
 use super::verify::{self, Verification};
-use super::{Context, SignatureError, decrypt, extract, time};
-use crate::body::fingerprint;
-use crate::model::{Judgement, Keys, Request, TimestampVerdict};
+use super::{Context, SignatureError, cipher, decrypt, extract, time};
+use crate::body::{charset, fingerprint};
+use crate::model::{Judgement, Request, TimestampVerdict};
 use crate::provider::{Found, Given, Place, Provider};
 
 /// An id or a type longer than this is cut, so that a body cannot fill the index.
@@ -19,6 +19,14 @@ pub fn judge(provider: &Provider, request: &Request, context: &Context) -> Judge
         .map(|(rule, found)| time::judge(rule, &found.bytes, context.arrived))
         .unwrap_or_default();
     let event = &provider.event;
+    let body_hash = fingerprint(&[request.body()]);
+    let delivery_hash = identity::delivery_hash(provider, &fields, body_hash);
+    let opened = cipher::opened_for_event(provider, request, context.keys);
+    let (fields, body_hash) = match &opened {
+        Some(opened) => (provider.fields(opened), fingerprint(&[opened.body()])),
+        None => (fields, body_hash),
+    };
+    let label = |found: &Found| label(request, found);
     let value = |places: &[Place]| fields.first(places).map(|(_, found)| found);
     let (id_place, id) = fields.first(&event.id).unzip();
     let mut copies = event.id_copies.iter().filter_map(|place| fields.get(place));
@@ -26,7 +34,6 @@ pub fn judge(provider: &Provider, request: &Request, context: &Context) -> Judge
         Some(action) => format!("{}.{}", label(&kind), label(&action)),
         None => label(&kind),
     });
-    let body_hash = fingerprint(&[request.body()]);
     let content_hash = identity::lasting_content_hash(provider, &fields).unwrap_or(body_hash);
     let signed_content = SignedContent {
         provider,
@@ -42,7 +49,10 @@ pub fn judge(provider: &Provider, request: &Request, context: &Context) -> Judge
         fields.first(&event.time).is_some_and(|(place, _)| check.scheme.covers(place))
             || (id.is_some() && timestamp != TimestampVerdict::None)
     };
-    let plain = plain_request(provider, request, context.keys);
+    // The order and the amount are read in the decrypted text, unless the file leads into it itself.
+    let plain = opened.is_none().then(|| decrypt(provider, request, context.keys)?.ok());
+    let plain = plain.flatten().map(|text| request.clone().with_body(text));
+    let id_with_hash = identity::id_with_hash(provider, &fields);
     let plain = plain.as_ref().map(|request| provider.fields(request));
     let business = plain.as_ref().unwrap_or(&fields);
     let (amount, currency) =
@@ -56,10 +66,13 @@ pub fn judge(provider: &Provider, request: &Request, context: &Context) -> Judge
         timestamp,
         age_ms,
         event_id: id.as_ref().map(label),
-        id_with_hash: identity::id_with_hash(provider, &fields),
+        id_with_hash,
         signed_hash,
         happens_once,
-        may_recur: signed_hash.is_some() && !happens_once && !has_signed_time(),
+        may_recur: signed_hash.is_some()
+            && !happens_once
+            && (id.is_some() || id_with_hash.is_none())
+            && !has_signed_time(),
         event_type,
         object_id: value(&event.object).as_ref().map(label),
         order: business.first(&event.order).map(|(_, found)| label(&found)),
@@ -69,19 +82,17 @@ pub fn judge(provider: &Provider, request: &Request, context: &Context) -> Judge
         live: event.live.any_holds(&fields, Given::default()),
         id_mismatch: id.is_some_and(|id| copies.any(|copy| copy.bytes != id.bytes)),
         content_hash,
-        delivery_hash: identity::delivery_hash(provider, &fields, body_hash),
+        delivery_hash,
     }
 }
 
-/// The request with its decrypted payload for a body, if there is one and the key opens it.
-fn plain_request(provider: &Provider, request: &Request, keys: &Keys) -> Option<Request> {
-    provider.encrypted.as_ref().filter(|rule| keys.params.contains_key(&rule.key))?;
-    Some(request.clone().with_body(decrypt(provider, request, keys)?.ok()?))
-}
-
 /// Two long values that start alike stay different.
-fn label(found: &Found) -> String {
-    let text = found.text();
+fn label(request: &Request, found: &Found) -> String {
+    let declared = || charset::declared(request.head(), request.body());
+    let text = match str::from_utf8(&found.bytes).err().and_then(|_| declared()) {
+        Some(charset) => charset.decode_without_bom_handling(&found.bytes).0,
+        None => found.text(),
+    };
     if text.len() <= MAX_LABEL_BYTES {
         return text.into_owned();
     }

@@ -10,6 +10,7 @@ mod error;
 mod event;
 mod evidence;
 pub mod extract;
+mod filter;
 mod handshake;
 pub(crate) mod hash;
 mod identity;
@@ -28,17 +29,17 @@ pub mod write;
 
 use jiff::Timestamp;
 
-pub use cipher::decrypt;
+pub use cipher::{decrypt, edit_decrypted};
 pub use error::SignatureError;
 pub use event::{
     as_new_event, as_retry, has_id_of_its_own, new_event_id, set_event_id, set_event_type,
 };
 pub use evidence::{Coverage, Evidence, Mark, coverage, explain};
-pub use handshake::handshake;
+pub use handshake::{Asked, delivered_secret, handshake, is_accepted, success_reply};
 pub use judge::judge;
 pub use key::{NewKeys, check_keys, generate_keys};
 pub use sample::{new_request, sample};
-pub use self_test::{self_test, signed_samples};
+pub use self_test::{made_up_keys, self_test, signed_samples};
 pub use sign::{sign, sign_with_time_text};
 pub use url::{public_url, registered_url};
 

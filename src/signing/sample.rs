@@ -3,16 +3,20 @@
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Result, anyhow, bail, ensure};
+use bstr::ByteSlice;
 use bytes::Bytes;
 use itertools::Itertools;
 use jiff::Timestamp;
 
 use super::event::{DIGITS, HEX, LOWER, UPPER, random, uuid};
-use super::{new_event_id, set_event_id, set_event_type, time, write};
-use crate::body::edit::FieldEdit;
+use super::{digest, new_event_id, set_event_id, set_event_type, time, write};
+use crate::body::document::{self, Syntax};
+use crate::body::edit::{Change, FieldEdit, NewValue};
 use crate::body::print::{Style, reprint};
 use crate::model::Request;
-use crate::provider::{Fields, Place, Provider, Sample, TimeFormat, looks_like_json};
+use crate::provider::{
+    Encoding, Fields, Place, Provider, Sample, TimeFormat, Wrapping, looks_like_json,
+};
 use crate::{t, text};
 
 /// For a provider file with no sample.
@@ -27,7 +31,13 @@ const SUGGESTED: usize = 12;
 pub fn new_request(provider: &Provider, body: Bytes) -> Result<Request> {
     let first = provider.samples().all.first();
     let kind = first.map_or(PLAIN_TYPE, |sample| &sample.kind);
-    build(provider, "/", body, first, &mut Fresh::new(provider, kind, Timestamp::UNIX_EPOCH))
+    build(
+        provider,
+        ("POST", "/"),
+        body,
+        first,
+        &mut Fresh::new(provider, kind, Timestamp::UNIX_EPOCH),
+    )
 }
 
 /// An unsigned, illustrative event with fresh ids; the provider's first if no type is named.
@@ -44,7 +54,9 @@ pub fn sample(provider: &Provider, event_type: Option<&str>, now: Timestamp) -> 
     };
     let sample = &all[position];
     let mut fresh = Fresh::new(provider, &sample.kind, now);
-    let written = all[..=position].iter().rev().find_map(|one| one.body.as_deref());
+    let earlier = || all[..=position].iter().rev();
+    let base = earlier().find(|one| one.body.is_some());
+    let written = base.and_then(|one| one.body.as_deref());
     let mut body = compact(fresh.fill(written.unwrap_or("{}"))?.as_bytes());
     let readers: [(_, fn(&str) -> Result<FieldEdit>); 3] = [
         (&sample.add, FieldEdit::adding),
@@ -57,8 +69,28 @@ pub fn sample(provider: &Provider, event_type: Option<&str>, now: Timestamp) -> 
             check_size(body.len())?;
         }
     }
-    let target = format!("/?{}", fresh.fill(&sample.query)?);
-    build(provider, target.trim_end_matches('?'), compact(&body).into(), Some(sample), &mut fresh)
+    let mut body = compact(&body);
+    for (path, wrapping) in base.into_iter().flat_map(|base| &base.wrap) {
+        body = wrap(&body, path, *wrapping)?;
+    }
+    let method = earlier().find_map(|one| one.method.as_deref()).unwrap_or("POST");
+    let mut query = fresh.fill(&sample.query)?;
+    if method == "GET" {
+        let fields = String::from_utf8(std::mem::take(&mut body))?;
+        query = [query, fields].iter().filter(|part| !part.is_empty()).join("&");
+    }
+    let target = format!("/?{query}");
+    build(provider, (method, target.trim_end_matches('?')), body.into(), Some(sample), &mut fresh)
+}
+
+fn wrap(body: &[u8], path: &str, wrapping: Wrapping) -> Result<Vec<u8>> {
+    let found = document::find(body, &path.parse()?).into_iter().next();
+    let written = found.ok_or_else(|| anyhow!(t!("edit-no-field", path = path)))?.bytes;
+    let text = match wrapping {
+        Wrapping::Text => String::from_utf8(compact(&written))?,
+        Wrapping::Base64 => digest::encode(Encoding::Base64, &compact(&written)),
+    };
+    FieldEdit { path: path.parse()?, change: Change::Set(NewValue::Text(text)) }.apply(body, true)
 }
 
 fn nearest_types(provider: &Provider, wanted: &str) -> String {
@@ -87,7 +119,15 @@ fn check_size(bytes: usize) -> Result<()> {
 fn plain_sample(provider: &Provider, kind: &str) -> Result<Request> {
     let mut places = provider.scheme.signature.iter().chain(provider.event.id.iter());
     let is_form = places.any(|place| matches!(place, Place::Form(_)));
-    let mut request = new_request(provider, if is_form { "sample=1" } else { "{}" }.into())?;
+    let is_xml = provider.scheme.signature.iter().any(|place| matches!(place, Place::Xml(_)));
+    let body = if is_xml {
+        "<xml></xml>"
+    } else if is_form {
+        "sample=1"
+    } else {
+        "{}"
+    };
+    let mut request = new_request(provider, body.into())?;
     if !provider.event.id.is_empty() {
         request = set_event_id(provider, request, &new_event_id(None))?;
     }
@@ -99,7 +139,7 @@ fn plain_sample(provider: &Provider, kind: &str) -> Result<Request> {
 
 fn build(
     provider: &Provider,
-    target: &str,
+    (method, target): (&str, &str),
     body: Bytes,
     sample: Option<&Sample>,
     fresh: &mut Fresh,
@@ -107,9 +147,14 @@ fn build(
     let is_form = !looks_like_json(&body)
         && body.contains(&b'=')
         && body.trim_ascii_end().iter().all(u8::is_ascii_graphic);
-    let content_type =
-        if is_form { "application/x-www-form-urlencoded" } else { "application/json" };
-    let mut request = Request::new("POST", target, [("Content-Type", content_type)], body)?;
+    let content_type = match (Syntax::of(&body), document::boundary(&body)) {
+        (Syntax::Xml, _) => "text/xml".to_owned(),
+        (_, Some(boundary)) => format!("multipart/form-data; boundary={}", boundary.as_bstr()),
+        _ if is_form => "application/x-www-form-urlencoded".to_owned(),
+        _ => "application/json".to_owned(),
+    };
+    let headers = (method != "GET").then_some(("Content-Type", content_type));
+    let mut request = Request::new(method, target, headers, body)?;
     for (name, value) in &provider.headers {
         request.set_header(name, fresh.fill(value)?)?;
     }

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::{SignatureError, canonical, digest, url};
+use super::{SignatureError, canonical, filter, url};
+use crate::body::Step;
 use crate::body::print::{Style, reprint};
-use crate::body::{Step, json};
 use crate::model::Keys;
-use crate::provider::{Encoding, Fields, Filter, Given, Part, Piece, Place, Scheme, Template};
+use crate::provider::{Fields, Given, Part, Piece, Place, Scheme, Template};
 
 /// A canonical form takes many times its body's size to make, and any sender can ask for one.
 /// The providers that sign one send a few kilobytes.
@@ -28,6 +28,8 @@ pub struct Inputs<'a> {
     pub key: &'a [u8],
     /// In place of the style of `{sorted-json}` or `{php-json}`.
     pub json_style: Option<Style>,
+    /// In a reply: what `{now}`, `{signature}` and `{ciphertext}` stand for.
+    pub computed: &'a [(Part, Vec<u8>)],
 }
 
 impl<'a> Inputs<'a> {
@@ -45,6 +47,7 @@ impl<'a> Inputs<'a> {
             secret: "",
             key: &[],
             json_style: None,
+            computed: &[],
         }
     }
 
@@ -62,15 +65,14 @@ impl<'a> Inputs<'a> {
         self.pieces(&template.0)
     }
 
-    fn pieces(&self, pieces: &'a [Piece]) -> Result<Vec<Cow<'a, [u8]>>, SignatureError> {
+    pub(super) fn pieces(&self, pieces: &'a [Piece]) -> Result<Vec<Cow<'a, [u8]>>, SignatureError> {
         let mut out = Vec::with_capacity(pieces.len());
         for piece in pieces {
             match piece {
                 Piece::Literal(text) => out.push(text.as_bytes().into()),
                 Piece::Part(part, filters) => {
-                    let filtered =
-                        |bytes: Cow<'a, [u8]>, &filter| self.filter(filter, &bytes).into();
-                    out.push(filters.iter().fold(self.part(part)?, filtered));
+                    let filtered = |bytes: Cow<'a, [u8]>, &one| filter::apply(one, bytes, self.key);
+                    out.push(filters.iter().try_fold(self.part(part)?, filtered)?);
                 }
                 Piece::Optional(inner) => match self.pieces(inner) {
                     Err(SignatureError::Absent(_) | SignatureError::NoTimestamp) => {}
@@ -84,11 +86,11 @@ impl<'a> Inputs<'a> {
 
     /// Code that leaves a part out, such as Mercado Pago's, does so for an empty value too.
     fn is_empty_field(&self, piece: &Piece) -> bool {
-        let Piece::Part(Part::Field(place), _) = piece else { return false };
-        self.fields.find(place).is_some_and(|found| found.bytes.is_empty())
+        matches!(piece, Piece::Part(part @ (Part::Field(_) | Part::Query), _)
+            if self.part(part).is_ok_and(|bytes| bytes.is_empty()))
     }
 
-    fn part(&self, part: &Part) -> Result<Cow<'a, [u8]>, SignatureError> {
+    pub(super) fn part(&self, part: &Part) -> Result<Cow<'a, [u8]>, SignatureError> {
         let place = match part {
             Part::Field(place) => Some(place),
             Part::Timestamp => self.scheme.time_place(),
@@ -102,6 +104,14 @@ impl<'a> Inputs<'a> {
             Part::Timestamp => self.timestamp.ok_or(SignatureError::NoTimestamp)?.into(),
             Part::Method => self.fields.request.method().as_bytes().into(),
             Part::Url => self.url.ok_or(SignatureError::NoUrl)?.as_bytes().into(),
+            Part::Path => {
+                self.url.map_or(self.fields.request.path(), url::path_of).as_bytes().into()
+            }
+            Part::Query => self.fields.request.query().unwrap_or_default().as_bytes().into(),
+            Part::Now | Part::Signature | Part::Ciphertext => {
+                let value = self.computed.iter().find(|(own, _)| own == part);
+                value.map(|(_, bytes)| Cow::from(&bytes[..])).unwrap_or_default()
+            }
             Part::Secret => self.secret.as_bytes().into(),
             Part::Key => self.key.into(),
             Part::Param(name) => {
@@ -115,16 +125,10 @@ impl<'a> Inputs<'a> {
             Part::Field(place) => {
                 self.fields.find(place).ok_or_else(|| SignatureError::Absent(place.clone()))?.bytes
             }
-            Part::FormJoined if !self.fields.request.is_form() => Cow::default(),
+            Part::Fields(rule) => canonical::render(self, rule)?.into(),
             _ if self.body.len() > MAX_CANONICAL_BYTES => return Err(SignatureError::TooLarge),
             Part::SortedJson => self.json(Style::JAVASCRIPT_SORTED)?.into(),
             Part::PhpJson => self.json(Style::PHP_UNICODE)?.into(),
-            Part::FormJoined => canonical::form_joined(self.body).into(),
-            Part::FormPairs(others) => {
-                let left_out = others.iter().map(String::as_str).chain(self.signature_field());
-                let keep = |name: &[u8]| left_out.clone().all(|out| out.as_bytes() != name);
-                canonical::form_pairs(self.body, keep).into()
-            }
         })
     }
 
@@ -134,32 +138,14 @@ impl<'a> Inputs<'a> {
     }
 
     /// The body's top-level field that holds the signature, which cannot sign itself.
-    fn signature_field(&self) -> Option<&'a str> {
+    pub(super) fn signature_field(&self) -> Option<&'a str> {
         match self.scheme.signature.first()? {
             Place::Form(name) => Some(name),
-            Place::Json(path) => match &path.0[..] {
+            Place::Json(path) | Place::Field(path) => match &path.0[..] {
                 [Step::Key(name)] => Some(name),
                 _ => None,
             },
             _ => None,
         }
-    }
-
-    fn filter(&self, filter: Filter, bytes: &[u8]) -> Vec<u8> {
-        let text = || String::from_utf8_lossy(bytes);
-        match filter {
-            Filter::Sha256 => return digest::sha256(bytes),
-            Filter::Hmac => return digest::hmac_sha256(self.key, bytes),
-            Filter::Base64 => digest::encode(Encoding::Base64, bytes),
-            Filter::Hex => digest::encode(Encoding::Hex, bytes),
-            Filter::Crc32 => crc32fast::hash(bytes).to_string(),
-            Filter::Quote => json::quote(&text()),
-            Filter::DecodePunctuation => url::with_punctuation(&text()),
-            Filter::NoPort => url::without_port(&text()),
-            Filter::WithPort => url::with_port(&text()),
-            Filter::Normalize => url::normalized(&text()),
-            Filter::Requery => url::requeried(&text()),
-        }
-        .into_bytes()
     }
 }

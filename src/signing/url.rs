@@ -131,6 +131,11 @@ pub(super) fn with_parameter(url: &str, name: &str, value: &[u8]) -> String {
     format!("{start}?{}", String::from_utf8_lossy(&form::set(query.as_bytes(), name, value)))
 }
 
+/// The path of a whole URL.
+pub(super) fn path_of(url: &str) -> &str {
+    crate::model::origin_form(url.split(['?', '#']).next().unwrap_or_default())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,9 +4,11 @@ use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 
 use super::{extract, url};
+use crate::body::document::{self, Syntax, Wrapped};
+use crate::body::edit::{Change, FieldEdit, NewValue};
 use crate::body::{FieldPath, Step, form, json, splice};
 use crate::model::Request;
-use crate::provider::{Fields, Place, Provider, Scheme, Span, looks_like_json};
+use crate::provider::{Fields, Place, Provider, Scheme, Span};
 use crate::t;
 
 /// Sets the first value at `place`, or adds one. A JSON number stays a number if it can.
@@ -26,6 +28,7 @@ pub(super) fn set_as(
         return Ok(());
     }
     let no_room = || anyhow!(t!("sign-no-room", place = place.phrase()));
+    let syntax = Syntax::of(request.body());
     let body = match place {
         Place::Header(name) => return Ok(request.set_header(name, value)?),
         Place::Headers(start) => {
@@ -36,8 +39,25 @@ pub(super) fn set_as(
             return Ok(request.set_target(&url::with_parameter(request.target(), name, value))?);
         }
         Place::If { place, .. } => return set_as(request, place, value, as_number),
-        Place::Form(_) if looks_like_json(request.body()) => return Err(no_room()),
-        Place::Form(name) => form::set(request.body(), name, value),
+        Place::Body => value.to_vec(),
+        Place::Inside { outer, inner } => {
+            return edit_inside(request, outer, |document| {
+                set_as(document, inner, value, as_number)
+            });
+        }
+        Place::Form(name) if syntax == Syntax::Form => form::set(request.body(), name, value),
+        Place::Form(_) if syntax != Syntax::Multipart => return Err(no_room()),
+        Place::Xml(_) if syntax != Syntax::Xml => return Err(no_room()),
+        Place::Entry(_) => return Err(no_room()),
+        Place::Field(path)
+            if syntax == Syntax::Json && json::locate(request.body(), path).is_some() =>
+        {
+            set_json(request.body(), path, value, as_number).ok_or_else(no_room)?
+        }
+        Place::Form(_) | Place::Xml(_) | Place::Field(_) => {
+            let change = Change::Add(NewValue::Text(String::from_utf8_lossy(value).into_owned()));
+            return edit_field(request, place, change).map_err(|_| no_room());
+        }
         Place::Json(path) => {
             set_json(request.body(), path, value, as_number).ok_or_else(no_room)?
         }
@@ -47,6 +67,44 @@ pub(super) fn set_as(
         }
     };
     set_body(request, body)
+}
+
+fn edit_field(request: &mut Request, place: &Place, change: Change) -> Result<()> {
+    let edit = FieldEdit { path: place.path().unwrap_or_default(), change };
+    if request.payload_query().is_some() {
+        *request = request.clone().edited(&[edit])?;
+        return Ok(());
+    }
+    set_body(request, edit.apply(request.body(), true)?)
+}
+
+/// Runs `edit` on the document at `outer` as if it were a body, and wraps it as it was.
+fn edit_inside(
+    request: &mut Request,
+    outer: &Place,
+    edit: impl FnOnce(&mut Request) -> Result<()>,
+) -> Result<()> {
+    let no_room = || anyhow!(t!("sign-no-room", place = outer.phrase()));
+    let fields = Fields::new(request);
+    let old = fields.whole(outer).ok_or_else(no_room)?;
+    let wrapped = Wrapped::open(&old.bytes).ok_or_else(no_room)?;
+    let mut inner = Request::default().with_body(wrapped.document.to_vec());
+    edit(&mut inner)?;
+    let new = wrapped.wrap(inner.body());
+    let body = match (&old.span, outer.path()) {
+        // An object that stands where its text will.
+        (Span::Body(span), _) if fields.get(outer).is_none() => {
+            Some(splice(request.body(), span.clone(), &new))
+        }
+        (Span::Body(_), Some(path)) if *outer != Place::Body => {
+            document::rewrite(request.body(), &path, &new)
+        }
+        _ => None,
+    };
+    match body {
+        Some(body) => set_body(request, body),
+        None => set(request, outer, &new),
+    }
 }
 
 /// Keeps `Content-Length` true.
@@ -171,7 +229,12 @@ fn remove(request: &mut Request, place: &Place) -> Result<()> {
             let target = format!("{}?{}", request.path(), String::from_utf8_lossy(&query));
             Ok(request.set_target(target.trim_end_matches('?'))?)
         }
-        (Place::Form(name), _) => set_body(request, form::without(request.body(), name)),
+        (Place::Form(_) | Place::Xml(_) | Place::Field(_), _) => {
+            edit_field(request, place, Change::Unset)
+        }
+        (Place::Inside { outer, inner }, _) => {
+            edit_inside(request, outer, |document| remove(document, inner))
+        }
         (Place::Json(path), Span::Body(_)) => match json::removal(request.body(), path) {
             Some(span) => set_body(request, splice(request.body(), span, b"")),
             None => Ok(()),

@@ -50,10 +50,11 @@ impl Reading {
             Some(fingerprint(&[&[kind.as_bytes()], &scope?[..], names].concat()))
         };
         let Judgement { event_id, object_id, event_type, .. } = &judgement;
-        let named = event_id.as_ref().and_then(|id| match judgement.id_with_hash {
-            Some(others) => key("event", &[id.as_bytes(), &others.to_le_bytes()]),
-            None => key("event", &[id.as_bytes()]),
-        });
+        let named = match (event_id, judgement.id_with_hash) {
+            (Some(id), Some(others)) => key("event", &[id.as_bytes(), &others.to_le_bytes()]),
+            (Some(id), None) => key("event", &[id.as_bytes()]),
+            (None, fields) => fields.and_then(|hash| key("fields", &[&hash.to_le_bytes()])),
+        };
         let signed = judgement.signed_hash.and_then(|hash| key("signed", &[&hash.to_le_bytes()]));
         let event = named.or(signed);
         let mut once = None;

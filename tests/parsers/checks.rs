@@ -124,6 +124,8 @@ pub fn provider_file(input: &[u8]) {
         let context = Context { keys: &keys, url, arrived: Some(now) };
         let judgement = signing::judge(&provider, &request, &context);
         signing::explain(&provider, &request, &context);
-        signing::handshake(&provider, &request, &keys, &judgement);
+        let asked = signing::Asked { context: &context, judgement: &judgement, is_chosen: true };
+        signing::handshake(&provider, &request, &asked);
+        signing::success_reply(&provider, &request, &asked);
     }
 }

@@ -5,7 +5,9 @@ use itertools::{Itertools, iproduct};
 use super::{COMMON, How, RARE, REMOTE, Varied, json};
 use crate::body::print::Style;
 use crate::diagnosis::Code;
-use crate::provider::{Catalogue, Fields, Part, Piece, Place, Provider, Scheme, Template};
+use crate::provider::{
+    Catalogue, Fields, Part, Piece, Place, Provider, Scheme, Template, looks_like_json,
+};
 use crate::signing::hash::{Hash, Keying};
 
 /// The message for a raw body that is signed where the scheme wants its own form of it.
@@ -54,7 +56,8 @@ pub fn variations<'a>(
         }));
     }
     if let Some((part, _)) = scheme.signed.parts().find(|(part, _)| part.is_canonical()) {
-        let is_json = matches!(part, Part::SortedJson | Part::PhpJson);
+        let is_json = matches!(part, Part::SortedJson | Part::PhpJson)
+            || looks_like_json(fields.request.body());
         let code = if is_json { Code::BodyReserialized } else { Code::FormReencoded };
         let raw = guess_of(with_raw_body(&scheme.signed));
         all.push(Varied::new(raw, code, How::Said(NOT_CANONICAL), COMMON));

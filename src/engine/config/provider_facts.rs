@@ -50,6 +50,9 @@ fn success(rules: &DeliveryRules) -> String {
         None => t!("fact-success-not-known"),
     };
     let rule = match rules.reply.as_deref() {
+        _ if !rules.accepts.is_empty() => {
+            t!("fact-success-accepts", statuses = statuses, rule = rules.accepts.iter().join("; "))
+        }
         None => statuses,
         Some("") => t!("fact-success-empty", statuses = statuses),
         Some(body) => t!("fact-success-body", statuses = statuses, body = body),

@@ -122,7 +122,9 @@ impl<'a> Inspection<'a> {
             }),
             verdicts,
             remarks,
-            is_reply_success: self.reply.map(|reply| Provider::is_success(provider, reply)),
+            is_reply_success: self
+                .reply
+                .map(|reply| signing::is_accepted(provider, self.request, reply)),
             is_success_rule_known: provider
                 .is_some_and(|provider| provider.delivery.success.is_some()),
             is_id_repeated: self

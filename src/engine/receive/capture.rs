@@ -137,7 +137,8 @@ impl Capturer {
             }
             Decision::Answer(reply) => {
                 let is_event = is_valid || cannot_be_webhook(input.provider, request).is_none();
-                let is_acknowledged = is_event && Provider::is_success(input.provider, &reply);
+                let is_acknowledged =
+                    is_event && signing::is_accepted(input.provider, request, &reply);
                 capture.reply = Some(reply);
                 capture.fail_first = endpoint.reply.fail_first;
                 capture = capture.starting(is_acknowledged.then_some(Delivery::Held));
@@ -216,8 +217,11 @@ enum Decision {
 
 fn decide(input: &VerifyInput, request: &Request, judgement: &Judgement) -> Decision {
     let (endpoint, provider) = (input.endpoint, input.provider);
+    let context = input.context();
+    let asked =
+        signing::Asked { context: &context, judgement, is_chosen: endpoint.provider.is_some() };
     if let Some(provider) = provider
-        && let Some(reply) = signing::handshake(provider, request, &endpoint.keys, judgement)
+        && let Some(reply) = signing::handshake(provider, request, &asked)
     {
         return Decision::Handshake(reply);
     }
@@ -233,7 +237,10 @@ fn decide(input: &VerifyInput, request: &Request, judgement: &Judgement) -> Deci
         return screen(input, request, judgement, forward.all)
             .map_or(Decision::Forward, Decision::Block);
     }
-    let success = provider.map_or_else(|| Reply::empty(200), Provider::success_reply);
+    let success = provider.map_or_else(
+        || Reply::empty(200),
+        |provider| signing::success_reply(provider, request, &asked),
+    );
     Decision::Answer(shaped(success, &endpoint.reply))
 }
 

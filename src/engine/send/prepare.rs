@@ -5,7 +5,6 @@ use bstr::ByteSlice;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Destination, Permit};
-use crate::body::edit::apply_edits;
 use crate::model::{
     HOP_BY_HOP_HEADERS, IdChoice, Judgement, Keys, Request, SendOptions, TimeChoice,
 };
@@ -46,8 +45,8 @@ impl Outgoing<'_> {
         if permit.headers {
             destination.add_headers(&mut request)?;
         }
+        let mut request = edit_plain(provider, request, options, &destination.signer.keys)?;
         let url = destination.url_of(&request);
-        let mut request = edit(provider, request, options)?;
         if let Some(provider) = provider
             && signs
         {
@@ -86,12 +85,26 @@ pub fn renew(
     keys: &Keys,
     url: Option<&str>,
 ) -> Result<Request> {
-    let mut request = edit(provider, request, options)?;
+    let mut request = edit_plain(provider, request, options, keys)?;
     if let Some(provider) = provider {
         ensure!(!keys.secrets.is_empty(), t!("send-no-secret"));
         request = sign(provider, request, options, keys, url)?;
     }
     Ok(request.framed()?)
+}
+
+/// [`edit`], which also reaches into a payload that `keys` decrypt.
+fn edit_plain(
+    provider: Option<&Provider>,
+    request: Request,
+    options: &SendOptions,
+    keys: &Keys,
+) -> Result<Request> {
+    let edit = |request| edit(provider, request, options);
+    match provider {
+        Some(provider) => signing::edit_decrypted(provider, request, keys, edit),
+        None => edit(request),
+    }
 }
 
 /// Applies the options' id, field edits and headers.
@@ -109,8 +122,7 @@ pub(super) fn edit(
             }
         };
     }
-    let body = apply_edits(&options.edits, request.body(), request.is_form())?;
-    let mut request = request.with_body(body);
+    let mut request = request.edited(&options.edits)?;
     set_headers(&mut request, options)?;
     Ok(request)
 }

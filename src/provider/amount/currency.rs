@@ -22,3 +22,10 @@ pub(super) fn decimals(code: &str) -> Option<u8> {
     let lists = |codes: &str| codes.split(' ').any(|known| known == code);
     CODES.iter().find(|(_, codes)| lists(codes)).map(|(decimals, _)| *decimals)
 }
+
+/// The letters for a code that is given as its number, of the currencies that gateways give so.
+pub(super) fn in_letters(code: String) -> String {
+    const NUMBERS: &str = "156CNY 398KZT 643RUB 826GBP 840USD 933BYN 978EUR 980UAH 985PLN";
+    let known = NUMBERS.split(' ').map(|both| both.split_at(3)).find(|(number, _)| *number == code);
+    known.map_or(code, |(_, letters)| letters.to_owned())
+}

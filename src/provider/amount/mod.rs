@@ -37,7 +37,9 @@ impl Amount {
             Currency::At(place) => Some(fields.get(place)?.text().trim().to_uppercase()),
             Currency::Code(code) => Some(code.trim().to_uppercase()),
         });
-        let code = code.filter(|code| (1..=MAX_CODE_BYTES).contains(&code.len()));
+        let code = code
+            .filter(|code| (1..=MAX_CODE_BYTES).contains(&code.len()))
+            .map(currency::in_letters);
         Some((self.in_major_units(value.text().trim(), code.as_deref()), code))
     }
 

@@ -214,7 +214,7 @@ impl PlaceField {
             Some(Place::Json(_) | Place::Items { .. }) => Kind::Json,
             Some(Place::Form(_)) => Kind::Form,
             Some(Place::Query(_)) => Kind::Query,
-            Some(Place::If { .. }) | None => usual,
+            Some(_) | None => usual,
         };
         Self { kind, name: place.map(Place::name).unwrap_or_default() }
     }
