@@ -13,6 +13,9 @@ use crate::{t, text};
 /// A request or reply is quoted in a report up to this length.
 const QUOTE_LIMIT_BYTES: usize = 64 << 10;
 
+/// The name of a scenario's last result.
+pub(super) const END_STATE: &str = "end-state";
+
 /// In the order of a report. The names are the command line's contract.
 #[derive(
     Clone,
@@ -172,6 +175,10 @@ impl Exchange {
         pairs.map(paired).collect()
     }
 
+    pub fn one(handler: &dyn Handler, request: Outbound) -> Self {
+        Self::all(handler, vec![request]).remove(0)
+    }
+
     /// The reply's status, or why there was none.
     pub fn answer(&self) -> String {
         match &self.attempt.outcome {
@@ -244,6 +251,16 @@ impl Outcome {
             message,
             exchanges: exchanges.iter().map(Transcript::from).collect(),
         }
+    }
+
+    /// Whether a script should take an audit for failed.
+    pub fn fails_audit(&self, fails_on_warn: bool) -> bool {
+        self.verdict == Verdict::Fail || (self.verdict == Verdict::Warn && fails_on_warn)
+    }
+
+    /// The same for a test, where what a step expects must have been shown.
+    pub fn fails_test(&self) -> bool {
+        self.verdict == Verdict::Fail || (self.verdict == Verdict::Undetermined && self.topic.name != END_STATE)
     }
 
     /// Whether the user has something to mend.

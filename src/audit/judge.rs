@@ -9,9 +9,9 @@ use jiff::fmt::rfc2822::DateTimeParser;
 
 use super::Verdict;
 use super::check::Exchange;
-use crate::model::Failure;
+use crate::model::{Failure, Judgement, Keys, Request};
 use crate::provider::Provider;
-use crate::{t, text};
+use crate::{signing, t, text};
 
 /// `Date` has whole seconds, and servers cache it.
 const SKEW_NOTICED: Duration = Duration::from_secs(5);
@@ -20,6 +20,12 @@ const SHORTEST_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A verdict with what was seen.
 pub(super) type Finding = (Verdict, String);
+
+/// What a request says about its event, with no check of its signature.
+pub fn read_event(provider: &Provider, request: &Request) -> Judgement {
+    let context = signing::Context { keys: &Keys::default(), url: None, arrived: None };
+    signing::judge(provider, request, &context)
+}
 
 /// For a check that could not be carried through.
 pub(super) fn undetermined(cause: anyhow::Error) -> Finding {

@@ -11,7 +11,6 @@ mod probe;
 mod refusal;
 mod report;
 mod run;
-mod run_scenario;
 mod scenario;
 mod stand_in;
 mod tamper;
@@ -22,13 +21,13 @@ use anyhow::Result;
 
 pub use check::{Check, Outcome, Topic, Transcript, Verdict};
 pub use gauge::read_count;
+pub use judge::read_event;
 pub use order::Order;
 pub use plan::CheckPlan;
 pub use probe::{Outbound, Prober};
-pub use report::Report;
+pub use report::{Report, junit};
 pub use run::run_checks;
-pub use run_scenario::Play;
-pub use scenario::{Scenario, Scenarios};
+pub use scenario::{MAX_STEPS, Play, SavedStep, Scenario, Scenarios, Step, file_text};
 pub use stand_in::StandIn;
 
 use crate::model::Attempt;

@@ -1,14 +1,17 @@
 //! Making events be about an order that the app knows.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use bstr::ByteSlice;
-use lazy_regex::regex_is_match;
+use itertools::Itertools;
+use lazy_regex::{bytes_regex, regex_is_match};
 
 use super::stand_in::Created;
 use crate::body::edit::{FieldEdit, apply_edits};
 use crate::model::Request;
 use crate::provider::{Fields, Provider};
-use crate::signing::write;
+use crate::signing::{self, write};
 
 /// An id this long stands nowhere else by chance.
 const DISTINCT_ID_BYTES: usize = 8;
@@ -74,6 +77,35 @@ pub(super) fn about_object(provider: &Provider, event: &Request, id: &str) -> Re
         renamed = renamed.with_body(body);
     }
     Ok(renamed)
+}
+
+/// Gives the events new event and object ids. Those that were equal still are.
+pub(super) fn renew_ids(provider: &Provider, events: &mut [Request]) -> Result<()> {
+    let rules = &provider.event;
+    let places = [&rules.id, &rules.id_copies, &rules.other_ids, &rules.retry_id, &rules.object];
+    let ids_of = |event: &Request| {
+        let (fields, places) = (Fields::new(event), places.into_iter().flat_map(|list| list.iter()));
+        places.filter_map(|place| Some((place, fields.get(place)?.text().into_owned()))).collect_vec()
+    };
+    let old = events.iter().map(ids_of).collect_vec();
+    let distinct = old.iter().flatten().map(|(_, id)| id.as_str()).unique();
+    let renewed: HashMap<_, _> = distinct.map(|id| (id.as_bytes(), signing::new_event_id(Some(id)))).collect();
+    // An id also stands in links, and in events about other objects.
+    let swap = |text: &[u8]| {
+        let word = |found: &regex::bytes::Captures| match renewed.get(&found[0]) {
+            Some(new) => new.as_bytes().to_vec(),
+            None => found[0].to_vec(),
+        };
+        bytes_regex!(r"(?-u)[\w-]{8,}").replace_all(text, word).into_owned()
+    };
+    for (event, ids) in events.iter_mut().zip(&old) {
+        event.set_target(&swap(event.target().as_bytes()).to_str_lossy())?;
+        *event = event.clone().with_body(swap(event.body()));
+        for (place, id) in ids {
+            write::set(event, place, renewed[id.as_bytes()].as_bytes())?;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

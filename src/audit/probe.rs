@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 
 use super::awkward::Awkward;
+use super::scenario::Spoiled;
 use super::{Order, tamper};
 use crate::model::{Keys, Request, SignatureVerdict};
 use crate::provider::{Fields, Place, Provider, TimePlace};
@@ -109,8 +110,36 @@ pub struct Prober<'a> {
 impl Prober<'_> {
     /// `skew` is how far the handler's clock may be from ours.
     pub(super) fn make(&self, probe: Probe, order: &Order, skew: Duration) -> Result<Outbound> {
+        self.vary(probe, self.event_for(order)?, skew)
+    }
+
+    /// A scenario's step, from its correct event: signed this many seconds from now, and then spoiled.
+    pub(super) fn scripted(&self, label: String, event: Request, spoiled: Option<Spoiled>, shift: i64) -> Result<Outbound> {
+        let request = self.signed(event, SignedDuration::from_secs(shift))?;
+        let probe = match spoiled {
+            Some(Spoiled::Wrong) => Probe::WrongSecret,
+            Some(Spoiled::Missing) => Probe::Unsigned,
+            Some(Spoiled::Tampered) => Probe::Tampered,
+            Some(Spoiled::Malformed) => Probe::Spoiled(Spoil::Halved),
+            None => {
+                let limit = self.evidence(&request).tolerance;
+                ensure!(shift == 0 || limit.is_some(), t!("skip-no-time", provider = &self.provider.name));
+                let is_correct = limit.is_none_or(|limit| shift.unsigned_abs() <= limit.as_secs());
+                let offset = text::duration(Duration::from_secs(shift.unsigned_abs()));
+                let label = match shift {
+                    0 => label,
+                    ..0 => format!("{label} ({})", t!("probe-stale", offset = offset)),
+                    1.. => format!("{label} ({})", t!("probe-future", offset = offset)),
+                };
+                return Ok(Outbound { label, request, is_correct, pause_at: None });
+            }
+        };
+        let spoiled = self.vary(probe, request, Duration::ZERO)?;
+        Ok(Outbound { label: format!("{label} ({})", spoiled.label), ..spoiled })
+    }
+
+    fn vary(&self, probe: Probe, event: Request, skew: Duration) -> Result<Outbound> {
         let provider = self.provider;
-        let event = self.event_for(order)?;
         let evidence = self.evidence(&event);
         let beyond = evidence.tolerance.unwrap_or_default() + TIME_MARGIN + skew;
         let shift = SignedDuration::try_from(beyond)?;
@@ -216,7 +245,8 @@ impl Prober<'_> {
     }
 
     pub(super) fn signed(&self, request: Request, shift: SignedDuration) -> Result<Request> {
-        self.signed_with(self.keys, request, shift)
+        let time = Timestamp::now().checked_add(shift).ok().with_context(|| t!("send-bad-time"))?;
+        self.signed_with(self.keys, request, Some(time))
     }
 
     pub(super) fn evidence(&self, request: &Request) -> Evidence {
@@ -229,10 +259,10 @@ impl Prober<'_> {
         [self.origin, request.target()].concat()
     }
 
-    fn signed_with(&self, keys: &Keys, request: Request, shift: SignedDuration) -> Result<Request> {
+    /// With no `time`, the request keeps its own.
+    fn signed_with(&self, keys: &Keys, request: Request, time: Option<Timestamp>) -> Result<Request> {
         let url = self.url(&request);
-        let time = Timestamp::now().checked_add(shift)?;
-        let signer = Signer { keys, url: Some(&url), time: Some(time) };
+        let signer = Signer { keys, url: Some(&url), time };
         Ok(signing::sign(self.provider, request, &signer)?.framed()?)
     }
 
@@ -241,7 +271,7 @@ impl Prober<'_> {
         let keys = Keys { secrets: vec![wrong], params: self.keys.params.clone() };
         // A second kind of signature, which this key cannot renew, must not stay right.
         let spoiled = write::spoil_signatures(self.provider, event, |old| vec![b'0'; old.len()])?;
-        self.signed_with(&keys, spoiled, SignedDuration::ZERO)
+        self.signed_with(&keys, spoiled, None)
     }
 
     /// The first change, amounts before other fields, that our own verifier refuses.

@@ -5,7 +5,7 @@ use std::io;
 
 use itertools::Itertools;
 use quick_xml::Writer;
-use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use strum::VariantArray;
@@ -63,31 +63,11 @@ impl Report {
 
     /// Whether a script should take it for a failure.
     pub fn has_failed(&self, fails_on_warn: bool) -> bool {
-        self.outcomes.iter().any(|outcome| outcome.has_failed(fails_on_warn))
+        self.outcomes.iter().any(|outcome| outcome.fails_audit(fails_on_warn))
     }
 
-    /// JUnit has no word for undetermined or for a warning, so such a check counts as skipped.
     pub(crate) fn junit(&self, fails_on_warn: bool) -> io::Result<Vec<u8>> {
-        let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
-        xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-        let failures = self.outcomes.iter().filter(|one| one.has_failed(fails_on_warn)).count();
-        let skipped = self.outcomes.len() - failures - self.count(Verdict::Pass);
-        let totals = [
-            ("name", printable(&self.title)),
-            ("tests", self.outcomes.len().to_string()),
-            ("failures", failures.to_string()),
-            ("errors", 0.to_string()),
-            ("skipped", skipped.to_string()),
-        ];
-        let totals = || totals.iter().map(|(name, value)| (*name, value.as_str()));
-        xml.create_element("testsuites").with_attributes(totals()).write_inner_content(|xml| {
-            let suite = xml.create_element("testsuite").with_attributes(totals());
-            let cases = |xml: &mut _| {
-                self.outcomes.iter().try_for_each(|one| test_case(xml, one, fails_on_warn))
-            };
-            suite.write_inner_content(cases).map(drop)
-        })?;
-        Ok([xml.into_inner(), b"\n".into()].concat())
+        junit(std::slice::from_ref(self), |outcome| outcome.fails_audit(fails_on_warn))
     }
 
     pub fn markdown(&self) -> String {
@@ -110,21 +90,47 @@ impl Report {
     }
 }
 
-impl Outcome {
-    fn has_failed(&self, fails_on_warn: bool) -> bool {
-        self.verdict == Verdict::Fail || (self.verdict == Verdict::Warn && fails_on_warn)
+/// A suite for each report. JUnit has no word for undetermined or for a warning, so what neither
+/// passes nor fails counts as skipped.
+pub fn junit(reports: &[Report], fails: impl Fn(&Outcome) -> bool) -> io::Result<Vec<u8>> {
+    let totals = |reports: &[Report]| {
+        let all = || reports.iter().flat_map(|report| &report.outcomes);
+        let failures = all().filter(|outcome| fails(outcome)).count();
+        let skipped = all().filter(|outcome| outcome.verdict != Verdict::Pass).count() - failures;
+        let name = reports.iter().exactly_one().map_or("hookloupe".into(), |only| printable(&only.title));
+        let counts = [("tests", all().count()), ("failures", failures), ("errors", 0), ("skipped", skipped)];
+        [("name", name)].into_iter().chain(counts.map(|(name, count)| (name, count.to_string()))).collect_vec()
+    };
+    let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    open(&mut xml, "testsuites", &totals(reports))?;
+    for report in reports {
+        open(&mut xml, "testsuite", &totals(std::slice::from_ref(report)))?;
+        for outcome in &report.outcomes {
+            test_case(&mut xml, &report.title, outcome, fails(outcome))?;
+        }
+        xml.write_event(Event::End(BytesEnd::new("testsuite")))?;
     }
+    xml.write_event(Event::End(BytesEnd::new("testsuites")))?;
+    Ok([xml.into_inner(), b"\n".into()].concat())
 }
 
-fn test_case(xml: &mut Writer<Vec<u8>>, outcome: &Outcome, fails_on_warn: bool) -> io::Result<()> {
+fn open(xml: &mut Writer<Vec<u8>>, name: &str, attributes: &[(&str, String)]) -> io::Result<()> {
+    let attributes = attributes.iter().map(|(name, value)| (*name, value.as_str()));
+    xml.write_event(Event::Start(BytesStart::new(name).with_attributes(attributes)))
+}
+
+fn test_case(xml: &mut Writer<Vec<u8>>, suite: &str, outcome: &Outcome, fails: bool) -> io::Result<()> {
     let Outcome { topic, verdict, message, exchanges } = outcome;
     let seconds: f64 = exchanges.iter().map(|one| one.elapsed_ms as f64 / 1000.0).sum();
     let name = printable(&topic.name);
+    // A test file names its own steps, which repeat from file to file.
+    let class = if suite.ends_with(".toml") { printable(suite) } else { "hookloupe.audit".into() };
     let time = format!("{seconds:.3}");
-    let attributes = [("name", &*name), ("classname", "hookloupe.audit"), ("time", &time)];
+    let attributes = [("name", &*name), ("classname", &class), ("time", &time)];
     xml.create_element("testcase").with_attributes(attributes).write_inner_content(|xml| {
         let message = ("message", &*printable(message));
-        if outcome.has_failed(fails_on_warn) {
+        if fails {
             let advice = printable(&format!("{} {}", topic.why, topic.fix));
             let failure = xml.create_element("failure").with_attribute(message);
             failure.write_text_content(BytesText::new(&advice))?;

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use jiff::Timestamp;
 
 use super::order::about_object;
 use crate::body::edit::{Change, FieldEdit, NewValue};
 use crate::body::{FieldPath, Step, form, json, splice};
-use crate::model::{Judgement, Keys, Reply, Request};
+use crate::model::{Judgement, Reply, Request};
 use crate::provider::{Api, Call, Named, Provider, looks_like_json};
-use crate::signing::{self, Context};
+use crate::signing;
 use crate::t;
 
 const MAX_OBJECTS: usize = 10_000;
@@ -64,7 +64,7 @@ impl StandIn {
 
     /// Takes in a correct event, before it is sent. One that happened earlier changes no object.
     pub fn learn(&mut self, event: &Request) -> Result<()> {
-        let read = read(&self.provider, event);
+        let read = crate::audit::read_event(&self.provider, event);
         if let Some(id) = &read.event_id {
             self.events.insert(id.clone(), event.body().to_vec());
         }
@@ -121,7 +121,7 @@ impl StandIn {
     fn create(&mut self, sample: &str, edits: &[FieldEdit], body: &[u8]) -> Result<Vec<u8>> {
         ensure!(self.objects.len() < MAX_OBJECTS, t!("api-full", limit = MAX_OBJECTS));
         let event = signing::sample(&self.provider, Some(sample), Timestamp::now())?;
-        let read = read(&self.provider, &event);
+        let read = crate::audit::read_event(&self.provider, &event);
         let made = read.object_id.clone().zip(self.object_of(&event, &read)?);
         let (id, json) = made.with_context(|| t!("api-no-object", kind = sample))?;
         let created = Created { id: id.clone(), given: given_fields(body)? };
@@ -236,10 +236,6 @@ fn edited(object: Vec<u8>, edits: &[FieldEdit]) -> Result<Vec<u8>> {
 
 fn held_object(api: &Api, event: &Request) -> Option<Vec<u8>> {
     Some(event.body()[json::locate(event.body(), api.object.as_ref()?)?].to_vec())
-}
-
-fn read(provider: &Provider, event: &Request) -> Judgement {
-    signing::judge(provider, event, &Context { keys: &Keys::default(), url: None, arrived: None })
 }
 
 fn reply(call: &Call, found: &[u8]) -> Reply {

@@ -17,7 +17,7 @@ use super::output::{
 };
 use super::questions::ask;
 use super::shared::{self, Shared, capture_id, read_input};
-use crate::audit::{self, Check, Commands, Report, Scenario, Verdict};
+use crate::audit::{self, Check, Commands, Report, Scenario, Step, Verdict};
 use crate::engine::{self, AuditEvent, AuditOptions, Consent, Engine, Rig, header_changes};
 use crate::model::CaptureId;
 use crate::{files, t};
@@ -190,13 +190,7 @@ impl Audit {
         let width = report.outcomes.iter().map(|one| one.topic.name.len()).max().unwrap_or(0);
         for outcome in &report.outcomes {
             let audit::Outcome { topic, verdict, message, exchanges } = outcome;
-            let style = match verdict {
-                Verdict::Pass => GOOD,
-                Verdict::Fail => BAD,
-                Verdict::Undetermined | Verdict::Warn => WARNING,
-                Verdict::Skipped => QUIET,
-            };
-            let word = paint(style, &format!("{:12}", verdict.to_string()));
+            let word = verdict_word(*verdict);
             writeln!(out, "{word}  {:width$}  {}", topic.name, safe(message))?;
             if outcome.needs_fix() {
                 writeln!(out, "{:14}{}", "", paint(QUIET, &t!("audit-why", why = &topic.why)))?;
@@ -216,10 +210,20 @@ impl Audit {
     }
 }
 
+/// In its colour, and as wide as the longest.
+pub(super) fn verdict_word(verdict: Verdict) -> String {
+    let style = match verdict {
+        Verdict::Pass => GOOD,
+        Verdict::Fail => BAD,
+        Verdict::Undetermined | Verdict::Warn => WARNING,
+        Verdict::Skipped => QUIET,
+    };
+    paint(style, &format!("{:12}", verdict.to_string()))
+}
+
 fn scenario(engine: &Engine, name: &str) -> Result<Scenario> {
     if name.to_lowercase().ends_with(".toml") {
-        let bytes = read_input(Path::new(name))?;
-        return Ok(Scenario::read(name, &files::decode(&bytes).text)?);
+        return engine::read_scenario(Path::new(name));
     }
     let config = engine.config();
     Ok(known(engine).get(name, config.default_endpoint().provider.as_deref())?.clone())
@@ -244,7 +248,7 @@ impl Scenarios {
             return exact(scenario(&engine, &name)?.source.as_bytes()).map(|()| Exit::Success);
         }
         let mut all = known(&engine).all;
-        all.retain(|one| shared.provider.iter().all(|id| id.eq_ignore_ascii_case(&one.provider)));
+        all.retain(|one| shared.provider.iter().all(|id| id.eq_ignore_ascii_case(one.provider())));
         let width = all.iter().map(|one| one.name.chars().count()).max().unwrap_or(0);
         let mut out = stdout();
         for one in &all {
@@ -254,10 +258,10 @@ impl Scenarios {
             }
             let line = serde_json::json!({
                 "name": one.name,
-                "provider": one.provider,
+                "provider": one.provider(),
                 "title": one.title(),
                 "expect": one.expect(),
-                "events": Vec::from_iter(one.steps.iter().map(|step| &step.kind)),
+                "events": Vec::from_iter(one.steps().map(Step::label)),
             });
             json_line(&mut out, &line)?;
         }

@@ -31,6 +31,7 @@ mod released;
 mod repeats;
 mod replay;
 mod samples;
+mod saved;
 mod scenarios;
 mod secrets;
 mod settings;

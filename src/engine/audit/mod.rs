@@ -2,6 +2,8 @@
 
 mod app;
 mod command;
+mod save;
+mod suite;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,14 +15,16 @@ use tokio_util::sync::CancellationToken;
 
 use self::app::App;
 pub use self::app::Rig;
+pub use self::save::{FileExists, SaveOptions, Saving, ToSave};
+pub use self::suite::{TestOptions, Tests, read_scenario, scenario_files};
 use super::send::{Candidate, Destination, Grant, Outgoing, Permit};
 use super::{Config, Consent, Engine, NewEvent, Plan, Selection};
 use crate::audit::{
-    self, Check, CheckPlan, Order, Play, Prober, Report, Scenario, Scenarios, StandIn,
+    self, Check, CheckPlan, Play, Prober, Report, Scenario, Scenarios, StandIn,
 };
 use crate::body::edit::{FieldEdit, apply_edits};
 use crate::model::{CaptureId, Draft, KeyChoice, Request, SendOptions};
-use crate::provider::{Fields, Given, Provider};
+use crate::provider::Provider;
 use crate::{files, signing, t};
 
 /// What the requests are made from.
@@ -68,7 +72,7 @@ pub struct Audit {
     destination: Destination,
     /// A scenario does not follow it.
     checks: Arc<CheckPlan>,
-    /// For a scenario: one that releases an order.
+    /// For a scenario with a count: one that releases an order.
     control: Option<Scenario>,
     url: String,
     requests: usize,
@@ -110,7 +114,7 @@ impl Audit {
 
     fn play(&self) -> Option<Play<'_>> {
         let AuditEvent::Scenario(scenario, order) = &self.options.event else { return None };
-        let (control, edits) = (self.control.as_ref()?, &self.options.edits);
+        let (control, edits) = (self.control.as_ref(), &self.options.edits);
         Some(Play { scenario, control, order: order.as_deref(), edits })
     }
 
@@ -162,19 +166,19 @@ impl Audit {
         })
     }
 
-    /// The first request, and how many there will be.
-    fn rehearse(&mut self) -> Result<(Request, usize)> {
+    /// One request for each event that it starts from, and how many will go out.
+    fn rehearse(&mut self) -> Result<(Vec<Request>, usize)> {
         let AuditOptions { checks, skipped, rig, .. } = &self.options;
         if rig.api_port.is_some() {
             StandIn::new(self.provider()?)?;
         }
         if let Some(play) = self.play() {
-            let mut events = self.probing(|prober| play.events(prober, &Order::default()))?;
-            return Ok((self.address(events.swap_remove(0))?, play.size(&rig.commands)));
+            play.scenario.check_commands(&rig.commands)?;
+            return Ok((self.probing(|prober| play.rehearse(prober))?, play.size(&rig.commands)));
         }
         let plan = self.probing(|prober| CheckPlan::new(prober, checks, skipped, &rig.commands))?;
         self.checks = plan.into();
-        Ok((self.address(self.new_event()?)?, self.checks.size().0))
+        Ok((vec![self.address(self.new_event()?)?], self.checks.size().0))
     }
 }
 
@@ -194,7 +198,7 @@ impl Engine {
         let draft = self.first_event(&config, &options)?;
         let destination = self.destination(&options.to, &options.key, &draft.endpoint)?;
         let control = match (&options.event, &draft.provider) {
-            (AuditEvent::Scenario(scenario, _), Some(provider)) => {
+            (AuditEvent::Scenario(scenario, _), Some(provider)) if options.rig.commands.count.is_some() => {
                 Some(self.scenarios().control_for(scenario, config.known_provider(provider)?))
             }
             _ => None,
@@ -210,12 +214,12 @@ impl Engine {
             requests: 0,
             is_live: false,
         };
-        let (first, requests) = audit.rehearse()?;
+        let (events, requests) = audit.rehearse()?;
         audit.requests = requests;
-        let url = [audit.destination.address.origin(), first.path()].concat();
+        let url = [audit.destination.address.origin(), events[0].path()].concat();
         audit.url = audit.destination.redactor.text(&url);
-        audit.is_live =
-            audit.provider()?.event.live.any_holds(&Fields::new(&first), Given::default());
+        let provider = audit.provider()?;
+        audit.is_live = events.iter().any(|event| crate::audit::read_event(provider, event).live);
         let AuditOptions { event, consent, .. } = audit.options.clone();
         let AuditEvent::Capture(id) = event else {
             return Ok(Plan::new(audit, vec![Candidate::new_event()], None, consent));
@@ -280,13 +284,14 @@ impl Engine {
                 Ok(Draft { provider: provider.clone().or(draft.provider.clone()), ..draft })
             }
             AuditEvent::Scenario(scenario, _) => {
-                let scripted = &scenario.provider;
+                let scripted = scenario.provider();
                 let fits =
                     provider.as_ref().is_none_or(|given| given.eq_ignore_ascii_case(scripted));
                 ensure!(
                     fits,
                     t!("scenario-other-provider", name = &scenario.name, provider = scripted)
                 );
+                scenario.at_provider(config.known_provider(scripted))?;
                 new(Some(scripted), NewEvent::Sample(None))
             }
         }

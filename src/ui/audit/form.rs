@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::rig::{RigFields, filled, unless_secret};
-use crate::audit::{Check, Scenario, Scenarios};
+use crate::audit::{Check, Scenario, Scenarios, Step};
 use crate::engine::{AuditEvent, AuditOptions, Config, Consent, field_edits, header_changes};
 use crate::model::{CaptureId, Endpoint};
 use crate::ui::context::AppContext;
@@ -120,7 +120,7 @@ impl AuditForm {
                 let scenario = self.scenario().with_context(|| t!("audit-choose-scenario"))?;
                 let event =
                     AuditEvent::Scenario(scenario.clone().into(), filled(&self.typed.order));
-                (Some(scenario.provider.clone()), event)
+                (Some(scenario.provider().to_owned()), event)
             }
             Some(id) if self.uses_capture => (None, AuditEvent::Capture(id)),
             _ => (Some(sample.provider.clone()), AuditEvent::Sample(sample.kind.clone())),
@@ -149,7 +149,7 @@ impl AuditForm {
     /// Whether the provider's file describes a stand-in for its API.
     fn has_api(&self, config: &Config) -> bool {
         let id = match self.scenario() {
-            Some(scenario) if self.typed.is_scenario => &scenario.provider,
+            Some(scenario) if self.typed.is_scenario => scenario.provider(),
             Some(_) | None => &self.typed.sample.provider,
         };
         config.catalogue.get(id).is_some_and(|provider| provider.samples().api.is_some())
@@ -158,7 +158,7 @@ impl AuditForm {
     /// The chosen one, or else the first for the provider that the user has set up.
     fn scenario(&self) -> Option<&Scenario> {
         let all = &self.scenarios.latest()?.1.all;
-        let of_provider = || all.iter().find(|one| one.provider == self.typed.sample.provider);
+        let of_provider = || all.iter().find(|one| one.provider() == self.typed.sample.provider);
         all.iter().find(|one| one.name == self.typed.scenario).or_else(of_provider).or(all.first())
     }
 
@@ -237,15 +237,15 @@ impl AuditForm {
                 let provider = context
                     .config
                     .catalogue
-                    .get(&one.provider)
-                    .map_or(&*one.provider, |provider| provider.short_name());
+                    .get(one.provider())
+                    .map_or(one.provider(), |provider| provider.short_name());
                 (one.name.clone(), format!("{provider}: {}", one.title()))
             });
             ui.horizontal(|ui| {
                 widgets::dropdown(ui, t!("audit-which-scenario"), &mut name, named);
                 widgets::copy_button(ui, t!("audit-copy-scenario"), || chosen.source.clone());
             });
-            let kinds = Vec::from_iter(chosen.steps.iter().map(|step| step.kind.as_str()));
+            let kinds = Vec::from_iter(chosen.steps().map(Step::label));
             widgets::mono(ui, Tone::Quiet, kinds.join(" → "));
             ui.label(chosen.expect());
             let folder = context.engine.scenarios_dir().display().to_string();
