@@ -72,6 +72,8 @@ impl Endpoints {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let engine = shared::open(&shared.saved())?;
         let mut has_new_secret = false;
+        // The name of the endpoint that was given a path.
+        let mut placed = None;
         match self.action.unwrap_or(Action::List) {
             Action::List => {
                 shared::report_settings(&engine.config());
@@ -80,13 +82,14 @@ impl Endpoints {
             Action::Add(fields) => {
                 let name = fields.name.clone();
                 let mut edit = fields.edit(shared)?;
-                edit.name.get_or_insert(name);
+                placed = Some(edit.name.get_or_insert(name).clone());
                 has_new_secret = !edit.keys.secrets.is_empty();
                 engine.edit_endpoint(None, edit)?;
             }
             Action::Set(fields) => {
                 let name = fields.name.clone();
                 let edit = fields.edit(shared)?;
+                placed = edit.path.is_some().then(|| edit.name.as_ref().unwrap_or(&name).clone());
                 has_new_secret = !edit.keys.secrets.is_empty();
                 engine.edit_endpoint(Some(&name), edit)?;
             }
@@ -95,6 +98,9 @@ impl Endpoints {
         shared::report_settings(&engine.config());
         if has_new_secret {
             warn(engine.secret_place());
+        }
+        if let Some(name) = placed {
+            suggest_provider(&engine, &name)?;
         }
         let bar = progress("Rechecking", 1);
         engine.recheck(|done, total| {
@@ -124,6 +130,19 @@ impl Fields {
             clear: self.clear,
         })
     }
+}
+
+/// Only says so: a path may bear a provider's name by chance.
+fn suggest_provider(engine: &Engine, name: &str) -> Result<()> {
+    let config = engine.config();
+    if let Some(endpoint) = config.endpoint(name).filter(|endpoint| endpoint.provider.is_none())
+        && let Some(provider) = config.provider_for_path(&endpoint.path)
+    {
+        let words = ["hookloupe", "endpoint", "set", name, "--provider", provider.id.as_str()];
+        let (provider, command) = (provider.short_name(), shlex::try_join(words)?);
+        warn(format!("The path suggests {provider}. To judge its requests as that: {command}"));
+    }
+    Ok(())
 }
 
 fn list(engine: &Engine, json: bool) -> Result<Exit> {

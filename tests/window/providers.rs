@@ -3,12 +3,12 @@
 use egui::{Key, Modifiers};
 use hmac::{Hmac, KeyInit, Mac};
 use hookloupe::engine::test_public_key;
-use hookloupe::model::CaptureId;
+use hookloupe::model::{CaptureId, Endpoint, SignatureVerdict};
 use hookloupe::ui::providers::{CatalogueDialog, ProviderDialog, picker};
 
-use crate::bench::{Bench, Inspect};
+use crate::bench::{Bench, Inspect, keys};
 use crate::harness::Drive;
-use crate::support::{Message, SECRET, post, snapex};
+use crate::support::{Message, OTHER_SECRET, SECRET, post, snapex};
 
 /// From a provider that has no file.
 fn acme_request() -> Message {
@@ -119,4 +119,64 @@ fn a_targets_key_pair_is_generated_and_its_public_key_shown() {
     assert_eq!(keys.secrets[0].expose(), SECRET);
     assert!(dialog.sees(&test_public_key(config.catalogue.get("discord").unwrap(), keys).unwrap()));
     assert!(!dialog.sees("PRIVATE"));
+}
+
+#[test]
+fn a_worked_out_scheme_stays_valid_beside_another_senders_secret() {
+    let bench = Bench::default();
+    bench.change_default(|own| {
+        (own.provider, own.keys) = (Some("snapex".into()), keys(OTHER_SECRET));
+    });
+    bench.forward_to("http://127.0.0.1:9/");
+    bench.store_at(&acme_request(), jiff::Timestamp::now());
+    let mut window = bench.window();
+    window.select(1);
+    window.command("Describe your own provider");
+    window.fill("Secret", SECRET);
+    window.click("Work out the scheme");
+    window.wait_for("Add the endpoint /in with this provider and secret");
+    window.wait_for("This layout gives");
+    window.fill("Name", "Acme Pay");
+    window.click("Save");
+    window.wait_for("It is used, with the secret, for: /in");
+    window.wait_until("a valid capture", |_| {
+        let summary = bench.engine.history().capture(CaptureId(1)).unwrap().summary;
+        summary.state.signature == SignatureVerdict::Valid
+    });
+    let config = bench.engine.config();
+    let (made, default) = (config.route("/in"), config.default_endpoint());
+    assert_eq!((made.provider.as_deref(), &made.keys), (Some("acme-pay"), &keys(SECRET)));
+    assert_eq!((default.provider.as_deref(), &default.keys), (Some("snapex"), &keys(OTHER_SECRET)));
+    assert_eq!(made.forward, default.forward);
+}
+
+#[test]
+fn an_endpoint_takes_only_a_scheme_that_verifies_and_keeps_its_own_secret() {
+    let bench = Bench::default();
+    let (name, path, provider) = ("in".into(), "/in".into(), Some("snapex".into()));
+    let own = Endpoint { name, path, provider, keys: keys(OTHER_SECRET), ..Endpoint::default() };
+    bench.engine.save_endpoint(None, own.clone()).unwrap();
+    bench.capture([acme_request()]);
+
+    let mut dialog = bench.dialog(ProviderDialog::new(Some(CaptureId(1))));
+    dialog.wait_for("Tried on request #1");
+    dialog.fill("Name", "Unrelated");
+    dialog.fill("Signature", "X-Unrelated");
+    dialog.click("Save");
+    dialog.wait_for("The provider is saved");
+    assert_eq!(bench.engine.config().endpoint("in"), Some(&own));
+
+    let mut dialog = bench.dialog(ProviderDialog::new(Some(CaptureId(1))));
+    dialog.fill("Secret", SECRET);
+    dialog.click("Work out the scheme");
+    dialog.wait_for("Fresh");
+    dialog.click("Use this provider and secret for: /in");
+    dialog.wait_for("the secret is not saved");
+    dialog.click("Use this provider and secret for: /in");
+    dialog.fill("Name", "Acme");
+    dialog.click("Save");
+    dialog.wait_for("with the secret, for: /in");
+    let config = bench.engine.config();
+    let secrets = config.route("/in").keys.secrets.iter().map(|secret| secret.expose());
+    assert_eq!(Vec::from_iter(secrets), [SECRET, OTHER_SECRET]);
 }

@@ -3,15 +3,37 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 use tokio_util::sync::CancellationToken;
 
-use crate::config::write_privately;
+use crate::config::{Saved, write_privately};
 use crate::diagnosis::{self, Inferred};
-use crate::engine::Engine;
-use crate::model::{Endpoint, Keys, Request, Secret};
+use crate::engine::{Config, Engine};
+use crate::model::{CaptureId, Endpoint, Keys, Request, Secret};
 use crate::provider::{Catalogue, Outline, Provider, id_for};
 use crate::signing::{self, key};
 use crate::t;
+
+/// The most words of a path that are read as one provider's name.
+const NAME_WORDS: usize = 3;
+
+impl Config {
+    /// The one provider that a path names in whole words, as `/hooks/snapex-test` does.
+    pub fn provider_for_path(&self, path: &str) -> Option<&Provider> {
+        let words = |text: &str| {
+            let words = text.split(|letter: char| !letter.is_alphanumeric());
+            words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect_vec()
+        };
+        let path = words(path);
+        let runs = (1..=NAME_WORDS).flat_map(|count| path.windows(count));
+        let runs = runs.map(|run| run.concat()).collect_vec();
+        let named = self.catalogue.all().iter().filter(|provider| {
+            let names = [provider.id.as_str(), provider.short_name()];
+            names.into_iter().any(|name| runs.contains(&words(name).concat()))
+        });
+        named.exactly_one().ok()
+    }
+}
 
 impl Engine {
     /// The text of a provider's file: the user's own, even with a mistake, or else the built-in one.
@@ -69,13 +91,30 @@ impl Engine {
         self.reload()
     }
 
-    /// Has an endpoint judge by this provider and these keys.
-    pub(crate) fn adopt_provider(&self, endpoint: &str, id: &str, keys: Keys) -> Result<()> {
-        let saved = self.config().known_endpoint(endpoint)?.clone();
-        self.save_endpoint(
-            Some(endpoint),
-            Endpoint { provider: Some(id.to_owned()), keys, ..saved },
-        )
+    /// Has the endpoint of a capture's path judge by this provider and these keys, and gives it.
+    /// A path that has no endpoint gets one. Saved secrets stay: some are shown only once.
+    pub(crate) fn adopt_provider(
+        &self,
+        of: CaptureId,
+        id: &str,
+        mut keys: Keys,
+    ) -> Result<Endpoint> {
+        let config = self.config();
+        let capture = self.history().capture(of)?;
+        let home = config.endpoint_of_sender(&capture);
+        let mut endpoint = home.endpoint;
+        keys.secrets.retain(|secret| !endpoint.keys.secrets.contains(secret));
+        endpoint.keys.secrets.splice(0..0, keys.secrets);
+        endpoint.keys.params.extend(keys.params);
+        endpoint.provider = Some(id.to_owned());
+        if home.is_new {
+            // The path goes on being forwarded and answered as saved.
+            let Endpoint { forward, reply, public_url, .. } =
+                Saved::load(&self.folders)?.settings.endpoints.swap_remove(0);
+            endpoint = Endpoint { forward, reply, public_url, ..endpoint };
+        }
+        self.save_endpoint((!home.is_new).then_some(endpoint.name.as_str()), endpoint.clone())?;
+        Ok(endpoint)
     }
 
     /// The public half of the target's test key for this provider. One is made if it has none.

@@ -49,6 +49,8 @@ pub struct BatchDialog {
     /// For a catch-up, the sentence on how much the form would send.
     forecast: Derived<(Option<SendOptions>, u64), Result<String>>,
     stage: Stage,
+    /// The user has closed the dialog once while this batch was running.
+    is_closing: bool,
     /// Of the plan that is running or has run.
     places: String,
     notes: Vec<String>,
@@ -87,6 +89,7 @@ impl BatchDialog {
             confirms: false,
             forecast: Derived::default(),
             stage: Stage::Choosing(None),
+            is_closing: false,
             places: String::new(),
             notes: Vec::new(),
             log: Arc::default(),
@@ -107,6 +110,10 @@ impl BatchDialog {
 
     fn ask_or_send(&mut self, ui: &Ui, context: &AppContext, plan: Plan<Sending>) {
         self.places = plan.places();
+        // A form that was skipped starts, when it is opened, from the place that was used.
+        let (config, engine) = (&context.config, &context.engine);
+        let mut usual = config.endpoints.iter().filter_map(|own| engine.usual_place(&own.name));
+        self.form.choices.suggest(config, usual.find(|to| config.place_name(to) == self.places));
         let confirms = std::mem::take(&mut self.confirms);
         if plan.question().is_some() {
             self.stage = Stage::Asking(plan.into());
@@ -118,6 +125,7 @@ impl BatchDialog {
         }
         self.notes = plan.notes().to_vec();
         self.log = Arc::default();
+        self.is_closing = false;
         let (engine, log, mut job) = (context.engine.clone(), self.log.clone(), Job::default());
         job.start(ui.ctx(), move |control| {
             let (mut done, total) = (0, plan.requests());
@@ -273,32 +281,32 @@ impl Dialog for BatchDialog {
             Events::Captures(selection) => t!("replay-title", count = selection.ids().len()),
             Events::Draft(_) | Events::Owed(_) => t!("command-catch-up"),
         };
-        let modal = Modal::new(title).width(640.0).error(error);
+        let has_run = matches!(self.stage, Stage::Sending(_) | Stage::Ended(_));
+        let modal = Modal::new(title).width(640.0).error(error).loses_nothing(has_run);
         let is_open = modal.show(
             ui,
             &mut (&mut *self, context),
             |ui, (dialog, context)| dialog.body(ui, context),
             |ui, (dialog, context)| dialog.buttons(ui, context),
         );
-        // Closing stops the batch first, so that the user sees how far it came.
+        // Closing stops the batch first, so that the user sees how far it came. Closing again
+        // does not wait for it.
         if let (false, Stage::Sending(job)) = (is_open, &self.stage) {
             job.cancel();
-            return true;
+            return !std::mem::replace(&mut self.is_closing, true);
         }
         is_open
     }
 }
 
-/// The main button and Cancel. True when the main one was clicked, or its keys pressed.
+/// The main button and Cancel. True when the main one was pressed.
 fn start_buttons(ui: &mut Ui, label: String, blocked: Option<String>) -> bool {
     let button = Button::new(label).primary().icon(icon::SEND).shortcut(SEND_KEYS);
     let button = button.blocked(blocked).show(ui);
     if widgets::single_clicked(&Button::new(t!("widget-cancel")).show(ui)) {
         ui.close();
     }
-    let is_on_top = ui.memory(|memory| memory.top_modal_layer()) == Some(ui.layer_id());
-    let is_keyed = || ui.input_mut(|input| input.consume_shortcut(&SEND_KEYS));
-    widgets::single_clicked(&button) || (is_on_top && button.enabled() && is_keyed())
+    widgets::single_clicked(&button)
 }
 
 fn summary(ui: &mut Ui, total: &SendSummary, to: &str) {

@@ -27,7 +27,7 @@ impl Dialog for About {
             storage(ui, context, &mut self.0);
             log_row(ui, context);
             ui.separator();
-            widgets::quiet(ui, t!("about-licences"));
+            widgets::quiet(ui, t!("about-font-licences"));
         };
         Modal::new(t!("about-title")).width(500.0).show(ui, &mut (), body, |ui, ()| {
             if Button::new(t!("widget-close")).show(ui).clicked() {

@@ -119,20 +119,25 @@ impl EndpointDialog {
             });
         }
         form_row(ui, t!("endpoint-provider"), |ui| {
-            providers::picker(ui, context, &mut self.provider)
+            ui.horizontal(|ui| {
+                providers::picker(ui, context, &mut self.provider);
+                self.offer_provider(ui, &context.config, &path);
+            });
         });
         form_row(ui, t!("keys-secret"), |ui| {
             self.keys.show(ui, context, self.provider.as_deref());
             widgets::hint(ui, self.place.text(ui, context));
             self.keys.offer_rotation(ui);
         });
-        form_row(ui, t!("endpoint-public-url"), |ui| {
-            Field::new(t!("endpoint-public-url"), &mut self.public_url)
-                .hint(t!("dialog-optional"))
-                .mono()
-                .show(ui);
-            widgets::hint(ui, t!("endpoint-public-url-hint"));
-        });
+        if self.has_public_url(&context.config) {
+            form_row(ui, t!("endpoint-public-url"), |ui| {
+                Field::new(t!("endpoint-public-url"), &mut self.public_url)
+                    .hint(t!("dialog-optional"))
+                    .mono()
+                    .show(ui);
+                widgets::hint(ui, t!("endpoint-public-url-hint"));
+            });
+        }
         if !self.is_default() {
             form_row(ui, t!("dialog-name"), |ui| {
                 let usual = if path.is_empty() {
@@ -146,6 +151,27 @@ impl EndpointDialog {
         }
     }
 
+    /// Only offered: a path may bear a provider's name by chance.
+    fn offer_provider(&mut self, ui: &mut Ui, config: &Config, path: &str) {
+        if self.provider.is_none()
+            && let Some(provider) = config.provider_for_path(path)
+        {
+            let offer = Button::new(t!("endpoint-use-provider", name = provider.short_name()));
+            let offer = offer.icon(icon::WAND).show(ui);
+            if offer.on_hover_text(t!("endpoint-use-provider-why")).clicked() {
+                self.provider = Some(provider.id.clone());
+                widgets::note_edit(ui);
+            }
+        }
+    }
+
+    fn has_public_url(&self, config: &Config) -> bool {
+        let provider = self.provider.as_ref().and_then(|id| config.catalogue.get(id));
+        provider.is_some_and(|provider| provider.signs_url())
+            || !self.public_url.is_empty()
+            || self.saved.as_ref().is_some_and(|saved| saved.public_url.is_some())
+    }
+
     fn forwarding(&mut self, ui: &mut Ui, context: &mut AppContext) {
         widgets::quiet(ui, t!("endpoint-forward-about"));
         let config = context.config.clone();
@@ -156,6 +182,7 @@ impl EndpointDialog {
                 for target in &config.targets {
                     if Button::new(&target.name).icon(icon::TARGET).show(ui).clicked() {
                         self.forward.to.clone_from(&target.name);
+                        widgets::note_edit(ui);
                     }
                 }
                 if widgets::link(ui, t!("command-add-target")).clicked() {

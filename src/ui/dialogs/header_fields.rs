@@ -13,17 +13,25 @@ pub fn show<V: Default>(
     rows: &mut Vec<(String, V)>,
     value: impl Fn(&mut Ui, String, &mut V),
 ) {
+    let added_id = ui.make_persistent_id("added header");
+    let added = ui.data_mut(|data| data.remove_temp::<usize>(added_id));
     let mut number = 0;
     rows.retain_mut(|(name, text)| {
         number += 1;
         !removable(ui, t!("headers-remove", number = number), |ui| {
             let field = Field::new(t!("headers-name", number = number), name);
-            field.hint(t!("headers-name-hint")).mono().width(140.0).show(ui);
+            let field = field.hint(t!("headers-name-hint")).mono().width(140.0).show(ui);
+            if added == Some(number) {
+                field.request_focus();
+            }
             value(ui, t!("headers-value", number = number), text);
         })
     });
     if ui.horizontal(|ui| widgets::link(ui, t!("headers-add")).clicked()).inner {
         rows.push(Default::default());
+        ui.data_mut(|data| {
+            data.insert_temp(added_id, rows.len());
+        });
     }
 }
 
@@ -35,6 +43,9 @@ pub fn removable(ui: &mut Ui, action: String, fields: impl FnOnce(&mut Ui)) -> b
         ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), fields);
         widgets::icon_button(ui, icon::TRASH, action).clicked()
     });
+    if row.inner {
+        widgets::note_edit(ui);
+    }
     row.inner
 }
 

@@ -12,7 +12,7 @@ mod settings;
 mod target;
 
 use anyhow::Result;
-use egui::{Event, Key, Ui};
+use egui::Ui;
 
 pub use about::About;
 pub use confirm::Confirm;
@@ -61,9 +61,12 @@ impl<T: Send + 'static> Change<T> {
 
     /// What the change gave, once.
     pub fn take(&mut self) -> Option<T> {
-        match self.job.take()? {
-            Ok(made) => return Some(made),
-            Err(cause) => self.error = Some(format!("{cause:#}")),
+        let was_running = self.job.is_running();
+        match self.job.take() {
+            Some(Ok(made)) => return Some(made),
+            Some(Err(cause)) => self.error = Some(format!("{cause:#}")),
+            None if was_running && self.job.has_failed() => self.error = Some(t!("job-panicked")),
+            None => {}
         }
         None
     }
@@ -83,8 +86,7 @@ impl<T: Send + 'static> Change<T> {
         }
     }
 
-    /// A dialog's main button and Cancel. True when the main one was clicked, or Enter pressed in
-    /// a one-line field or in no control.
+    /// A dialog's main button and Cancel. True when the main one was pressed.
     pub fn buttons(&self, ui: &mut Ui, main: Button) -> bool {
         self.buttons_unless(ui, main, None)
     }
@@ -95,15 +97,7 @@ impl<T: Send + 'static> Change<T> {
         if Button::new(t!("widget-cancel")).show(ui).clicked() {
             ui.close();
         }
-        let has_keys = ui.memory(|memory| {
-            memory.top_modal_layer() == Some(ui.layer_id()) && memory.focused().is_none()
-        });
-        // An Enter still held from the palette must not answer the question that it raised.
-        let is_enter = |event: &Event| {
-            matches!(event, Event::Key { key: Key::Enter, pressed: true, repeat: false, .. })
-        };
         widgets::single_clicked(&main)
-            || (has_keys && main.enabled() && ui.input(|input| input.events.iter().any(is_enter)))
     }
 }
 
@@ -137,4 +131,20 @@ fn offer_removal(
             ui.close();
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_change_that_panics_ends_with_an_error() {
+        let mut change = Change::<()>::default();
+        change.job.start(&egui::Context::default(), |_| panic!("planted"));
+        while change.blocked().is_some() {
+            assert!(!change.is_made());
+            std::thread::yield_now();
+        }
+        assert_eq!(change.error(), Some(t!("job-panicked")));
+    }
 }

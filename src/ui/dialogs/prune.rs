@@ -49,6 +49,7 @@ impl Dialog for PruneDialog {
         let buttons =
             |ui: &mut Ui, run: &mut DeleteRun| run.buttons(ui, context, &t!("prune-action"), plan);
         let modal = Modal::new(t!("prune-title")).width(480.0).error(mistake.or(self.run.error()));
+        let modal = modal.loses_nothing(true);
         modal.show(ui, &mut self.run, body, buttons) && !self.run.has_ended(context)
     }
 }

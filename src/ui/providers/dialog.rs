@@ -7,8 +7,9 @@ use egui::{Ui, vec2};
 
 use super::form::Form;
 use super::trial::{TestRequest, Trial};
+use crate::config::check_secret;
 use crate::engine::work_out_scheme;
-use crate::model::{CaptureId, Keys};
+use crate::model::{CaptureId, Endpoint, Keys};
 use crate::provider::{Outline, Provider, id_for};
 use crate::signing::check_keys;
 use crate::t;
@@ -34,12 +35,14 @@ pub struct ProviderDialog {
     /// Once the user turns to the file, it replaces the form.
     file: Option<String>,
     secret: SecretField,
-    adopt: bool,
+    /// Whether the capture's path is to use the provider and secret, once the user has said.
+    adopt: Option<bool>,
     search: Job<Option<Outline>>,
     /// Whether the last search found a scheme.
     found: Option<bool>,
     trial: Trial,
-    change: Change,
+    /// Gives the endpoint that took the provider.
+    change: Change<Option<Endpoint>>,
 }
 
 impl ProviderDialog {
@@ -62,8 +65,6 @@ impl ProviderDialog {
             if let Some(TestRequest { endpoint, .. }) = self.test_request.as_deref() {
                 self.secret =
                     endpoint.keys.secrets.first().map(SecretField::holding).unwrap_or_default();
-                // An endpoint that has no secret yet has nothing to lose.
-                self.adopt = self.saved_id.is_none() && endpoint.keys.secrets.is_empty();
             }
         }
         if let Some(found) = self.search.take() {
@@ -91,13 +92,32 @@ impl ProviderDialog {
         Keys { secrets, params: test_request.endpoint.keys.params.clone() }
     }
 
-    /// The endpoint's own secrets stay: a provider shows some of them only once.
-    fn keys_beside(&self, test_request: &TestRequest) -> Keys {
-        let mut keys = self.keys(test_request);
-        let others =
-            test_request.endpoint.keys.secrets.iter().filter(|saved| !keys.secrets.contains(saved));
-        keys.secrets.extend(Vec::from_iter(others.cloned()));
-        keys
+    fn has_new_secret(&self, test_request: &TestRequest) -> bool {
+        let saved = &test_request.endpoint.keys.secrets;
+        self.secret.secret().is_some_and(|secret| !saved.contains(&secret))
+    }
+
+    /// Unless the user says otherwise, a provider is adopted where that keeps a valid verdict
+    /// and harms no other path.
+    fn adopts_if_valid(&self, test_request: &TestRequest) -> bool {
+        (self.saved_id.is_none() || self.has_new_secret(test_request))
+            && !test_request.shares_home()
+    }
+
+    fn offer_adoption(&mut self, ui: &mut Ui, context: &AppContext, test_request: &TestRequest) {
+        let is_valid = self.trial.is_valid();
+        let mut adopts = self.adopt.unwrap_or(is_valid && self.adopts_if_valid(test_request));
+        let label = if test_request.is_home_new {
+            t!("own-adopt-new", path = &test_request.home.path)
+        } else {
+            t!("own-adopt", path = endpoint_name(&test_request.home, &context.config.endpoints))
+        };
+        if ui.checkbox(&mut adopts, label).changed() {
+            self.adopt = Some(adopts);
+        }
+        if is_valid && !adopts && self.has_new_secret(test_request) {
+            widgets::toned(ui, Tone::Warning, t!("own-secret-unsaved"));
+        }
     }
 
     fn body(&mut self, ui: &mut Ui, context: &AppContext) {
@@ -141,8 +161,7 @@ impl ProviderDialog {
             Ok((text, _)) => self.trial.show(ui, &test_request, &text, &self.keys(&test_request)),
             Err(cause) => self.mistake(ui, Some(cause)),
         }
-        let path = endpoint_name(&test_request.endpoint, &context.config.endpoints);
-        ui.checkbox(&mut self.adopt, t!("own-adopt", path = path));
+        self.offer_adoption(ui, context, &test_request);
         widgets::caption(ui, t!("own-headers"));
         test_request.show_headers(ui);
     }
@@ -167,6 +186,7 @@ impl ProviderDialog {
         if Button::new(t!("own-search")).icon(icon::WAND).blocked(blocked).show(ui).clicked() {
             let tried = test_request.clone();
             self.found = None;
+            widgets::note_edit(ui);
             self.search.start(ui.ctx(), move |control| {
                 work_out_scheme(&tried.request, &keys, tried.url.as_deref(), &control.cancel)
             });
@@ -186,19 +206,31 @@ impl ProviderDialog {
         if self.change.buttons(ui, Button::new(t!("widget-save")).primary()) {
             let written = self.written();
             let replace = self.saved_id.is_some();
-            let adopter = if self.adopt { self.test_request.as_ref() } else { None };
-            let adopter =
-                adopter.map(|tried| (tried.endpoint.name.clone(), self.keys_beside(tried)));
+            let adopt = self.adopt;
+            let tried = self.test_request.clone();
+            let tried = tried.map(|tried| (self.keys(&tried), self.adopts_if_valid(&tried), tried));
             self.change.start(ui, context, move |engine| {
                 let (text, id) = written?;
                 ensure!(!id.is_empty(), t!("own-no-name"));
-                if let Some((_, keys)) = &adopter {
+                let provider = Provider::read("", &text)?;
+                // The verdict on the screen may be a keystroke behind.
+                let adopter = tried.filter(|(keys, if_valid, tried)| {
+                    adopt.unwrap_or_else(|| *if_valid && tried.is_valid(&provider, keys))
+                });
+                if let Some((keys, _, tried)) = &adopter {
                     // Found out first, so that a refusal leaves no file that a second try trips on.
-                    check_keys(&Provider::read("", &text)?, keys)?;
+                    let mut all = tried.home.keys.clone();
+                    let mut new = keys.secrets.iter().filter(|new| !all.secrets.contains(new));
+                    new.try_for_each(check_secret)?;
+                    all.secrets.splice(0..0, keys.secrets.clone());
+                    all.params.extend(keys.params.clone());
+                    check_keys(&provider, &all)?;
                 }
                 engine.save_provider(&id, &text, replace)?;
-                adopter
-                    .map_or(Ok(()), |(endpoint, keys)| engine.adopt_provider(&endpoint, &id, keys))
+                let adopt = |(keys, _, tried): (_, _, Arc<TestRequest>)| {
+                    engine.adopt_provider(tried.id, &id, keys)
+                };
+                adopter.map(adopt).transpose()
             });
         }
         if self.file.is_none() {
@@ -228,10 +260,14 @@ impl Dialog for ProviderDialog {
             |ui, dialog| dialog.body(ui, context),
             |ui, dialog| dialog.buttons(ui, context),
         );
-        let is_saved = self.change.is_made();
-        if is_saved {
-            context.toast(Tone::Good, t!("own-saved"));
-        }
-        open && !is_saved
+        let Some(adopter) = self.change.take() else { return open };
+        let sentence = match adopter {
+            Some(endpoint) => {
+                t!("own-saved-for", path = endpoint_name(&endpoint, &context.config.endpoints))
+            }
+            None => t!("own-saved"),
+        };
+        context.toast(Tone::Good, sentence);
+        false
     }
 }

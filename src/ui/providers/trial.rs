@@ -6,7 +6,9 @@ use egui::Ui;
 use jiff::Timestamp;
 
 use crate::engine::Engine;
-use crate::model::{CaptureId, Endpoint, Judgement, Keys, Request, TimestampVerdict};
+use crate::model::{
+    CaptureId, Endpoint, Judgement, Keys, Request, SignatureVerdict, TimestampVerdict,
+};
 use crate::provider::Provider;
 use crate::signing::{self, Context, Evidence};
 use crate::t;
@@ -23,6 +25,9 @@ pub struct TestRequest {
     pub id: CaptureId,
     pub request: Request,
     pub endpoint: Endpoint,
+    /// Where its sender's provider and secret belong, and whether that is yet to be made.
+    pub home: Endpoint,
+    pub is_home_new: bool,
     pub url: Option<String>,
     arrived: Option<Timestamp>,
 }
@@ -40,7 +45,21 @@ impl TestRequest {
         let endpoint = input.endpoint.clone();
         let url = input.url;
         let arrived = input.arrived;
-        Some(Self { id, request: capture.request, endpoint, url, arrived })
+        let sender = config.endpoint_of_sender(&capture);
+        let (home, is_home_new) = (sender.endpoint, sender.is_new);
+        Some(Self { id, request: capture.request, endpoint, home, is_home_new, url, arrived })
+    }
+
+    /// Whether its home has secrets for other paths too, whose requests a new provider would fail.
+    pub fn shares_home(&self) -> bool {
+        let path = self.request.path().trim_end_matches('/');
+        let is_own = !self.home.is_default() && self.home.path.trim_end_matches('/') == path;
+        !is_own && !self.home.keys.secrets.is_empty()
+    }
+
+    pub fn is_valid(&self, provider: &Provider, keys: &Keys) -> bool {
+        let context = Context { keys, url: self.url.as_deref(), arrived: self.arrived };
+        signing::judge(provider, &self.request, &context).signature == SignatureVerdict::Valid
     }
 
     /// Its headers, to copy names from.
@@ -57,6 +76,12 @@ type Tried = Option<(Judgement, Evidence)>;
 pub struct Trial(Derived<(String, Keys), Tried>);
 
 impl Trial {
+    /// Of the verdict that is shown.
+    pub fn is_valid(&self) -> bool {
+        let tried = self.0.latest().and_then(|(_, tried)| tried.as_ref());
+        tried.is_some_and(|(judgement, _)| judgement.signature == SignatureVerdict::Valid)
+    }
+
     pub fn show(&mut self, ui: &mut Ui, test_request: &Arc<TestRequest>, file: &str, keys: &Keys) {
         self.0.get(ui.ctx(), (file.to_owned(), keys.clone()), || {
             let test_request = test_request.clone();

@@ -40,14 +40,15 @@ pub fn mono() -> FontId {
     FontId::monospace(12.0)
 }
 
-/// Ours first, then egui's own; the system's fonts supply Chinese and emoji.
+/// Ours first, then egui's own, then emoji, which not every system has. The system supplies Chinese.
 pub(super) fn definitions() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
-    let bundled: [(&str, &'static [u8]); 4] = [
+    let bundled: [(&str, &'static [u8]); 5] = [
         ("regular", include_bytes!("../../../assets/fonts/Inter-Regular.otf")),
         ("semibold", include_bytes!("../../../assets/fonts/Inter-SemiBold.otf")),
         ("mono", include_bytes!("../../../assets/fonts/JetBrainsMono-Regular.ttf")),
         ("icons", include_bytes!("../../../assets/fonts/Phosphor-Bold.ttf")),
+        ("emoji", include_bytes!("../../../assets/fonts/NotoEmoji-Regular.ttf")),
     ];
     for (name, bytes) in bundled {
         let mut font = FontData::from_static(bytes);
@@ -57,7 +58,8 @@ pub(super) fn definitions() -> FontDefinitions {
         }
         fonts.font_data.insert(name.to_owned(), Arc::new(font));
     }
-    let fallbacks = fonts.families.remove(&FontFamily::Monospace).unwrap_or_default();
+    let mut fallbacks = fonts.families.remove(&FontFamily::Monospace).unwrap_or_default();
+    fallbacks.push("emoji".to_owned());
     for (family, first) in [
         (FontFamily::Proportional, "regular"),
         (SEMIBOLD.clone(), "semibold"),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Event, Key, Modifiers, ScrollArea, Ui};
+use egui::{Event, ScrollArea, Ui};
 use itertools::Itertools;
 
 use crate::engine::{Engine, Imported, NamedFiles, Source};
@@ -36,7 +36,6 @@ pub struct ImportDialog {
     allowed: NamedFiles,
     job: Job<Vec<ImportResult>>,
     outcomes: Vec<ImportResult>,
-    has_had_focus: bool,
 }
 
 impl ImportDialog {
@@ -104,11 +103,7 @@ impl ImportDialog {
         } else {
             let area = ScrollArea::vertical().id_salt("pasted").max_height(200.0);
             let field = Field::new(t!("import-text"), &mut self.text).hint(t!("import-text-hint"));
-            let field =
-                area.min_scrolled_height(200.0).show(ui, |ui| field.mono().rows(8).show(ui));
-            if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_had_focus, true) {
-                field.inner.request_focus();
-            }
+            area.min_scrolled_height(200.0).show(ui, |ui| field.mono().rows(8).first().show(ui));
         }
         widgets::caption(ui, t!("import-or-file"));
         self.file.show(ui, t!("import-file"));
@@ -155,15 +150,8 @@ impl ImportDialog {
         } else {
             is_empty.then(|| t!("import-nothing"))
         };
-        let keys = egui::KeyboardShortcut::new(Modifiers::COMMAND, Key::Enter);
-        // Enter in the path's field has just taken the focus from it.
-        let is_typing = ui.memory(|memory| memory.focused().is_some());
-        let pressed = blocked.is_none()
-            && ui.input_mut(|input| {
-                input.consume_shortcut(&keys) || !is_typing && input.key_pressed(Key::Enter)
-            });
-        let button = Button::new(t!("import-now")).primary().icon(icon::IMPORT).shortcut(keys);
-        if button.blocked(blocked).show(ui).clicked() || pressed {
+        let button = Button::new(t!("import-now")).primary().icon(icon::IMPORT);
+        if button.blocked(blocked).show(ui).clicked() {
             self.queued = self.entered();
         }
         if !self.outcomes.is_empty() && Button::new(t!("import-done")).show(ui).clicked() {
@@ -188,7 +176,8 @@ impl Dialog for ImportDialog {
                 dialog.job.cancel();
             }
         };
-        let modal = Modal::new(t!("import-title")).width(640.0);
+        let is_imported = self.outcomes.iter().any(|outcome| outcome.result.is_ok());
+        let modal = Modal::new(t!("import-title")).width(640.0).loses_nothing(is_imported);
         let stays = modal.show(ui, self, body, |ui, dialog| dialog.buttons(ui));
         self.start_queued(ui, context);
         stays

@@ -28,7 +28,8 @@ impl PublicDialog {
 impl Dialog for PublicDialog {
     fn show(&mut self, ui: &mut Ui, context: &mut AppContext) -> bool {
         let Some(link) = self.link.upgrade() else { return false };
-        Modal::new(t!("public-title")).width(620.0).show(
+        let has_form = matches!(link.borrow().phase, Phase::Off | Phase::Failed(_));
+        Modal::new(t!("public-title")).width(620.0).loses_nothing(!has_form).show(
             ui,
             &mut (&mut self.form, link.borrow_mut()),
             |ui, (form, link)| body(ui, context, form, link),

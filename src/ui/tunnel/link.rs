@@ -59,9 +59,13 @@ impl Link {
     }
 
     pub fn update(&mut self, ctx: &Context, context: &mut AppContext, listener: Option<&Listener>) {
+        let was_switching = self.is_switching();
         match self.switch.take() {
             Some(Ok(tunnel)) => self.tunnel = tunnel,
             Some(Err(cause)) => self.phase = Phase::Failed(cause.to_string()),
+            None if was_switching && self.switch.has_failed() => {
+                self.phase = Phase::Failed(t!("job-panicked"))
+            }
             None => {}
         }
         let receiver = listener.map(|listener| (listener.address(), listener.scheme() == "https"));

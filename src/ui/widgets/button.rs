@@ -1,9 +1,10 @@
 //! Buttons.
 
-use egui::{Atoms, KeyboardShortcut, Response, RichText, Stroke, Ui, Vec2};
+use egui::{Atoms, KeyboardShortcut, Response, RichText, Stroke, StrokeKind, Ui, Vec2};
 
+use super::dialog_keys::{MAIN_KEYS, claim_main};
 use crate::t;
-use crate::ui::theme::{CONTROL_HEIGHT, Tone, font, icon, palette};
+use crate::ui::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, Tone, font, icon, palette};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Look {
@@ -28,11 +29,12 @@ impl Button {
         Self { text: text.into(), icon: None, look: Look::Plain, shortcut: None, blocked: None }
     }
 
-    /// The one main action of a pane or dialog.
-    pub(crate) fn primary(self) -> Self {
+    /// The one main action of a pane or dialog. In a dialog, Enter and Ctrl+Enter click it.
+    pub fn primary(self) -> Self {
         Self { look: Look::Primary, ..self }
     }
 
+    /// A main action that destroys, or sends what needs consent. Enter in a field leaves it alone.
     pub(crate) fn danger(self) -> Self {
         Self { look: Look::Danger, ..self }
     }
@@ -76,13 +78,18 @@ impl Button {
         if let Some(fill) = fill {
             let state = ui.ctx().read_response(ui.next_auto_id());
             let hovered = state.as_ref().is_some_and(Response::hovered);
-            let focused = state.as_ref().is_some_and(Response::has_focus);
             let fill = if hovered { fill.lerp_to_gamma(colors.well, 0.12) } else { fill };
-            let outline = if focused { colors.text } else { fill };
-            button = button.fill(fill).stroke(Stroke::new(1.0, outline));
+            button = button.fill(fill).stroke(Stroke::new(1.0, fill));
         }
-        let response = ui.add_enabled(self.blocked.is_none(), button).accessible_name(self.text);
-        match (self.blocked, self.shortcut) {
+        let enabled = self.blocked.is_none();
+        let mut response = ui.add_enabled(enabled, button).accessible_name(self.text);
+        if fill.is_some() && response.has_focus() {
+            let (around, stroke) = (response.rect.expand(1.0), (2.0, colors.link));
+            ui.painter().rect_stroke(around, CONTROL_RADIUS + 1, stroke, StrokeKind::Outside);
+        }
+        let is_main = matches!(self.look, Look::Primary | Look::Danger)
+            && claim_main(&mut response, self.look == Look::Danger);
+        match (self.blocked, self.shortcut.or(is_main.then_some(MAIN_KEYS))) {
             (Some(reason), _) => response.on_disabled_hover_text(reason),
             (None, Some(keys)) => response.on_hover_text(ui.ctx().format_shortcut(&keys)),
             (None, None) => response,

@@ -1,10 +1,8 @@
-//! One of several: tabs, segments, dropdowns and menu items.
+//! One of several: tabs, segments and menu items.
 
-use egui::{
-    Align2, ComboBox, Rect, Response, RichText, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2,
-};
+use egui::{Align2, Rect, Response, RichText, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 
-use crate::ui::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, font, icon, palette};
+use crate::ui::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, font, palette};
 
 /// Tabs over a full-width rule. `right` fills the rest of the row, from the right.
 /// True when the tab changed.
@@ -49,6 +47,9 @@ pub fn segments<T: PartialEq>(
             }
         })
     });
+    if row.inner {
+        super::note_edit(ui);
+    }
     row.inner
 }
 
@@ -77,35 +78,6 @@ fn options_row<T: PartialEq>(
             ui.ctx().request_repaint();
         }
     }
-    changed
-}
-
-/// A button that opens a list. `name` is its accessible name. True when the choice changed.
-pub fn dropdown<T: PartialEq>(
-    ui: &mut Ui,
-    name: impl Into<String>,
-    current: &mut T,
-    options: impl IntoIterator<Item = (T, String)>,
-) -> bool {
-    let name = name.into();
-    let options: Vec<_> = options.into_iter().collect();
-    let shown = options.iter().find(|(value, _)| value == current).map(|(_, text)| text.clone());
-    let mut changed = false;
-    let list = ComboBox::from_id_salt(&name).selected_text(shown.unwrap_or_else(|| name.clone()));
-    let list = list.icon(|ui, rect, _, _| {
-        let (font, color) = (font::small(), palette(ui).quiet);
-        ui.painter().text(rect.center(), Align2::CENTER_CENTER, icon::CARET_DOWN, font, color);
-    });
-    let list = list.show_ui(ui, |ui| {
-        for (value, text) in options {
-            let chosen = value == *current;
-            if menu_item(ui, text, if chosen { icon::CHECK } else { "" }).clicked() && !chosen {
-                *current = value;
-                changed = true;
-            }
-        }
-    });
-    list.response.accessible_name(name);
     changed
 }
 

@@ -2,7 +2,7 @@
 
 use egui::{Align, Align2, Id, Key, Layout, Response, RichText, TextEdit, Ui, vec2};
 
-use super::icon_button;
+use super::{icon_button, note_edit};
 use crate::model::Secret;
 use crate::t;
 use crate::ui::theme::{CONTROL_HEIGHT, font, icon, palette};
@@ -63,12 +63,17 @@ impl<'a> Field<'a> {
             Some(rows) => TextEdit::multiline(self.text).desired_rows(rows),
             None => TextEdit::singleline(self.text).align(Align2::LEFT_CENTER),
         };
+        // Slanted, so that an example does not pass for a value.
+        let hint = RichText::new(self.hint).font(font::body()).italics();
         let edit = edit
-            .hint_text(RichText::new(self.hint).font(font::body()).color(palette(ui).hint))
+            .hint_text(hint.color(palette(ui).hint))
             .font(if self.mono { font::mono() } else { font::body() })
             .password(self.hidden)
             .desired_width(self.width);
         let response = ui.add(edit).accessible_name(self.name);
+        if response.changed() {
+            note_edit(ui);
+        }
         if self.first && !ui.is_sizing_pass() {
             let (id, pass) = (response.id.with("drawn"), ui.ctx().cumulative_pass_nr());
             let last = ui.data_mut(|data| data.get_temp_mut_or(id, None).replace(pass));
@@ -128,6 +133,7 @@ impl SecretField {
         self.id = Some(response.id);
         if pasted {
             response.mark_changed();
+            note_edit(ui);
         }
         response
     }

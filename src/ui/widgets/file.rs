@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Align, Layout, Ui, vec2};
 
-use super::{Button, Field};
+use super::{Button, Field, note_edit};
 use crate::t;
 use crate::ui::job::Job;
 use crate::ui::theme::{CONTROL_HEIGHT, icon};
@@ -50,6 +50,9 @@ impl FileChooser {
     /// Fills the available width. True when the path changed.
     pub fn show(&mut self, ui: &mut Ui, name: impl Into<String>) -> bool {
         let picked = self.dialog.take().flatten().inspect(|path| self.set_path(path)).is_some();
+        if picked {
+            note_edit(ui);
+        }
         let size = vec2(ui.available_width(), CONTROL_HEIGHT);
         let row = ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
             let browse = Button::new(t!("widget-browse")).icon(icon::FOLDER).show(ui);

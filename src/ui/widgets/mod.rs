@@ -3,14 +3,17 @@
 mod button;
 mod choice;
 mod dialog;
+mod dialog_keys;
+mod dropdown;
 mod field;
 mod file;
 mod label;
 mod surface;
 
 pub use button::{Button, copy_button, icon_button, link, single_clicked};
-pub use choice::{dropdown, menu_item, segments, tabs};
-pub use dialog::{Modal, form_row};
+pub use choice::{menu_item, segments, tabs};
+pub use dialog::{Modal, form_row, note_edit};
+pub use dropdown::{Dropdown, dropdown};
 pub use field::{Field, SecretField};
 pub use file::FileChooser;
 pub use label::{

@@ -141,3 +141,44 @@ fn closing_stops_a_slow_batch_and_says_how_far_it_came() {
     window.wait_for("Not sent: 2.");
     assert_eq!(ids(&app), ["evt_1"]);
 }
+
+#[test]
+fn the_form_starts_from_the_endpoints_own_app_and_enter_sends() {
+    let (app, other) = (App::accepting(), App::accepting());
+    let bench = bench_with(&other, ["evt_1", "evt_2"].map(event));
+    bench.forward_to(&app.url);
+    let mut window = bench.dialog(picked(vec![1]));
+    window.find("Resend");
+    window.press(Modifiers::NONE, Key::Enter);
+    window.wait_for("1 of 1 delivered");
+    window.find("Done");
+    window.press(Modifiers::NONE, Key::Enter);
+    window.wait_gone("1 of 1 delivered");
+
+    let mut window = bench.dialog(BatchDialog::resend(Selection::Picked(vec![CaptureId(2)])));
+    window.click("Send again…");
+    window.click("Resend");
+    window.wait_for("1 of 1 delivered");
+    assert_eq!(ids(&app), ["evt_1", "evt_2", "evt_2"]);
+    assert_eq!(other.received(), []);
+}
+
+#[test]
+fn a_live_event_takes_ctrl_enter_and_enter_goes_back() {
+    let app = App::accepting();
+    let bench = bench_with(&app, [crate::support::snapex::live("evt_1")]);
+    let mut window = bench.dialog(picked(vec![1]));
+    for _ in 0..2 {
+        window.find("Resend");
+        window.press(Modifiers::COMMAND, Key::Enter);
+        window.find("Back");
+        window.press(Modifiers::NONE, Key::Enter);
+    }
+    window.find("Resend");
+    assert_eq!(app.received(), []);
+    window.press(Modifiers::COMMAND, Key::Enter);
+    window.find("Back");
+    window.run_steps(30);
+    window.press(Modifiers::COMMAND, Key::Enter);
+    window.wait_for("1 of 1 delivered");
+}

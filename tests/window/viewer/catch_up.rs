@@ -42,7 +42,7 @@ fn what_the_app_refuses_stays_owed_until_it_is_dismissed() {
     window.click("Done");
     window.click("Dismiss…");
     window.wait_for("Dismiss 1 capture of the endpoint default?");
-    window.press(Modifiers::NONE, Key::Enter);
+    window.click("Dismiss");
     window.wait_gone(OWED);
     assert_eq!(app.received().len(), 2);
 }
@@ -80,7 +80,7 @@ fn a_live_request_that_fails_is_told_of_and_is_not_owed() {
     window.wait_for("the secret is wrong");
     assert!(!window.sees(OWED));
     window.click("Dismiss…");
-    window.press(Modifiers::NONE, Key::Enter);
+    window.click("Dismiss");
     window.wait_gone("the secret is wrong");
 }
 

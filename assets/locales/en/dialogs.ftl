@@ -1,0 +1,12 @@
+dropdown-search = Search the choices
+dropdown-none = Nothing matches.
+discard-question = Discard your changes?
+discard-consequence = What you entered in this dialog is not saved.
+discard-keep = Keep editing
+discard-action = Discard
+endpoint-use-provider = Use { $name }
+endpoint-use-provider-why = The path names this provider.
+own-adopt-new = Add the endpoint { $path } with this provider and secret
+own-secret-unsaved = Without this tick the secret is not saved, and the request will not be valid.
+own-saved-for = The provider is saved. It is used, with the secret, for: { $path }
+about-font-licences = MIT licence. The fonts Inter, JetBrains Mono and Noto Emoji are under the SIL Open Font License, and the Phosphor icons under the MIT licence.

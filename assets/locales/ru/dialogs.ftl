@@ -1,0 +1,12 @@
+dropdown-search = Поиск по списку
+dropdown-none = Ничего не найдено.
+discard-question = Отбросить изменения?
+discard-consequence = То, что введено в этом диалоге, не сохранено.
+discard-keep = Продолжить правку
+discard-action = Отбросить
+endpoint-use-provider = Выбрать { $name }
+endpoint-use-provider-why = Этот провайдер назван в пути.
+own-adopt-new = Добавить эндпоинт { $path } с этим провайдером и секретом
+own-secret-unsaved = Без этой отметки секрет не сохранится, и запрос не пройдёт проверку.
+own-saved-for = Провайдер сохранён. Он и секрет используются для: { $path }
+about-font-licences = Лицензия MIT. Шрифты Inter, JetBrains Mono и Noto Emoji распространяются по SIL Open Font License, значки Phosphor — по лицензии MIT.

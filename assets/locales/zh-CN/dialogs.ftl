@@ -1,0 +1,12 @@
+dropdown-search = 搜索选项
+dropdown-none = 没有匹配项。
+discard-question = 放弃更改？
+discard-consequence = 在此对话框中输入的内容尚未保存。
+discard-keep = 继续编辑
+discard-action = 放弃
+endpoint-use-provider = 使用 { $name }
+endpoint-use-provider-why = 路径中含有此服务商的名称。
+own-adopt-new = 用此服务商和密钥添加端点 { $path }
+own-secret-unsaved = 不勾选则不会保存密钥，该请求将无法通过验证。
+own-saved-for = 服务商已保存，并与密钥一起用于：{ $path }
+about-font-licences = MIT 许可证。字体 Inter、JetBrains Mono 和 Noto Emoji 采用 SIL Open Font License，Phosphor 图标采用 MIT 许可证。
