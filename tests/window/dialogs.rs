@@ -54,7 +54,7 @@ fn a_popup_is_over_its_dialog_at_every_opening() {
     for (command, list, item) in [
         ("Add endpoint", "Provider", "Adyen"),
         ("Settings", "Language", "English"),
-        ("Describe your own provider", "Algorithm", "hmac-sha1"),
+        ("Describe your own provider", "Algorithm", "HMAC-SHA1"),
     ] {
         for opening in 1..=3 {
             window.command(command);

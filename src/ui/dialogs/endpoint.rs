@@ -111,10 +111,8 @@ impl EndpointDialog {
                     .mono()
                     .first()
                     .show(ui);
-                if let Some(receiver) = &context.receiver
-                    && !path.is_empty()
-                {
-                    widgets::hint(ui, t!("endpoint-takes", url = format!("{receiver}{path}")));
+                if let Some(receiver) = &context.receiver {
+                    widgets::hint(ui, t!("endpoint-takes", url = format!("{receiver}{example}")));
                 }
             });
         }

@@ -15,6 +15,8 @@ const MARGIN: i8 = 20;
 const CHROME_HEIGHT: f32 = 190.0;
 /// A dialog hangs this far below the top of the window, so that nothing moves as it grows.
 const TOP: f32 = 44.0;
+/// How many passes a new dialog takes to be measured, raised and focused.
+const OPENING_PASSES: u64 = 3;
 const LABEL_WIDTH: f32 = 132.0;
 
 /// A title, a body that scrolls when the window is small, and a row of buttons.
@@ -30,6 +32,7 @@ pub struct Modal {
 /// What is kept of a dialog while it is open.
 #[derive(Clone, Default)]
 struct Session {
+    first_pass: u64,
     last_pass: u64,
     keyboard: Keyboard,
     /// Whether to discard its input.
@@ -123,6 +126,10 @@ impl Modal {
             is_open = session.is_asking;
             ctx.request_repaint();
         }
+        // egui learns a frame late which dialog is on top, and the focus waits for that.
+        if !is_open || session.last_pass < session.first_pass + OPENING_PASSES {
+            ctx.request_repaint();
+        }
         ctx.data_mut(|data| {
             data.insert_temp(id, is_open.then_some(session));
         });
@@ -138,7 +145,12 @@ impl Session {
             Some(kept) if kept.last_pass + 1 >= last_pass => Self { last_pass, ..kept },
             _ => {
                 ctx.data_mut(|data| data.remove::<bool>(edited_id(id)));
-                Self { last_pass, keyboard: Keyboard::new(ctx), is_asking: false }
+                Self {
+                    first_pass: last_pass,
+                    last_pass,
+                    keyboard: Keyboard::new(ctx),
+                    is_asking: false,
+                }
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::ui::theme::{font, icon, palette};
 /// A list with more choices gets a search field.
 const MOST_UNSEARCHED: usize = 12;
 const SEARCH_WIDTH: f32 = 260.0;
-const LIST_HEIGHT: f32 = 286.0;
+const LIST_HEIGHT: f32 = 364.0;
 
 /// `name` is its accessible name. True when the choice changed.
 pub fn dropdown<T: PartialEq>(
@@ -152,8 +152,9 @@ impl Open {
             }
         };
         if search.is_some() {
-            let area = ScrollArea::vertical().max_height(LIST_HEIGHT).auto_shrink(false);
-            area.min_scrolled_height(LIST_HEIGHT).show(ui, lines);
+            let height = LIST_HEIGHT.min(ui.ctx().content_rect().height() * 0.45);
+            let area = ScrollArea::vertical().max_height(height).auto_shrink(false);
+            area.min_scrolled_height(height).show(ui, lines);
         } else {
             lines(ui);
         }
