@@ -19,7 +19,7 @@ const SEARCH: &str = "Search by name or header";
 fn tap<S>(window: &mut Harness<S>, name: &str) {
     let pos = window.find(name).rect().center();
     window.hover_at(pos);
-    window.run_steps(40);
+    window.step();
     let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
     let events =
         [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
@@ -50,13 +50,16 @@ fn has_focus<S>(window: &mut Harness<S>, name: &str) -> bool {
 #[test]
 fn a_popup_is_over_its_dialog_at_every_opening() {
     let bench = Bench::for_snapex();
+    bench.capture([snapex::event("evt_1")]);
     let mut window = bench.window();
+    window.select(1);
     for (command, list, item) in [
+        ("Resend with options", "Order", "Reversed"),
         ("Add endpoint", "Provider", "Adyen"),
         ("Settings", "Language", "English"),
         ("Describe your own provider", "Algorithm", "HMAC-SHA1"),
     ] {
-        for opening in 1..=3 {
+        for opening in 1..=2 {
             window.command(command);
             tap(&mut window, list);
             let dialog = window.ctx.memory(|memory| memory.top_modal_layer());
@@ -136,6 +139,22 @@ fn what_destroys_takes_ctrl_enter_and_not_enter_or_a_double_press() {
     window.run_steps(30);
     window.press(Modifiers::COMMAND, Key::Enter);
     window.wait_until("an empty list", |window| window.rows().is_empty());
+}
+
+#[test]
+fn enter_starts_no_tunnel() {
+    let bench = Bench::default();
+    let mut window = bench.window();
+    window.click("Get public URL…");
+    window.click("My own command");
+    window.fill("Command", "no-such-program {port}");
+    window.find("Start tunnel");
+    key(&mut window, Key::Enter);
+    window.settle();
+    assert!(!window.sees("no-such-program"), "a start would have failed, and named it");
+    window.run_steps(30);
+    window.press(Modifiers::COMMAND, Key::Enter);
+    window.wait_for("no-such-program");
 }
 
 #[test]

@@ -122,10 +122,15 @@ fn start_button(ui: &mut Ui, context: &AppContext, form: &TunnelForm, link: &mut
     };
     let text = if form.takes_a_url() { t!("public-use") } else { t!("public-start") };
     let button = Button::new(text).primary().icon(icon::GLOBE);
+    // A tunnel opens the receiver to the internet.
+    let button = if form.takes_a_url() { button } else { button.risky() };
     match (button.blocked(plan.as_ref().err().cloned()).show(ui).clicked(), plan) {
         (true, Ok(UrlSource::Run(program))) => link.run(ui.ctx(), context, Some(*program)),
         (true, Ok(UrlSource::Use(url))) => link.use_url(context, url),
         _ => {}
+    }
+    if Button::new(t!("widget-cancel")).show(ui).clicked() {
+        ui.close();
     }
 }
 

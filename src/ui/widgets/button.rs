@@ -20,13 +20,21 @@ pub struct Button {
     text: String,
     icon: Option<&'static str>,
     look: Look,
+    is_risky: bool,
     shortcut: Option<KeyboardShortcut>,
     blocked: Option<String>,
 }
 
 impl Button {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), icon: None, look: Look::Plain, shortcut: None, blocked: None }
+        Self {
+            text: text.into(),
+            icon: None,
+            look: Look::Plain,
+            is_risky: false,
+            shortcut: None,
+            blocked: None,
+        }
     }
 
     /// The one main action of a pane or dialog. In a dialog, Enter and Ctrl+Enter click it.
@@ -34,9 +42,14 @@ impl Button {
         Self { look: Look::Primary, ..self }
     }
 
-    /// A main action that destroys, or sends what needs consent. Enter in a field leaves it alone.
+    /// A main action that destroys, or sends what needs consent.
     pub(crate) fn danger(self) -> Self {
-        Self { look: Look::Danger, ..self }
+        Self { look: Look::Danger, ..self }.risky()
+    }
+
+    /// As a dialog's main button it is never focused unasked, and Enter in a field leaves it alone.
+    pub(crate) fn risky(self) -> Self {
+        Self { is_risky: true, ..self }
     }
 
     /// With no frame until the pointer is over it.
@@ -88,7 +101,7 @@ impl Button {
             ui.painter().rect_stroke(around, CONTROL_RADIUS + 1, stroke, StrokeKind::Outside);
         }
         let is_main = matches!(self.look, Look::Primary | Look::Danger)
-            && claim_main(&mut response, self.look == Look::Danger);
+            && claim_main(&mut response, self.is_risky);
         match (self.blocked, self.shortcut.or(is_main.then_some(MAIN_KEYS))) {
             (Some(reason), _) => response.on_disabled_hover_text(reason),
             (None, Some(keys)) => response.on_hover_text(ui.ctx().format_shortcut(&keys)),

@@ -11,14 +11,14 @@ const DOUBLE_PRESS: f64 = 0.4;
 #[derive(Clone, Copy)]
 pub struct MainButton {
     id: Id,
-    is_danger: bool,
+    is_risky: bool,
 }
 
 /// Left in egui's memory while the row of buttons is drawn.
 #[derive(Clone, Default)]
 struct Row {
     presses_safe: bool,
-    presses_danger: bool,
+    presses_risky: bool,
     main: Option<MainButton>,
 }
 
@@ -27,13 +27,13 @@ fn row_id() -> Id {
 }
 
 /// Makes this a dialog's main button if it is the first to ask, and clicks it for the keys.
-pub fn claim_main(button: &mut Response, is_danger: bool) -> bool {
+pub fn claim_main(button: &mut Response, is_risky: bool) -> bool {
     let row = button.ctx.data(|data| data.get_temp::<Row>(row_id()));
     let Some(row) = row.filter(|row| row.main.is_none()) else { return false };
-    if button.enabled() && if is_danger { row.presses_danger } else { row.presses_safe } {
+    if button.enabled() && if is_risky { row.presses_risky } else { row.presses_safe } {
         button.flags.insert(egui::response::Flags::FAKE_PRIMARY_CLICKED);
     }
-    let main = Some(MainButton { id: button.id, is_danger });
+    let main = Some(MainButton { id: button.id, is_risky });
     button.ctx.data_mut(|data| {
         data.insert_temp(row_id(), Row { main, ..row });
     });
@@ -107,7 +107,7 @@ impl Keyboard {
         let now = ui.ctx().time();
         let row = Row {
             presses_safe: self.is_free && (self.has_main_keys || is_entered),
-            presses_danger: self.is_free
+            presses_risky: self.is_free
                 && self.has_main_keys
                 && now - self.last_press > DOUBLE_PRESS,
             main: None,
@@ -136,12 +136,12 @@ impl Keyboard {
             let last = self.focused.filter(|id| all.contains(id));
             let field = above.iter().find(|&&id| TextEditState::load(ui.ctx(), id).is_some());
             let button = match main {
-                Some(MainButton { id, is_danger: false }) => Some(id),
+                Some(MainButton { id, is_risky: false }) => Some(id),
                 _ => all.last().copied().filter(|id| !above.contains(id)),
             };
-            let is_danger = |id: &Id| main.is_some_and(|main| main.is_danger && main.id == *id);
+            let is_risky = |id: &Id| main.is_some_and(|main| main.is_risky && main.id == *id);
             let choices = [last, field.copied(), button].into_iter().flatten();
-            if let Some(id) = choices.filter(|id| !is_danger(id)).find(|id| all.contains(id)) {
+            if let Some(id) = choices.filter(|id| !is_risky(id)).find(|id| all.contains(id)) {
                 ui.memory_mut(|memory| memory.request_focus(id));
                 ui.ctx().request_repaint();
             }
