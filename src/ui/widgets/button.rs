@@ -1,9 +1,10 @@
 //! Buttons.
 
-use egui::{Atoms, KeyboardShortcut, Response, RichText, Stroke, Ui, Vec2};
+use egui::{Atoms, KeyboardShortcut, Response, RichText, Stroke, StrokeKind, Ui, Vec2};
 
+use super::dialog_keys::{MAIN_KEYS, claim_main};
 use crate::t;
-use crate::ui::theme::{CONTROL_HEIGHT, Tone, font, icon, palette};
+use crate::ui::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, Tone, font, icon, palette};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Look {
@@ -19,22 +20,36 @@ pub struct Button {
     text: String,
     icon: Option<&'static str>,
     look: Look,
+    is_risky: bool,
     shortcut: Option<KeyboardShortcut>,
     blocked: Option<String>,
 }
 
 impl Button {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), icon: None, look: Look::Plain, shortcut: None, blocked: None }
+        Self {
+            text: text.into(),
+            icon: None,
+            look: Look::Plain,
+            is_risky: false,
+            shortcut: None,
+            blocked: None,
+        }
     }
 
-    /// The one main action of a pane or dialog.
-    pub(crate) fn primary(self) -> Self {
+    /// The one main action of a pane or dialog. In a dialog, Enter and Ctrl+Enter click it.
+    pub fn primary(self) -> Self {
         Self { look: Look::Primary, ..self }
     }
 
+    /// A main action that destroys, or sends what needs consent.
     pub(crate) fn danger(self) -> Self {
-        Self { look: Look::Danger, ..self }
+        Self { look: Look::Danger, ..self }.risky()
+    }
+
+    /// As a dialog's main button it is never focused unasked, and Enter in a field leaves it alone.
+    pub(crate) fn risky(self) -> Self {
+        Self { is_risky: true, ..self }
     }
 
     /// With no frame until the pointer is over it.
@@ -76,13 +91,18 @@ impl Button {
         if let Some(fill) = fill {
             let state = ui.ctx().read_response(ui.next_auto_id());
             let hovered = state.as_ref().is_some_and(Response::hovered);
-            let focused = state.as_ref().is_some_and(Response::has_focus);
             let fill = if hovered { fill.lerp_to_gamma(colors.well, 0.12) } else { fill };
-            let outline = if focused { colors.text } else { fill };
-            button = button.fill(fill).stroke(Stroke::new(1.0, outline));
+            button = button.fill(fill).stroke(Stroke::new(1.0, fill));
         }
-        let response = ui.add_enabled(self.blocked.is_none(), button).accessible_name(self.text);
-        match (self.blocked, self.shortcut) {
+        let enabled = self.blocked.is_none();
+        let mut response = ui.add_enabled(enabled, button).accessible_name(self.text);
+        if fill.is_some() && response.has_focus() {
+            let (around, stroke) = (response.rect.expand(1.0), (2.0, colors.link));
+            ui.painter().rect_stroke(around, CONTROL_RADIUS + 1, stroke, StrokeKind::Outside);
+        }
+        let is_main = matches!(self.look, Look::Primary | Look::Danger)
+            && claim_main(&mut response, self.is_risky);
+        match (self.blocked, self.shortcut.or(is_main.then_some(MAIN_KEYS))) {
             (Some(reason), _) => response.on_disabled_hover_text(reason),
             (None, Some(keys)) => response.on_hover_text(ui.ctx().format_shortcut(&keys)),
             (None, None) => response,
