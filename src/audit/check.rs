@@ -260,7 +260,8 @@ impl Outcome {
 
     /// The same for a test, where what a step expects must have been shown.
     pub fn fails_test(&self) -> bool {
-        self.verdict == Verdict::Fail || (self.verdict == Verdict::Undetermined && self.topic.name != END_STATE)
+        self.verdict == Verdict::Fail
+            || (self.verdict == Verdict::Undetermined && self.topic.name != END_STATE)
     }
 
     /// Whether the user has something to mend.

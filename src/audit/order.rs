@@ -84,12 +84,16 @@ pub(super) fn renew_ids(provider: &Provider, events: &mut [Request]) -> Result<(
     let rules = &provider.event;
     let places = [&rules.id, &rules.id_copies, &rules.other_ids, &rules.retry_id, &rules.object];
     let ids_of = |event: &Request| {
-        let (fields, places) = (Fields::new(event), places.into_iter().flat_map(|list| list.iter()));
-        places.filter_map(|place| Some((place, fields.get(place)?.text().into_owned()))).collect_vec()
+        let (fields, places) =
+            (Fields::new(event), places.into_iter().flat_map(|list| list.iter()));
+        places
+            .filter_map(|place| Some((place, fields.get(place)?.text().into_owned())))
+            .collect_vec()
     };
     let old = events.iter().map(ids_of).collect_vec();
     let distinct = old.iter().flatten().map(|(_, id)| id.as_str()).unique();
-    let renewed: HashMap<_, _> = distinct.map(|id| (id.as_bytes(), signing::new_event_id(Some(id)))).collect();
+    let renewed: HashMap<_, _> =
+        distinct.map(|id| (id.as_bytes(), signing::new_event_id(Some(id)))).collect();
     // An id also stands in links, and in events about other objects.
     let swap = |text: &[u8]| {
         let word = |found: &regex::bytes::Captures| match renewed.get(&found[0]) {

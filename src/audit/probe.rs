@@ -114,7 +114,13 @@ impl Prober<'_> {
     }
 
     /// A scenario's step, from its correct event: signed this many seconds from now, and then spoiled.
-    pub(super) fn scripted(&self, label: String, event: Request, spoiled: Option<Spoiled>, shift: i64) -> Result<Outbound> {
+    pub(super) fn scripted(
+        &self,
+        label: String,
+        event: Request,
+        spoiled: Option<Spoiled>,
+        shift: i64,
+    ) -> Result<Outbound> {
         let request = self.signed(event, SignedDuration::from_secs(shift))?;
         let probe = match spoiled {
             Some(Spoiled::Wrong) => Probe::WrongSecret,
@@ -123,7 +129,10 @@ impl Prober<'_> {
             Some(Spoiled::Malformed) => Probe::Spoiled(Spoil::Halved),
             None => {
                 let limit = self.evidence(&request).tolerance;
-                ensure!(shift == 0 || limit.is_some(), t!("skip-no-time", provider = &self.provider.name));
+                ensure!(
+                    shift == 0 || limit.is_some(),
+                    t!("skip-no-time", provider = &self.provider.name)
+                );
                 let is_correct = limit.is_none_or(|limit| shift.unsigned_abs() <= limit.as_secs());
                 let offset = text::duration(Duration::from_secs(shift.unsigned_abs()));
                 let label = match shift {
@@ -260,7 +269,12 @@ impl Prober<'_> {
     }
 
     /// With no `time`, the request keeps its own.
-    fn signed_with(&self, keys: &Keys, request: Request, time: Option<Timestamp>) -> Result<Request> {
+    fn signed_with(
+        &self,
+        keys: &Keys,
+        request: Request,
+        time: Option<Timestamp>,
+    ) -> Result<Request> {
         let url = self.url(&request);
         let signer = Signer { keys, url: Some(&url), time };
         Ok(signing::sign(self.provider, request, &signer)?.framed()?)

@@ -97,9 +97,14 @@ pub fn junit(reports: &[Report], fails: impl Fn(&Outcome) -> bool) -> io::Result
         let all = || reports.iter().flat_map(|report| &report.outcomes);
         let failures = all().filter(|outcome| fails(outcome)).count();
         let skipped = all().filter(|outcome| outcome.verdict != Verdict::Pass).count() - failures;
-        let name = reports.iter().exactly_one().map_or("hookloupe".into(), |only| printable(&only.title));
-        let counts = [("tests", all().count()), ("failures", failures), ("errors", 0), ("skipped", skipped)];
-        [("name", name)].into_iter().chain(counts.map(|(name, count)| (name, count.to_string()))).collect_vec()
+        let name =
+            reports.iter().exactly_one().map_or("hookloupe".into(), |only| printable(&only.title));
+        let counts =
+            [("tests", all().count()), ("failures", failures), ("errors", 0), ("skipped", skipped)];
+        [("name", name)]
+            .into_iter()
+            .chain(counts.map(|(name, count)| (name, count.to_string())))
+            .collect_vec()
     };
     let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
@@ -120,7 +125,12 @@ fn open(xml: &mut Writer<Vec<u8>>, name: &str, attributes: &[(&str, String)]) ->
     xml.write_event(Event::Start(BytesStart::new(name).with_attributes(attributes)))
 }
 
-fn test_case(xml: &mut Writer<Vec<u8>>, suite: &str, outcome: &Outcome, fails: bool) -> io::Result<()> {
+fn test_case(
+    xml: &mut Writer<Vec<u8>>,
+    suite: &str,
+    outcome: &Outcome,
+    fails: bool,
+) -> io::Result<()> {
     let Outcome { topic, verdict, message, exchanges } = outcome;
     let seconds: f64 = exchanges.iter().map(|one| one.elapsed_ms as f64 / 1000.0).sum();
     let name = printable(&topic.name);

@@ -6,7 +6,8 @@ use serde_json::Value;
 use crate::audit::shop::{self, COUNT, Fault};
 use crate::audit::with_result;
 use crate::support::{
-    Answer, App, Home, Message, OTHER_SECRET, Ran, SECRET, TOKEN, assert_has, closed_url, post, snapex,
+    Answer, App, Home, Message, OTHER_SECRET, Ran, SECRET, TOKEN, assert_has, closed_url, post,
+    snapex,
 };
 
 const PAID: &str = "provider = 'snapex'\n[[step]]\ntype = 'invoice.paid'\n";
@@ -25,7 +26,8 @@ fn run(file: &str, app: &App, options: &str) -> Ran {
 #[test]
 fn an_edited_capture_runs_elsewhere_with_another_secret() {
     let home = Home::for_snapex();
-    let capture = snapex::event("evt_0001").with_header("Authorization", &format!("Bearer {TOKEN}"));
+    let capture =
+        snapex::event("evt_0001").with_header("Authorization", &format!("Bearer {TOKEN}"));
     let signature = capture.header("webhook-signature").unwrap();
     home.capture([capture.with_start(&format!("POST /hook?shop=7&token={TOKEN} HTTP/1.1"))]);
     home.ok("save 1 --output hooks/refund.toml --set data.amount_usd=-1.00 --unset data.rate");
@@ -38,7 +40,10 @@ fn an_edited_capture_runs_elsewhere_with_another_secret() {
     let elsewhere = Home::default();
     elsewhere.file("hooks/refund.toml", file.replace('\n', "\r\n"));
     let test = |app: &App| {
-        elsewhere.run(&format!("test hooks --to {}/in --secret-env OTHER_SECRET --junit out.xml", app.url))
+        elsewhere.run(&format!(
+            "test hooks --to {}/in --secret-env OTHER_SECRET --junit out.xml",
+            app.url
+        ))
     };
     let sound = App::verifying(OTHER_SECRET);
     assert_eq!(test(&sound).ends_with(0).text().lines().count(), 1);
@@ -62,19 +67,26 @@ fn an_edited_capture_runs_elsewhere_with_another_secret() {
 fn steps_that_shared_an_id_still_do() {
     let home = Home::for_snapex();
     let about = |event: &str, kind: &str, data: &str| {
-        let body = format!(r#"{{"id":"{event}","type":"{kind}","data":{{{data},"environment":"test"}}}}"#);
+        let body =
+            format!(r#"{{"id":"{event}","type":"{kind}","data":{{{data},"environment":"test"}}}}"#);
         snapex::signed("/hook", event, &body, SECRET, snapex::now())
     };
     let paid = about("evt_1", "invoice.paid", r#""invoice_id":"INV-12345678""#);
-    let credited = about("evt_2", "payment.credited", r#""payment_id":"p1","invoice_id":"INV-12345678""#);
+    let credited =
+        about("evt_2", "payment.credited", r#""payment_id":"p1","invoice_id":"INV-12345678""#);
     home.capture([paid.clone(), credited, paid]);
     home.ok("save 1 2 3 -o a.toml");
     home.ok("save 1 -o known.toml --set data.invoice_id=INV-KNOWN-TO-SHOP");
     let app = App::verifying(SECRET);
     home.ok(&format!("test a.toml known.toml --to {}", app.url));
     let sent = app.received().iter().map(Message::json).collect_vec();
-    assert!(sent[0]["id"] == sent[2]["id"] && sent[0]["id"] != sent[1]["id"] && sent[0]["id"] != "evt_1");
-    let invoices = sent.iter().map(|event| event["data"]["invoice_id"].as_str().unwrap()).collect_vec();
+    assert!(
+        sent[0]["id"] == sent[2]["id"]
+            && sent[0]["id"] != sent[1]["id"]
+            && sent[0]["id"] != "evt_1"
+    );
+    let invoices =
+        sent.iter().map(|event| event["data"]["invoice_id"].as_str().unwrap()).collect_vec();
     assert!(invoices[..3].iter().all_equal() && invoices[0] != "INV-12345678");
     assert_eq!(invoices[3], "INV-KNOWN-TO-SHOP");
 }
@@ -114,20 +126,37 @@ fn a_token_that_is_the_signature_is_not_saved() {
 
 #[test]
 fn a_spoiled_step_must_be_refused() {
-    let spoils = ["signature = 'wrong'", "signature = 'missing'", "signature = 'tampered'", "signature = 'malformed'", "shift = '-10m'", "shift = 600"];
+    let spoils = [
+        "signature = 'wrong'",
+        "signature = 'missing'",
+        "signature = 'tampered'",
+        "signature = 'malformed'",
+        "shift = '-10m'",
+        "shift = 600",
+    ];
     let steps = spoils.map(|spoil| format!("[[step]]\ntype = 'invoice.paid'\n{spoil}\n"));
     let file = format!("{PAID}shift = '-1m'\n{}", steps.concat());
-    assert_eq!(with_result(&run(&file, &App::verifying(SECRET), "--json").ends_with(0), "pass").len(), 7);
+    assert_eq!(
+        with_result(&run(&file, &App::verifying(SECRET), "--json").ends_with(0), "pass").len(),
+        7
+    );
     let ran = run(&file, &App::accepting(), "--json").ends_with(1);
-    assert_eq!((with_result(&ran, "pass"), with_result(&ran, "fail").len()), (vec!["step-1".into()], 6));
+    assert_eq!(
+        (with_result(&ran, "pass"), with_result(&ran, "fail").len()),
+        (vec!["step-1".into()], 6)
+    );
 }
 
 #[test]
 fn a_step_expects_a_status_a_text_or_a_field() {
-    let app = App::new(|_| Answer::Text(409, r#"{"error":{"code":"счёт_7","retry":false}}"#.into()));
+    let app =
+        App::new(|_| Answer::Text(409, r#"{"error":{"code":"счёт_7","retry":false}}"#.into()));
     for (expect, said) in [
         ("status = 409", None),
-        ("status = ['2xx', 409]\ntext = 'счёт'\nfields = ['error.code=счёт_7', 'error.retry:=false']", None),
+        (
+            "status = ['2xx', 409]\ntext = 'счёт'\nfields = ['error.code=счёт_7', 'error.retry:=false']",
+            None,
+        ),
         ("text = 'счёт'", Some("409 Conflict")),
         ("status = '2xx'", Some("expects 2xx")),
         ("status = 409\ntext = 'paid'", Some("lacks “paid”")),
@@ -175,7 +204,8 @@ body = '{"id":"e","data":{"external_id":"{{order}}","template":"{{name}}"}}'
     let app = App::verifying(SECRET);
     run(file, &app, "").ends_with(0);
     run(file, &app, r#"--var 'order=","x":"&{{order}} я'"#).ends_with(0);
-    let orders = app.received().iter().map(|sent| sent.json()["data"]["external_id"].take()).collect_vec();
+    let orders =
+        app.received().iter().map(|sent| sent.json()["data"]["external_id"].take()).collect_vec();
     assert_eq!(orders, ["A-1", "A-1", r#"","x":"&{{order}} я"#, r#"","x":"&{{order}} я"#]);
     assert!(!app.received()[2].target().contains('&'));
     assert_eq!(app.received()[1].json()["data"]["template"], "{{name}}");
@@ -214,7 +244,10 @@ fn a_mistake_names_its_file_and_line_before_anything_is_sent() {
         assert_has(&said, &format!("b.TOML, line {line}"));
         assert_has(&said, why);
     }
-    assert_has(&run(&PAID.replace("snapex", "snapx"), &app, "").ends_with(2).stderr, "a.toml, line 1");
+    assert_has(
+        &run(&PAID.replace("snapex", "snapx"), &app, "").ends_with(2).stderr,
+        "a.toml, line 1",
+    );
     let home = Home::for_snapex();
     home.file("empty/notes.txt", "");
     assert_has(&home.refused(&format!("test empty --to {}", app.url)), "no .toml file");
@@ -226,5 +259,7 @@ fn a_built_in_scenario_runs_as_a_test() {
     let (home, app) = (Home::default(), App::verifying(SECRET));
     let ran = run(&home.ok("scenarios snapex-paid"), &app, "--json").ends_with(0);
     assert_eq!((with_result(&ran, "pass").len(), with_result(&ran, "undetermined").len()), (3, 1));
-    assert!(ran.records().iter().all(|record| record["file"].as_str().unwrap().ends_with("a.toml")));
+    assert!(
+        ran.records().iter().all(|record| record["file"].as_str().unwrap().ends_with("a.toml"))
+    );
 }

@@ -46,7 +46,7 @@ flag-imported = Из импорта
 
 ## Commands
 
-command-edit = Изменить и отправить
+command-edit = Изменить и переотправить
 command-resend = Переотправить
 command-replay = Переотправить с настройками…
 command-retry = Повторять как провайдер

@@ -58,7 +58,8 @@ impl Scenario {
             renew_ids(provider, &mut events)?;
         }
         if let Some(id) = named {
-            let path = self.order_path(provider, &events).with_context(|| t!("scenario-no-order"))?;
+            let path =
+                self.order_path(provider, &events).with_context(|| t!("scenario-no-order"))?;
             let change = Change::Set(NewValue::Text(id.into()));
             edit_each(&mut events, &[FieldEdit { path, change }])?;
         }
@@ -73,10 +74,15 @@ impl Scenario {
     }
 
     pub(super) fn edits_of(&self, step: &Step) -> Result<Vec<(Range<usize>, FieldEdit)>, Problem> {
-        let readers: [(_, fn(&str) -> Result<FieldEdit>); 3] =
-            [(&step.add, FieldEdit::adding), (&step.set, str::parse), (&step.unset, FieldEdit::unsetting)];
-        let all = readers.into_iter().flat_map(|(key, read)| lines(key).map(move |line| (line, read)));
-        all.map(|((span, text), read)| Ok((span.clone(), self.at(span, read(&self.filled(text)))?))).collect()
+        let readers: [(_, fn(&str) -> Result<FieldEdit>); 3] = [
+            (&step.add, FieldEdit::adding),
+            (&step.set, str::parse),
+            (&step.unset, FieldEdit::unsetting),
+        ];
+        let all =
+            readers.into_iter().flat_map(|(key, read)| lines(key).map(move |line| (line, read)));
+        all.map(|((span, text), read)| Ok((span.clone(), self.at(span, read(&self.filled(text)))?)))
+            .collect()
     }
 
     /// The step's own body, or its sample about the same object and order as the `first` event.
@@ -101,8 +107,12 @@ impl Scenario {
             event = about_object(provider, &event, &id.text())?;
         }
         let mut body = event.body().to_vec();
-        for path in self.naming_paths(provider, std::slice::from_ref(first)).iter().chain(self.same.iter()) {
-            if let Some((old, new)) = json::locate(first.body(), path).zip(json::locate(&body, path)) {
+        for path in
+            self.naming_paths(provider, std::slice::from_ref(first)).iter().chain(self.same.iter())
+        {
+            if let Some((old, new)) =
+                json::locate(first.body(), path).zip(json::locate(&body, path))
+            {
                 body = splice(&body, new, &first.body()[old]);
             } else if event.is_form() {
                 let name = path.to_string();
@@ -147,8 +157,14 @@ impl Scenario {
         Ok(event)
     }
 
-    fn with_start_line(&self, step: &Step, provider: &Provider, event: &Request) -> Result<Request> {
-        let method = step.method.as_ref().map_or(event.method().to_owned(), |text| text.to_uppercase());
+    fn with_start_line(
+        &self,
+        step: &Step,
+        provider: &Provider,
+        event: &Request,
+    ) -> Result<Request> {
+        let method =
+            step.method.as_ref().map_or(event.method().to_owned(), |text| text.to_uppercase());
         let is_usual = step.method.is_none() || Provider::uses_method(Some(provider), &method);
         ensure!(is_usual, t!("step-bad-method", provider = provider.short_name(), method = method));
         let query = step.query.as_ref().map(|query| {
@@ -174,15 +190,22 @@ impl Scenario {
     /// The shop's id for the order that this event is about, or else the object's.
     pub(super) fn order_of(&self, provider: &Provider, event: &Request) -> String {
         let named = self.order.iter();
-        let named = named.flat_map(|path| [Place::Json(path.clone()), Place::Form(path.to_string())]);
+        let named =
+            named.flat_map(|path| [Place::Json(path.clone()), Place::Form(path.to_string())]);
         let (named, usual, fields) = (named.collect_vec(), &provider.event, Fields::new(event));
-        let found = [&named[..], &usual.order, &usual.object].into_iter().find_map(|at| fields.first(at));
+        let found =
+            [&named[..], &usual.order, &usual.object].into_iter().find_map(|at| fields.first(at));
         found.map(|(_, id)| id.text().into_owned()).unwrap_or_default()
     }
 }
 
 /// The first line of a name replaces what the event has, and later ones repeat the header.
-fn put_header(provider: &Provider, event: &mut Request, line: &str, seen: &mut HashSet<String>) -> Result<()> {
+fn put_header(
+    provider: &Provider,
+    event: &mut Request,
+    line: &str,
+    seen: &mut HashSet<String>,
+) -> Result<()> {
     let (name, value) = line.split_once(':').with_context(|| t!("audit-bad-header"))?;
     let (name, value) = (name.trim(), value.trim());
     ensure!(!is_runners(provider, name), t!("step-runners-header", name = name));

@@ -18,7 +18,9 @@ const QUOTED_LETTERS: usize = 120;
 
 impl Scenario {
     pub(super) fn wanted_fields(&self, step: &Step) -> Result<Vec<FieldEdit>, Problem> {
-        lines(&step.expect.fields).map(|(span, text)| self.at(span, self.filled(text).parse())).collect()
+        lines(&step.expect.fields)
+            .map(|(span, text)| self.at(span, self.filled(text).parse()))
+            .collect()
     }
 
     pub(super) fn judge_reply(
@@ -37,7 +39,8 @@ impl Scenario {
         let lacking = lacking
             .map(|text| t!("expect-no-text", text = text, reply = one_line(&body, QUOTED_LETTERS)));
         let fields = self.wanted_fields(step)?;
-        let wrong = lacking.chain(fields.iter().filter_map(|field| mismatch(field, &body))).join(" ");
+        let wrong =
+            lacking.chain(fields.iter().filter_map(|field| mismatch(field, &body))).join(" ");
         Ok(if wrong.is_empty() { status } else { (Verdict::Fail, format!("{} {wrong}", status.1)) })
     }
 }

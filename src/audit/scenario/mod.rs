@@ -15,7 +15,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 use itertools::Itertools;
-use lazy_regex::{regex, regex_replace_all};
+use lazy_regex::{Captures, Lazy, Regex, lazy_regex};
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -32,6 +32,7 @@ use crate::t;
 use crate::text::Language;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenarios");
+static VARIABLE: Lazy<Regex> = lazy_regex!(r"\{\{([\w-]+)\}\}");
 pub const MAX_STEPS: usize = 1_000;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -75,7 +76,8 @@ impl Scenario {
     pub fn read(file_name: &str, text: &str) -> Result<Self, Problem> {
         // A body must not change when git or an editor converts the file's line ends.
         let source = text.replace("\r\n", "\n");
-        let mut read = parse_toml::<Self>(&source).map_err(|error| Problem::of(file_name, error))?;
+        let mut read =
+            parse_toml::<Self>(&source).map_err(|error| Problem::of(file_name, error))?;
         *read.provider.get_mut() = read.provider().trim().to_lowercase();
         let name = Path::new(file_name).file_stem().unwrap_or_default();
         let name = name.to_string_lossy().to_lowercase();
@@ -97,7 +99,8 @@ impl Scenario {
             self.at(spanned.span(), step.check())?;
             self.edits_of(step)?;
             self.wanted_fields(step)?;
-            let keys = [&step.headers, &step.add, &step.set, &step.expect.text, &step.expect.fields];
+            let keys =
+                [&step.headers, &step.add, &step.set, &step.expect.text, &step.expect.fields];
             let single = step.query.iter().chain(&step.expect.state);
             let single = single.map(|text| (spanned.span(), text.as_str()));
             for (span, text) in keys.into_iter().flat_map(lines).chain(single) {
@@ -111,14 +114,15 @@ impl Scenario {
 
     /// In a file with no variables, braces are text.
     fn unknown_variable<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let mut names = regex!(r"\{\{([\w-]+)\}\}").captures_iter(text).map(|found| found.extract::<1>().1[0]);
+        let mut names =
+            VARIABLE.captures_iter(text).map(|found| found.extract::<1>().1[0]);
         names.find(|name| !self.vars.is_empty() && !self.vars.contains_key(*name))
     }
 
     /// The text with each variable's value, as `escape` writes it.
     fn filled_with(&self, text: &str, escape: impl Fn(&str) -> String) -> String {
-        let value = |whole: &str, name: &str| self.vars.get(name).map_or(whole.to_owned(), |value| escape(value));
-        regex_replace_all!(r"\{\{([\w-]+)\}\}", text, value).into_owned()
+        let value = |found: &Captures| self.vars.get(&found[1]).map_or(found[0].to_owned(), |value| escape(value));
+        VARIABLE.replace_all(text, value).into_owned()
     }
 
     fn filled(&self, text: &str) -> String {
@@ -168,7 +172,10 @@ impl Scenario {
 
     /// What the shop should end up with. It is empty where only the steps say.
     pub fn expect(&self) -> &str {
-        self.words().map(|words| words.expect.as_str()).or(self.expect.as_deref()).unwrap_or_default()
+        self.words()
+            .map(|words| words.expect.as_str())
+            .or(self.expect.as_deref())
+            .unwrap_or_default()
     }
 
     fn words(&self) -> Option<&Words> {

@@ -10,7 +10,7 @@ use crate::audit::order::edit_each;
 use crate::audit::{Commands, Handler, Order, Outbound, Outcome, Prober, Report, Topic, Verdict};
 use crate::body::edit::FieldEdit;
 use crate::model::Request;
-use crate::{signing, t};
+use crate::t;
 
 /// A scenario, as the user has asked for it.
 pub struct Play<'a> {
@@ -69,11 +69,14 @@ impl Scenario {
 impl Play<'_> {
     /// Each step's first request, as it would go now. It finds what only signing can.
     pub fn rehearse(&self, prober: &Prober) -> Result<Vec<Request>> {
-        let events = self.scenario.events(prober.provider, self.order, self.edits, &Order::default())?;
+        let events =
+            self.scenario.events(prober.provider, self.order, self.edits, &Order::default())?;
         let mut requests = Vec::new();
         for (step, event) in self.scenario.steps.iter().zip(events) {
             let signed = prober.correct(String::new(), event)?.request;
-            requests.push(self.scenario.at(step.span(), outbound(prober, step.get_ref(), signed))?.request);
+            requests.push(
+                self.scenario.at(step.span(), outbound(prober, step.get_ref(), signed))?.request,
+            );
         }
         Ok(requests)
     }
@@ -83,7 +86,8 @@ impl Play<'_> {
         let scenario = self.scenario;
         let control = self.control.filter(|_| scenario.watches_count() && !scenario.moves_count());
         let steps = scenario.steps().chain(control.into_iter().flat_map(Scenario::steps));
-        steps.map(|step| step.times() as usize).sum::<usize>() + usize::from(scenario.repeats_last(commands))
+        steps.map(|step| step.times() as usize).sum::<usize>()
+            + usize::from(scenario.repeats_last(commands))
     }
 
     /// The report has no title yet.
@@ -99,13 +103,15 @@ impl Play<'_> {
         {
             others = run.control(control, self.edits)?;
         }
-        let events = scenario.events(prober.provider, self.order, self.edits, &handler.new_order()?)?;
+        let events =
+            scenario.events(prober.provider, self.order, self.edits, &handler.new_order()?)?;
         if counted.is_some() {
             run.releases.begin();
         }
         let mut played = Vec::new();
         for (position, event) in events.into_iter().enumerate() {
-            let repeats = position + 1 == scenario.steps.len() && scenario.repeats_last(handler.commands());
+            let repeats =
+                position + 1 == scenario.steps.len() && scenario.repeats_last(handler.commands());
             played.push(run.step(position, event, u32::from(repeats))?);
             if handler.is_cancelled() {
                 break;
@@ -118,7 +124,9 @@ impl Play<'_> {
 /// The step's request, from its correct and signed event.
 fn outbound(prober: &Prober, step: &Step, signed: Request) -> Result<Outbound> {
     let label = match step.label() {
-        "" => crate::audit::read_event(prober.provider, &signed).event_type.unwrap_or_else(|| t!("probe-valid")),
+        "" => crate::audit::read_event(prober.provider, &signed)
+            .event_type
+            .unwrap_or_else(|| t!("probe-valid")),
         label => label.to_owned(),
     };
     prober.scripted(label, signed, step.signature, step.shift.map_or(0, |shift| shift.0))
@@ -192,10 +200,13 @@ impl Run<'_> {
     /// How much movement to wait for. Until the app has acted once its pace is unknown, so a run of
     /// steps that must move nothing ends with the longest wait.
     fn awaited(&self, position: usize) -> u64 {
-        let moves = |at: usize| self.scenario.steps.get(at).and_then(|step| step.get_ref().moves_count());
+        let moves =
+            |at: usize| self.scenario.steps.get(at).and_then(|step| step.get_ref().moves_count());
         match moves(position) {
             Some(true) => self.scenario.steps[position].get_ref().expect.count.unwrap_or(1),
-            Some(false) => u64::from(moves(position + 1) != Some(false) && self.releases.has_moved.is_err()),
+            Some(false) => {
+                u64::from(moves(position + 1) != Some(false) && self.releases.has_moved.is_err())
+            }
             None => 0,
         }
     }

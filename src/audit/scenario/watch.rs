@@ -41,8 +41,8 @@ impl<'a> Releases<'a> {
             0 => self.gauge.settled(),
             _ => self.gauge.wait_until(|count| count.abs_diff(before) >= awaited),
         };
-        let after =
-            after.and_then(|count| if count == before { Ok(count) } else { self.gauge.drained(count) });
+        let after = after
+            .and_then(|count| if count == before { Ok(count) } else { self.gauge.drained(count) });
         self.count = after.map_err(|cause| cause.to_string());
         let moved = self.count.clone()?.abs_diff(before);
         if moved > 0 {
@@ -131,9 +131,16 @@ impl<'a> States<'a> {
 
     /// For an event that must not. Where the scenario promises so, it `needs_proof` that the command
     /// follows the order.
-    pub fn keeping<T>(&mut self, order: &str, kind: &str, needs_proof: bool, send: impl FnOnce() -> T) -> T {
+    pub fn keeping<T>(
+        &mut self,
+        order: &str,
+        kind: &str,
+        needs_proof: bool,
+        send: impl FnOnce() -> T,
+    ) -> T {
         let Some(gauge) = self.gauge(order) else {
-            self.findings.extend(needs_proof.then(|| (Verdict::Undetermined, t!("scenario-no-state"))));
+            self.findings
+                .extend(needs_proof.then(|| (Verdict::Undetermined, t!("scenario-no-state"))));
             return send();
         };
         let before = gauge.settled();
@@ -141,7 +148,8 @@ impl<'a> States<'a> {
         let finding = before.and_then(|before| {
             let after = gauge.settled()?;
             if after != before {
-                let said = t!("scenario-state-changed", kind = kind, before = before, after = after);
+                let said =
+                    t!("scenario-state-changed", kind = kind, before = before, after = after);
                 return Ok((Verdict::Fail, said));
             }
             let has_changed = self.first[order].as_ref() != Some(&before);

@@ -25,7 +25,8 @@ pub struct SavedStep {
 }
 
 pub fn file_text(provider: &Provider, title: &str, steps: &[SavedStep]) -> Result<String> {
-    let mut text = format!("provider = {}\ntitle = {}\n", Value::from(&provider.id), Value::from(title));
+    let mut text =
+        format!("provider = {}\ntitle = {}\n", Value::from(&provider.id), Value::from(title));
     for step in steps {
         write_step(&mut text, provider, step)?;
     }
@@ -53,7 +54,8 @@ fn write_step(text: &mut String, provider: &Provider, step: &SavedStep) -> Resul
     let lacking = lacking.map(|header| (header.name, &b""[..]));
     let headers = request.headers().map(|header| (header.name, header.value)).chain(lacking);
     let headers = headers.filter(|(name, _)| !is_runners(provider, name));
-    let lines = headers.map(|(name, value)| format!("{name}: {}", value.to_str_lossy()).trim_end().to_owned());
+    let lines = headers
+        .map(|(name, value)| format!("{name}: {}", value.to_str_lossy()).trim_end().to_owned());
     write_list(text, "headers", lines)?;
     write_list(text, "set", step.edits.iter().filter_map(|edit| pinning(provider, edit)))?;
     match request.body().to_str() {
@@ -62,7 +64,8 @@ fn write_step(text: &mut String, provider: &Provider, step: &SavedStep) -> Resul
         }
         Ok(body) => writeln!(text, "body = {}", folded(body))?,
         Err(_) => {
-            let lines = request.body().chunks(BASE64_LINE / 4 * 3).map(|part| BASE64_STANDARD.encode(part));
+            let lines =
+                request.body().chunks(BASE64_LINE / 4 * 3).map(|part| BASE64_STANDARD.encode(part));
             writeln!(text, "body_base64 = '''\n{}'''", lines.into_iter().join("\n"))?;
         }
     }

@@ -19,9 +19,7 @@ pub use self::save::{FileExists, SaveOptions, Saving, ToSave};
 pub use self::suite::{TestOptions, Tests, read_scenario, scenario_files};
 use super::send::{Candidate, Destination, Grant, Outgoing, Permit};
 use super::{Config, Consent, Engine, NewEvent, Plan, Selection};
-use crate::audit::{
-    self, Check, CheckPlan, Play, Prober, Report, Scenario, Scenarios, StandIn,
-};
+use crate::audit::{self, Check, CheckPlan, Play, Prober, Report, Scenario, Scenarios, StandIn};
 use crate::body::edit::{FieldEdit, apply_edits};
 use crate::model::{CaptureId, Draft, KeyChoice, Request, SendOptions};
 use crate::provider::Provider;
@@ -198,7 +196,9 @@ impl Engine {
         let draft = self.first_event(&config, &options)?;
         let destination = self.destination(&options.to, &options.key, &draft.endpoint)?;
         let control = match (&options.event, &draft.provider) {
-            (AuditEvent::Scenario(scenario, _), Some(provider)) if options.rig.commands.count.is_some() => {
+            (AuditEvent::Scenario(scenario, _), Some(provider))
+                if options.rig.commands.count.is_some() =>
+            {
                 Some(self.scenarios().control_for(scenario, config.known_provider(provider)?))
             }
             _ => None,

@@ -50,8 +50,11 @@ impl Engine {
         let config = self.config();
         let mut drafts = self.drafts_to_save(&config, &options.events)?;
         let ids = drafts.iter().map(|draft| options.provider.as_ref().or(draft.provider.as_ref()));
-        let ids: Vec<_> = ids.unique().collect::<Option<_>>().with_context(|| t!("save-no-provider"))?;
-        let [id] = ids[..] else { anyhow::bail!(t!("save-providers", providers = ids.iter().join(", "))) };
+        let ids: Vec<_> =
+            ids.unique().collect::<Option<_>>().with_context(|| t!("save-no-provider"))?;
+        let [id] = ids[..] else {
+            anyhow::bail!(t!("save-providers", providers = ids.iter().join(", ")))
+        };
         let provider = config.known_provider(id)?.clone();
         let (mut candidates, mut live) = (Vec::new(), 0);
         for draft in &mut drafts {
@@ -70,14 +73,18 @@ impl Engine {
         }
         let selection = match &options.events {
             ToSave::Captures(selection) => selection.clone(),
-            ToSave::Draft(_) | ToSave::Attempt(_) => Selection::Picked(drafts.iter().filter_map(|draft| draft.capture).collect()),
+            ToSave::Draft(_) | ToSave::Attempt(_) => {
+                Selection::Picked(drafts.iter().filter_map(|draft| draft.capture).collect())
+            }
         };
         let is_own_provider = !provider.is_built_in;
         let job = Saving { provider, drafts, edits: options.edits };
         let consent = Consent { unverified: options.sign_unverified, live: true };
         let mut plan = Plan::new(job, candidates, Some(&selection), consent);
         plan.notes.extend((live > 0).then(|| t!("save-live", count = live)));
-        plan.notes.extend(is_own_provider.then(|| t!("save-own-provider", provider = &plan.job.provider.id)));
+        plan.notes.extend(
+            is_own_provider.then(|| t!("save-own-provider", provider = &plan.job.provider.id)),
+        );
         Ok(plan)
     }
 
@@ -88,8 +95,10 @@ impl Engine {
         let Saving { provider, drafts, edits } = &plan.job;
         let is_kept = |draft: &&Draft| plan.candidates.iter().any(|one| one.id == draft.capture);
         let steps = drafts.iter().filter(is_kept);
-        let steps = steps.map(|draft| SavedStep { request: draft.request.clone(), edits: edits.clone() });
-        let (title, steps) = (path.file_stem().unwrap_or_default().to_string_lossy(), steps.collect_vec());
+        let steps =
+            steps.map(|draft| SavedStep { request: draft.request.clone(), edits: edits.clone() });
+        let (title, steps) =
+            (path.file_stem().unwrap_or_default().to_string_lossy(), steps.collect_vec());
         let text = self.config().redactor.text(&file_text(provider, &title, &steps)?);
         super::suite::check_size(text.len() as u64)?;
         if let Some(folder) = path.parent() {
@@ -125,9 +134,15 @@ impl Engine {
                 if let Some(capture) = attempt.capture {
                     return Ok(vec![Draft { request, ..of_capture(capture)? }]);
                 }
-                let provider = config.catalogue.detect(&request).map(|provider| provider.id.clone());
+                let provider =
+                    config.catalogue.detect(&request).map(|provider| provider.id.clone());
                 let endpoint = config.home_endpoint(provider.as_deref().unwrap_or_default());
-                Ok(vec![Draft { capture: None, endpoint: endpoint.name.clone(), provider, request }])
+                Ok(vec![Draft {
+                    capture: None,
+                    endpoint: endpoint.name.clone(),
+                    provider,
+                    request,
+                }])
             }
         }
     }
@@ -160,7 +175,8 @@ fn cleaned(
     if let Some(query) = request.query() {
         let is_credential = |pair: &&str| {
             let is_signed = form::fields(pair.as_bytes()).any(|field| {
-                let place = crate::provider::Place::Query(String::from_utf8_lossy(&field.name).into());
+                let place =
+                    crate::provider::Place::Query(String::from_utf8_lossy(&field.name).into());
                 provider.schemes().any(|scheme| scheme.signature.contains(&place))
             });
             !is_signed && redact::secrets_in_url(&format!("?{pair}")).next().is_some()
@@ -173,7 +189,8 @@ fn cleaned(
 
 /// Signing encrypts it again, under the runner's own key.
 fn decrypted(provider: &Provider, request: &Request, keys: &Keys) -> Result<Request> {
-    let place = provider.encrypted.as_ref().and_then(|rule| Fields::new(request).get(&rule.ciphertext));
+    let place =
+        provider.encrypted.as_ref().and_then(|rule| Fields::new(request).get(&rule.ciphertext));
     match (signing::decrypt(provider, request, keys), place.map(|found| found.span)) {
         (Some(Ok(plain)), Some(Span::Body(span))) => {
             Ok(request.clone().with_body(splice(request.body(), span, &plain)))

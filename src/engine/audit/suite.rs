@@ -59,7 +59,8 @@ pub fn scenario_files(path: &Path) -> Result<Vec<PathBuf>> {
     }
     let walk = WalkDir::new(path).min_depth(1).sort_by_file_name().into_iter();
     let mut found = Vec::new();
-    for entry in walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+    for entry in walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+    {
         let entry = entry.with_context(unreadable)?;
         let is_toml = entry.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
         if is_toml && entry.file_type().is_file() {

@@ -278,7 +278,10 @@ impl Dialog for AuditDialog {
     fn show(&mut self, ui: &mut Ui, context: &mut AppContext) -> bool {
         self.collect();
         self.memory.get_or_insert_with(|| Memory::open(context)).keep(ui.ctx(), context);
-        let modal = Modal::new(t!("audit-title")).width(WIDTH).error(self.error.clone());
+        let modal = Modal::new(t!("audit-title"))
+            .width(WIDTH)
+            .loses_nothing(true)
+            .error(self.error.clone());
         let mut frame = Frame { dialog: self, context, ready: Err(String::new()) };
         modal.show(ui, &mut frame, |ui, frame| frame.body(ui), |ui, frame| frame.buttons(ui))
     }
