@@ -12,7 +12,9 @@ use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
 use super::import::ReadOptions;
-use super::output::{Exit, QUIET, STRONG, confirm, exact, json_line, paint, safe, stdout, warn};
+use super::output::{
+    Exit, QUIET, STRONG, confirm, exact, json_line, paint, progress, safe, stdout, warn,
+};
 use super::shared::{self, Shared, capture_id, read_input};
 use crate::engine::{self, Config, Engine, VerifyInput};
 use crate::model::Request;
@@ -117,10 +119,13 @@ impl Providers {
                     provider.id
                 );
                 save(&engine, &provider.id, &text, replace)?;
+                recheck(&engine)?;
             }
             Action::Remove { id, yes } => {
                 confirm(format_args!("This deletes your provider file for {id}."), yes)?;
-                shared::open(&shared.saved())?.remove_provider(&id)?;
+                let engine = shared::open(&shared.saved())?;
+                engine.remove_provider(&id)?;
+                recheck(&engine)?;
             }
             Action::Infer { request, name, save } => return infer(&request, name, save, shared),
             Action::Keys { id, keep } => keys(&id, keep, shared)?,
@@ -240,6 +245,15 @@ fn save(engine: &Engine, id: &str, text: &str, replace: bool) -> Result<()> {
     let path = engine.save_provider(id, text, replace)?;
     warn(format_args!("Saved {}. Choose it with --provider {id}.", path.display()));
     Ok(())
+}
+
+/// Without it, `list` would show what the former file read until a receiver next ran.
+fn recheck(engine: &Engine) -> Result<()> {
+    let bar = progress("Rechecking", 1);
+    engine.recheck(|done, total| {
+        bar.set_length(total);
+        bar.set_position(done);
+    })
 }
 
 fn infer(request: &OneRequest, name: String, saves: bool, shared: &Shared) -> Result<Exit> {

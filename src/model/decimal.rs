@@ -32,9 +32,12 @@ impl Decimal {
         })
     }
 
-    /// Divided by ten so many times.
+    /// Divided by ten so many times, and with at least as many decimals.
     pub(crate) fn shifted(mut self, places: u8) -> Self {
-        self.scale += i64::from(places);
+        if !self.digits.is_empty() {
+            self.digits += &"0".repeat(usize::try_from(-self.scale).unwrap_or(0));
+        }
+        self.scale = self.scale.max(0) + i64::from(places);
         self
     }
 

@@ -222,7 +222,7 @@ fn decimals_sort_as_numbers_and_missing_values_last() {
 fn an_order_is_grouped_within_its_endpoint() {
     let home = shop();
     home.ok("endpoint add second --path /second --provider shop");
-    let elsewhere = paid("A", "1").with_start("POST /second HTTP/1.1");
+    let elsewhere = paid("A", "1").with_start("POST /second");
     let [a, b, none] = [paid("A", "1"), paid("B", "1"), paid("", "1")];
     home.capture([a.clone(), b.clone(), none.clone(), elsewhere, b, none, a]);
     assert_eq!(ids(&home, "--group"), [3, 4, 2, 5, 6, 1, 7]);

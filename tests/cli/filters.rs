@@ -2,7 +2,7 @@
 
 use hookloupe::body::{FieldPath, Step};
 use hookloupe::engine::OpenOptions;
-use hookloupe::model::filter::narrowed;
+use hookloupe::model::filter::{Is, narrowed};
 use hookloupe::model::{CaptureId, Field, Filter};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
@@ -125,6 +125,8 @@ fn deleting_exporting_and_catching_up_take_only_what_alternatives_name() {
     for unsound in ["is:valid OR", "()", "(id:1", "-()"] {
         home.refused(&format!("delete --yes --filter '{unsound}'"));
     }
+    assert!(parse("id:1 OR (is:live is:doubtful)").asks_for(Is::Doubtful));
+    assert!(!parse("id:1 OR -(is:live is:doubtful)").asks_for(Is::Doubtful));
     home.ok("delete --yes --filter 'id:1 OR is:valid' --endpoint elsewhere");
     home.ok("delete --yes --filter '-(is:live OR id:2) OR is:delivered'");
     assert_eq!(home.column("", "id"), json!([2, 3]));

@@ -82,8 +82,10 @@ impl Sorted {
         self.entries.first().is_some_and(|entry| !self.key(*entry).is_empty())
     }
 
-    /// Places captures that were sorted by the same key. One that is here already moves.
+    /// Places captures that were sorted in the same way. One that is here already moves.
     pub fn merge(&mut self, other: &Self) {
+        // The default one has no direction of its own.
+        self.reverse = other.reverse;
         self.remove(&Vec::from_iter(other.ids().filter(|id| *id <= self.newest)));
         let mut end = self.entries.len();
         self.entries.extend(&other.entries);

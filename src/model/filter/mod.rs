@@ -193,6 +193,14 @@ impl Filter {
         self
     }
 
+    /// Whether it asks for this state outside any negation, also on one side of an `OR`.
+    pub fn asks_for(&self, wanted: Is) -> bool {
+        self.terms.iter().filter(|term| !term.negated).any(|term| match &term.test {
+            Test::Any(sides) => sides.iter().any(|side| side.asks_for(wanted)),
+            test => matches!(test, Test::Is(is) if *is == wanted),
+        })
+    }
+
     /// False only if no capture in this state can match.
     pub(crate) fn allows(&self, state: State) -> bool {
         self.may_be(true, state)
