@@ -12,7 +12,7 @@ pub enum Style {
     Text,
     /// A number, `true`, `false` or `null`.
     Literal,
-    /// Not part of the body, such as an offset, or an ordinary line end.
+    /// Not part of the body, such as an offset, or a line end.
     Quiet,
     /// A character that leaves no mark of its own.
     Hidden,
@@ -74,7 +74,7 @@ impl Shows {
     pub(super) fn style(self, style: Style) -> Style {
         match self {
             Self::Char(_) => style,
-            Self::Hidden('\n' | '\t') => Style::Quiet,
+            Self::Hidden('\r' | '\n' | '\t') => Style::Quiet,
             Self::Hidden(_) => Style::Hidden,
             Self::Byte(_) => Style::Bad,
         }

@@ -48,12 +48,9 @@ impl Content {
             let is_json = shape == Shape::Json || note.is_some();
             let is_plain = matches!(shape, Shape::Text { .. });
             let pretty = (!is_plain).then(|| Source::new(bytes.clone(), shape));
-            return Self {
-                raw: Source::new(bytes, Shape::Text { is_json }),
-                pretty,
-                note,
-                is_text,
-            };
+            let mut raw = Source::new(bytes, Shape::Text { is_json });
+            raw.syntax = pretty.as_ref().and_then(|pretty| pretty.syntax);
+            return Self { raw, pretty, note, is_text };
         }
         let (unpacked, note) = unpack(&bytes);
         let pretty = (!unpacked.is_empty()).then(|| {
@@ -96,12 +93,9 @@ impl Content {
 
     /// The mode that reads best.
     pub fn best_mode(&self) -> Mode {
-        let start = &self.raw.bytes()[..self.raw.bytes().len().min(1024)];
-        let controls =
-            start.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
         match self.pretty {
             Some(_) => Mode::Pretty,
-            None if controls.count() * 16 > start.len() => Mode::Hex,
+            None if is_binary(self.raw.bytes()) => Mode::Hex,
             None => Mode::Raw,
         }
     }
@@ -128,8 +122,16 @@ fn recognise(bytes: &[u8], is_form: bool) -> (Shape, Option<Note>) {
     let widest = is_form.then(|| form::fields(bytes).map(|field| field.name.chars().count()).max());
     match widest.flatten() {
         Some(widest) => (Shape::Form { name_columns: widest.min(NAME_COLUMNS_LIMIT) + 2 }, None),
-        None => (Shape::Text { is_json: false }, None),
+        None if is_binary(bytes) => (Shape::Text { is_json: false }, None),
+        None => (Shape::Prose, None),
     }
+}
+
+fn is_binary(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(1024)];
+    let controls =
+        start.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+    controls.count() * 16 > start.len()
 }
 
 /// As much as could be unpacked.

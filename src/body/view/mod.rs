@@ -4,6 +4,7 @@
 mod cell;
 mod content;
 mod document;
+mod fields;
 mod find;
 mod folds;
 mod phrase;
@@ -13,6 +14,7 @@ mod walk;
 pub use cell::{Cell, Shows, Style, one_line};
 pub use content::{Content, Mode, Note, UNPACKED_LIMIT_BYTES};
 pub use document::Document;
+pub use fields::BodyField;
 pub use find::{MATCH_LIMIT, find};
 pub use folds::Folds;
 pub use phrase::Phrase;

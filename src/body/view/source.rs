@@ -6,6 +6,7 @@ use bytes::Bytes;
 use encoding_rs::Encoding;
 use lazy_regex::regex_replace_all;
 
+use super::fields::Syntax;
 use super::walk::Cursor;
 use super::{Cell, Shows, one_line};
 use crate::body::charset;
@@ -19,6 +20,8 @@ pub(super) enum Shape {
     Text {
         is_json: bool,
     },
+    /// Text to read: wrapped between words, with no marks at its line ends.
+    Prose,
     /// Valid JSON, indented.
     Json,
     Form {
@@ -32,6 +35,8 @@ pub(super) enum Shape {
 pub struct Source {
     bytes: Bytes,
     pub(super) shape: Shape,
+    /// How its fields are written, if it has any.
+    pub(super) syntax: Option<Syntax>,
     /// The message's headers, which may name a charset. Empty if they are not known.
     pub(super) head: Bytes,
     /// What a pretty form is read in, if not UTF-8.
@@ -73,7 +78,12 @@ impl Row {
 
 impl Source {
     pub(super) fn new(bytes: Bytes, shape: Shape) -> Self {
-        Self { bytes, shape, head: Bytes::new(), charset: None }
+        let syntax = match shape {
+            Shape::Json => Some(Syntax::Json),
+            Shape::Form { .. } => Some(Syntax::Form),
+            Shape::Text { .. } | Shape::Prose | Shape::Hex => None,
+        };
+        Self { bytes, shape, syntax, head: Bytes::new(), charset: None }
     }
 
     pub fn with_head(self, head: Bytes) -> Self {
@@ -107,7 +117,7 @@ impl Source {
     /// The text of `span` laid out as shown, but with invisible characters as themselves. `None`
     /// if it is not text, or the layout makes it longer than `limit` bytes.
     pub fn text(&self, span: Range<usize>, limit: usize) -> Option<String> {
-        if matches!(self.shape, Shape::Text { .. } | Shape::Hex) {
+        if matches!(self.shape, Shape::Text { .. } | Shape::Prose | Shape::Hex) {
             return self.exact_text(span);
         }
         let mut text = String::new();

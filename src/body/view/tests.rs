@@ -102,6 +102,25 @@ fn a_form_is_a_table_of_decoded_fields() {
 }
 
 #[test]
+fn pretty_forms_wrap_between_words_and_mark_no_line_end() {
+    let pretty = |body: &str, is_form| {
+        lines(Content::new(body.to_owned().into(), is_form).source(Mode::Pretty), 20)
+    };
+    assert_eq!(
+        pretty(r#"{"a":"оплата заказа принята"}"#, false),
+        ["{", r#"  "a": "оплата "#, r#"    заказа принята""#, "}"]
+    );
+    assert_eq!(
+        pretty("a=payment+of+the+order%0D%0Aok", true),
+        ["a  payment of the ", "   order", "   ok"]
+    );
+    assert_eq!(
+        pretty("no signature was found\r\n\nbye\n", false),
+        ["no signature was ", "found", "", "bye"]
+    );
+}
+
+#[test]
 fn hex_lines_up_a_short_last_row() {
     let expected =
         ["00000000  61 62 63 64 65 66 67 00  abcdefg.", "00000008  ff                       ."];

@@ -30,6 +30,8 @@ impl Source {
         let start = cursor.at;
         let mut walk = Walk {
             bytes: self.bytes(),
+            shape: self.shape,
+            charset: self.charset,
             cursor,
             columns,
             used: 0,
@@ -39,8 +41,9 @@ impl Source {
         };
         match self.shape {
             Shape::Text { is_json } => walk.text(is_json),
+            Shape::Prose => walk.prose(),
             Shape::Json => walk.json(),
-            Shape::Form { name_columns } => walk.form(name_columns.min(columns / 2), self.charset),
+            Shape::Form { name_columns } => walk.form(name_columns.min(columns / 2)),
             Shape::Hex => walk.hex(),
         }
         let row = walk.row;
@@ -51,6 +54,8 @@ impl Source {
 
 struct Walk<'a, Sink> {
     bytes: &'a [u8],
+    shape: Shape,
+    charset: Option<&'static Encoding>,
     cursor: &'a mut Cursor,
     columns: usize,
     used: usize,
@@ -72,13 +77,23 @@ impl<Sink: FnMut(Cell)> Walk<'_, Sink> {
         }
     }
 
+    fn prose(&mut self) {
+        while self.peek().is_some()
+            && !self.ends_line()
+            && !self.wraps_word(0)
+            && self.character(Style::Plain)
+        {}
+    }
+
     fn json(&mut self) {
         let start = self.cursor.at;
         self.skip_space();
         let closes = self.cursor.inside.is_none() && matches!(self.peek(), Some(b'}' | b']'));
         self.cursor.depth -= u32::from(closes);
         self.row.depth = self.cursor.depth;
-        self.indent((self.row.depth as usize * 2).min(INDENT_LIMIT_COLUMNS).min(self.columns / 2));
+        let indent = (self.row.depth as usize * 2).min(INDENT_LIMIT_COLUMNS).min(self.columns / 2);
+        let hanging = indent + 2;
+        self.indent(indent);
         if closes {
             self.punctuation();
         }
@@ -99,6 +114,7 @@ impl<Sink: FnMut(Cell)> Walk<'_, Sink> {
                 b':' => {
                     self.punctuation();
                     self.pad(1);
+                    self.previous = Some(Shows::Char(' '));
                     continue;
                 }
                 b'{' | b'[' => {
@@ -114,13 +130,13 @@ impl<Sink: FnMut(Cell)> Walk<'_, Sink> {
                 }
                 _ => {}
             }
-            if !self.json_character(byte) {
+            if self.wraps_word(hanging) || !self.json_character(byte) {
                 return;
             }
         }
     }
 
-    fn form(&mut self, name_columns: usize, charset: Option<&'static Encoding>) {
+    fn form(&mut self, name_columns: usize) {
         if self.cursor.inside.is_some() {
             self.indent(name_columns);
         }
@@ -136,7 +152,10 @@ impl<Sink: FnMut(Cell)> Walk<'_, Sink> {
                 self.cursor.inside = Some(Style::Text);
                 continue;
             }
-            let (shows, length) = self.form_character(charset);
+            if self.cursor.inside.is_some() && (self.ends_line() || self.wraps_word(name_columns)) {
+                return;
+            }
+            let (shows, length) = self.form_character(self.cursor.at);
             if !self.put(shows, length, self.cursor.inside.unwrap_or(Style::Key)) {
                 return;
             }
@@ -203,10 +222,67 @@ impl<Sink: FnMut(Cell)> Walk<'_, Sink> {
         tokens.nth(1).is_some_and(|token| token.kind == Kind::Colon)
     }
 
-    /// The next character of a form, and the length of its encoding.
-    fn form_character(&self, charset: Option<&'static Encoding>) -> (Shows, usize) {
+    /// Passes a line end, which the pretty forms show by starting a row.
+    fn ends_line(&mut self) -> bool {
+        let (mut shows, mut length) = self.character_at(self.cursor.at);
+        if shows == Shows::Hidden('\r') && self.cursor.at + length < self.bytes.len() {
+            let (next, more) = self.character_at(self.cursor.at + length);
+            (shows, length) = (next, length + more);
+        }
+        let ends = shows == Shows::Hidden('\n');
+        self.cursor.at += if ends { length } else { 0 };
+        ends
+    }
+
+    /// Ends the row before a word that fits only on the next one, which is indented by `indent`.
+    #[inline]
+    fn wraps_word(&mut self, indent: usize) -> bool {
+        if !matches!(self.previous, Some(Shows::Char(' ' | ','))) {
+            return false;
+        }
+        let room = self.columns.saturating_sub(self.used);
+        let near = &self.ahead()[..room.min(self.ahead().len())];
+        if memchr::memchr2(b' ', b',', near).is_some() {
+            return false;
+        }
+        let limit = self.columns.saturating_sub(indent);
+        let (mut at, mut width) = (self.cursor.at, 0);
+        while width <= limit && self.bytes.get(at).is_some_and(|&byte| !self.ends_value(byte)) {
+            let (shows, length) = self.character_at(at);
+            // Chinese has no spaces, and may be broken anywhere.
+            let is_wide = matches!(shows, Shows::Char(_)) && shows.columns() > 1;
+            if is_wide || matches!(shows, Shows::Char(' ') | Shows::Hidden('\r' | '\n')) {
+                break;
+            }
+            (at, width) = (at + length, width + shows.columns());
+            if shows == Shows::Char(',') {
+                break;
+            }
+        }
+        self.row.wraps = room < width && width <= limit;
+        self.row.wraps
+    }
+
+    fn ends_value(&self, byte: u8) -> bool {
+        match self.shape {
+            Shape::Json => matches!(byte, b'}' | b']'),
+            Shape::Form { .. } => byte == b'&',
+            Shape::Text { .. } | Shape::Prose | Shape::Hex => false,
+        }
+    }
+
+    #[inline]
+    fn character_at(&self, at: usize) -> (Shows, usize) {
+        match self.shape {
+            Shape::Form { .. } => self.form_character(at),
+            _ => Shows::decode(&self.bytes[at..], self.previous),
+        }
+    }
+
+    /// A character of a form, and the length of its encoding.
+    fn form_character(&self, at: usize) -> (Shows, usize) {
         let (mut decoded, mut ends, mut count) = ([0; 4], [0; 4], 0);
-        let mut rest = self.ahead();
+        let mut rest = &self.bytes[at..];
         while count < 4 && (count == 0 || !decoded[0..1].is_ascii()) {
             let Some(&first) = rest.first() else { break };
             let escaped = first == b'%'
@@ -217,11 +293,11 @@ impl<Sink: FnMut(Cell)> Walk<'_, Sink> {
                 decoded[count] = if first == b'+' { b' ' } else { first };
             }
             rest = &rest[if escaped { 3 } else { 1 }..];
-            ends[count] = self.ahead().len() - rest.len();
+            ends[count] = self.bytes.len() - at - rest.len();
             count += 1;
         }
         let bytes = &decoded[..count];
-        let (shows, length) = match charset {
+        let (shows, length) = match self.charset {
             Some(charset) if !bytes[0].is_ascii() => self.character_in(charset, bytes),
             Some(_) | None => Shows::decode(bytes, self.previous),
         };
@@ -248,7 +324,9 @@ impl<Sink: FnMut(Cell)> Walk<'_, Sink> {
     #[inline]
     fn put(&mut self, shows: Shows, length: usize, style: Style) -> bool {
         let columns = shows.columns();
-        self.row.wraps = self.used + columns > self.columns
+        // A space may hang past the last column, so that it starts no row.
+        let hangs = shows == Shows::Char(' ') && !matches!(self.shape, Shape::Text { .. });
+        self.row.wraps = self.used + columns > self.columns + usize::from(hangs)
             && self.previous.is_some()
             && shows != Shows::Hidden('\n');
         if !self.row.wraps {

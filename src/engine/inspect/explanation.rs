@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::diagnose::recent_ages_ms;
 use super::remark::{ProviderOffer, Remark};
-use super::repeat;
-use crate::engine::{Config, History, HistoryResult, VerifyInput, next_step};
+use super::{Forecast, repeat};
+use crate::engine::{Config, History, HistoryResult, VerifyInput};
 use crate::model::{
-    Capture, Marks, Reply, Request, SignatureVerdict, Summary, TimestampVerdict, Trust,
+    Capture, CaptureId, Marks, Reply, Request, SignatureVerdict, Summary, TimestampVerdict, Trust,
 };
 use crate::provider::Provider;
 use crate::signing::{self, Evidence};
@@ -24,6 +24,8 @@ pub struct Inspection<'a> {
     reply: Option<&'a Reply>,
     /// The capture that it repeats.
     first: Option<Summary>,
+    reissue: Option<CaptureId>,
+    forecast: Option<Forecast>,
 }
 
 /// A verdict in a few words, and why.
@@ -50,10 +52,8 @@ pub struct Explanation {
     /// `None` for what is not a whole request.
     pub verdicts: Option<Verdicts>,
     pub remarks: Vec<Remark>,
-    /// Whether the sender counts its reply as a success. `None` with no reply.
-    pub is_reply_success: Option<bool>,
-    /// Whether that is by the provider's own rule, not an assumed one.
-    pub is_success_rule_known: bool,
+    /// The capture that later said the same under a new event id.
+    pub reissue: Option<CaptureId>,
     /// Whether the capture that it repeats has the same event id.
     pub is_id_repeated: bool,
     /// Where the request has its signature, time and id.
@@ -81,7 +81,17 @@ impl<'a> Inspection<'a> {
             input.provider = None;
         }
         let recent_ages_ms = Vec::new();
-        Self { config, input, request, summary, recent_ages_ms, reply: None, first: None }
+        Self {
+            config,
+            input,
+            request,
+            summary,
+            recent_ages_ms,
+            reply: None,
+            first: None,
+            reissue: None,
+            forecast: None,
+        }
     }
 
     pub(crate) fn of_capture(
@@ -91,11 +101,20 @@ impl<'a> Inspection<'a> {
     ) -> HistoryResult<Self> {
         let summary = &capture.summary;
         let first = history.summaries(summary.repeat_of().as_slice())?.pop();
+        let inspection = Self::new(config, config.input(capture), &capture.request, summary);
+        let forecast = match inspection.input.provider.zip(capture.reply.as_ref()) {
+            Some((provider, reply)) => {
+                Forecast::after(history, provider, (summary, reply), summary.ordinal)?
+            }
+            None => None,
+        };
         Ok(Self {
             recent_ages_ms: recent_ages_ms(history, summary)?,
             reply: capture.reply.as_ref(),
             first,
-            ..Self::new(config, config.input(capture), &capture.request, summary)
+            reissue: repeat::later_reissue(history, summary)?,
+            forecast,
+            ..inspection
         })
     }
 
@@ -109,7 +128,7 @@ impl<'a> Inspection<'a> {
             verdicts = Some(Verdicts {
                 signature: self.signature(judged),
                 timestamp: self.timestamp(evidence.as_ref()),
-                duplicate: repeat::statement(self.summary, self.first.as_ref()),
+                duplicate: repeat::statement(self.summary, self.first.as_ref(), self.reissue),
             });
             remarks = self.signature_remarks(judged);
             remarks.extend(self.delivery_remarks());
@@ -122,9 +141,7 @@ impl<'a> Inspection<'a> {
             }),
             verdicts,
             remarks,
-            is_reply_success: self.reply.map(|reply| Provider::is_success(provider, reply)),
-            is_success_rule_known: provider
-                .is_some_and(|provider| provider.delivery.success.is_some()),
+            reissue: self.reissue,
             is_id_repeated: self
                 .first
                 .as_ref()
@@ -286,11 +303,9 @@ impl<'a> Inspection<'a> {
         if state.is_doubtful() {
             remarks.push(Remark::Doubtful);
         }
-        if let Some((provider, reply)) = self.input.provider.zip(self.reply)
-            && self.summary.may_be_providers()
-            && let Some(next) = next_step(provider, self.summary.ordinal, reply)
-        {
-            remarks.push(Remark::NextStep { status: reply.status, next });
+        if let Some((forecast, reply)) = self.forecast.as_ref().zip(self.reply) {
+            remarks
+                .push(Remark::NextStep { status: reply.status, next: forecast.sentence.clone() });
         }
         remarks
     }

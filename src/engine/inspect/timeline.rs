@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::Forecast;
 use crate::engine::{History, StoreError};
 use crate::model::{CaptureId, Reply, Summary, Trust};
 use crate::provider::{Catalogue, Provider};
@@ -87,7 +88,8 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn read(History { store }: &History, catalogue: &Catalogue, id: CaptureId) -> Result<Self> {
+    pub fn read(history: &History, catalogue: &Catalogue, id: CaptureId) -> Result<Self> {
+        let store = &history.store;
         let capture = store.summaries(&[id])?.pop().ok_or(StoreError::NoCapture(id))?;
         let provider = capture.provider.as_deref().and_then(|id| catalogue.get(id));
         let limit = TIMELINE_LIMIT as u32 + 1;
@@ -104,11 +106,12 @@ impl Timeline {
         let last = deliveries.iter().rfind(|entry| entry.timing != Timing::Unproven);
         let mut next_step = None;
         if let Some((provider, last)) = provider.zip(last)
-            && last.summary.may_be_providers()
             && let Some(slot) = last.slot
             && let Some(reply) = store.reply(last.summary.id)?
         {
-            next_step = crate::engine::next_step(provider, slot as u32 + 1, &reply);
+            let next =
+                Forecast::after(history, provider, (&last.summary, &reply), slot as u32 + 1)?;
+            next_step = next.map(|next| next.sentence);
         }
         Ok(Self {
             provider: provider.map(|provider| provider.short_name().to_owned()),

@@ -1,5 +1,7 @@
 //! A body to read: pretty, raw or hex, with find, copy and save. Also used for replies and signed text.
 
+mod cursor;
+pub(crate) mod menu;
 mod pane;
 mod save;
 mod search;
@@ -9,14 +11,16 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use egui::{Rect, Sense, StrokeKind, Ui, UiBuilder, vec2};
+use egui::{Align, Layout, Rect, Sense, StrokeKind, Ui, UiBuilder, vec2};
 
-use self::pane::Pane;
+use self::pane::{Dressing, Pane};
 pub use self::save::SaveBar;
 use self::search::Search;
 pub use self::text::tone_of;
-use crate::body::view::{Content, Document, Mode, Note};
+use crate::body::view::{Content, Document, Mode, Note, one_line};
+use crate::model::CaptureId;
 use crate::t;
+use crate::ui::context::Action;
 use crate::ui::job::Job;
 use crate::ui::theme::{CARD_RADIUS, LINE_HEIGHT, Tone, icon, palette};
 use crate::ui::widgets;
@@ -44,6 +48,7 @@ pub struct BodyView {
     /// In the order of their starts.
     marks: Vec<Mark>,
     has_bar: bool,
+    has_colours: bool,
     /// Without one, the view fills the available height.
     row_limit: Option<usize>,
     /// `None` until the content or the user has chosen.
@@ -66,6 +71,7 @@ impl BodyView {
             name: None,
             marks: Vec::new(),
             has_bar: true,
+            has_colours: true,
             row_limit: None,
             mode: None,
             content: None,
@@ -80,6 +86,11 @@ impl BodyView {
     pub(crate) fn with_marks(mut self, marks: Vec<Mark>) -> Self {
         self.set_marks(marks);
         self
+    }
+
+    /// For a side of a difference, whose marks would be lost among the colours of JSON.
+    pub(crate) fn uncoloured(self) -> Self {
+        Self { has_colours: false, ..self }
     }
 
     /// The message's headers, so that Find knows the charset that they name.
@@ -136,6 +147,11 @@ impl BodyView {
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
+        self.show_of(ui, None);
+    }
+
+    /// The fields of a `capture`'s own body can be filtered on, listed and edited.
+    pub fn show_of(&mut self, ui: &mut Ui, capture: Option<CaptureId>) -> Option<Action> {
         // Scoped by place, so that two views side by side keep apart.
         ui.push_id(ui.next_auto_id(), |ui| {
             self.prepare(ui, Pane::columns_in(ui, ui.available_width()));
@@ -145,8 +161,9 @@ impl BodyView {
             if self.pane.as_ref().is_some_and(|(_, pane)| pane.is_copy_refused()) {
                 widgets::toned(ui, Tone::Warning, t!("body-not-text"));
             }
-            self.well(ui);
-        });
+            self.well(ui, capture)
+        })
+        .inner
     }
 
     fn prepare(&mut self, ui: &Ui, columns: usize) {
@@ -197,8 +214,14 @@ impl BodyView {
         ];
         let modes = modes.into_iter().filter(|(mode, _)| has_pretty || *mode != Mode::Pretty);
         let mut mode = self.mode.unwrap_or(Mode::Pretty);
-        let (chosen, ()) =
-            widgets::split(ui, |ui| widgets::segments(ui, &mut mode, modes), |ui| self.tools(ui));
+        let field = self.pane.as_ref().and_then(|(_, pane)| pane.field());
+        let path = field.map(|field| field.path.to_string());
+        let left = |ui: &mut Ui| {
+            let chosen = widgets::segments(ui, &mut mode, modes);
+            path.iter().for_each(|path| show_path(ui, path));
+            chosen
+        };
+        let (chosen, ()) = widgets::split(ui, left, |ui| self.tools(ui));
         if chosen && self.content.is_some() {
             self.mode = Some(mode);
         }
@@ -235,7 +258,7 @@ impl BodyView {
         }
     }
 
-    fn well(&mut self, ui: &mut Ui) {
+    fn well(&mut self, ui: &mut Ui, capture: Option<CaptureId>) -> Option<Action> {
         let height_of = |rows: usize| rows as f32 * LINE_HEIGHT + 2.0 * PADDING;
         let lines = self.pane.as_ref().map_or(1, |(_, pane)| pane.line_count());
         let height = match self.row_limit {
@@ -261,7 +284,7 @@ impl BodyView {
                 t!("body-preparing")
             };
             widgets::quiet(&mut child(ui, rect.shrink2(vec2(12.0, PADDING + 1.0))), text);
-            return;
+            return None;
         };
         if let Some(offset) = self.wanted.take() {
             pane.reveal(offset);
@@ -271,8 +294,25 @@ impl BodyView {
         let marks = if is_unpacked { &[][..] } else { &self.marks };
         let found = self.search.as_ref().map(|search| search.found(*mode)).unwrap_or_default();
         let name = self.name.clone().unwrap_or_else(|| t!("body-name"));
-        pane.show(&mut child(ui, rect.shrink2(vec2(1.0, PADDING))), name, marks, found);
+        let capture = capture.filter(|_| !is_unpacked);
+        let dressing = Dressing { name, marks, found, has_colours: self.has_colours, capture };
+        pane.show(&mut child(ui, rect.shrink2(vec2(1.0, PADDING))), dressing)
     }
+}
+
+/// At the right of the room that is left. A long path loses its start, which says the least.
+fn show_path(ui: &mut Ui, path: &str) {
+    let room = (ui.available_width() / pane::column_width(ui)) as usize;
+    let cut = path.char_indices().rev().nth(room.saturating_sub(2)).map_or(0, |(at, _)| at);
+    let shown = one_line(&path.as_bytes()[cut..], room);
+    let shown = if cut > 0 { format!("…{shown}") } else { shown };
+    // A child takes no room, so the bar's other controls keep their places.
+    let place = UiBuilder::new().id_salt("path").max_rect(ui.available_rect_before_wrap());
+    widgets::mono(
+        &mut ui.new_child(place.layout(Layout::right_to_left(Align::Center))),
+        Tone::Quiet,
+        shown,
+    );
 }
 
 /// A button that copies exactly these bytes, or says why it cannot. `is_text` is what

@@ -33,7 +33,7 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     /// Lays the row out, and paints the marks behind it.
-    pub fn new(ui: &Ui, rect: Rect, row: &'a Row, marks: &[Mark]) -> Self {
+    pub fn new(ui: &Ui, rect: Rect, row: &'a Row, marks: &[Mark], has_colours: bool) -> Self {
         let marks = &marks[marks.partition_point(|mark| mark.span.end < row.span.start)..];
         let marks = &marks[..marks.partition_point(|mark| mark.span.start <= row.span.end)];
         let mark_of = |cell: &Cell| {
@@ -57,8 +57,12 @@ impl<'a> Line<'a> {
                     || mark.is_some_and(|mark| mark.span.len() <= 2));
             text.clear();
             write!(text, "{}", if is_dot { Shows::Char('·') } else { cell.shows }).ok();
-            let tone = mark
-                .map_or(if is_dot { Tone::Quiet } else { tone_of(cell.style) }, |mark| mark.tone);
+            let tone = match cell.style {
+                _ if is_dot => Tone::Quiet,
+                Style::Key | Style::Text | Style::Literal if !has_colours => Tone::Plain,
+                style => tone_of(style),
+            };
+            let tone = mark.map_or(tone, |mark| mark.tone);
             job.append(&text, 0.0, TextFormat::simple(font::mono(), tone.color(ui)));
             starts.push(starts[at] + text.chars().count());
         }
@@ -127,6 +131,12 @@ impl<'a> Line<'a> {
         )
     }
 
+    /// The byte that is shown nearest to `x`, leaving out the blanks around the row's text.
+    pub fn byte_at(&self, x: f32) -> usize {
+        let at = self.edges.partition_point(|edge| *edge <= x).saturating_sub(1);
+        byte_near(self.row, at)
+    }
+
     /// An empty mark is a caret: something was there, or is there on the other side.
     fn mark(&self, ui: &Ui, mark: &Mark) {
         if !mark.span.is_empty() {
@@ -152,6 +162,13 @@ impl<'a> Line<'a> {
         );
         ui.painter().rect_filled(rect.shrink2(vec2(0.0, 0.5)), 2, color);
     }
+}
+
+/// The byte of the last cell up to this one that is not blank, or else of the first such.
+pub fn byte_near(row: &Row, cell: usize) -> usize {
+    let mut shown = row.cells.iter().enumerate().filter(|(_, cell)| !is_blank(cell));
+    let found = shown.clone().rfind(|(at, _)| *at <= cell).or_else(|| shown.next());
+    found.map_or(row.span.start, |(_, cell)| cell.source.start)
 }
 
 /// Padding belongs to a span only between two of its bytes.

@@ -17,6 +17,9 @@ const PAGE_ROWS: usize = 50;
 /// Narrower than this, the two bodies lie one above the other.
 const SIDE_BY_SIDE_WIDTH: f32 = 600.0;
 
+/// The sign and the colour of the old side and the new, wherever they are told apart.
+pub(super) const SIDES: [(&str, Tone); 2] = [("−", Tone::Bad), ("+", Tone::Good)];
+
 pub struct DifferenceView {
     difference: Arc<Difference>,
     headers: Table,
@@ -29,16 +32,15 @@ pub struct DifferenceView {
 impl DifferenceView {
     /// Each body is as high as its text, up to `rows`.
     pub fn new(difference: Arc<Difference>, rows: usize) -> Self {
-        // Green would be lost among a body's strings.
-        let sides =
-            [(0, Tone::Bad, t!("compare-old-body")), (1, Tone::Warning, t!("compare-new-body"))];
+        let sides = [(0, t!("compare-old-body")), (1, t!("compare-new-body"))];
         // Where no field differs, the spacing does, which only the raw form shows.
         let mode = if difference.field_changes().is_empty() { Mode::Raw } else { Mode::Pretty };
-        let bodies = sides.map(|(side, tone, name)| {
+        let bodies = sides.map(|(side, name)| {
+            let (_, tone) = SIDES[side];
             let spans = difference.hunks.iter().map(|hunk| [&hunk.old, &hunk.new][side].clone());
             let view = BodyView::new(difference.bodies[side].clone(), false).named(name);
             let marks = spans.map(|span| Mark { span, tone }).collect();
-            view.with_marks(marks).with_mode(Some(mode)).fitted(rows)
+            view.uncoloured().with_marks(marks).with_mode(Some(mode)).fitted(rows)
         });
         let (headers, fields) = Default::default();
         let mut view = Self { difference, headers, fields, bodies, place: 0 };
@@ -141,9 +143,7 @@ impl Table {
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = 2.0;
                     widgets::code(ui, Tone::Link, name);
-                    for (value, (sign, tone)) in
-                        values.iter().zip([("−", Tone::Bad), ("+", Tone::Good)])
-                    {
+                    for (value, (sign, tone)) in values.iter().zip(SIDES) {
                         if let Some(value) = value {
                             widgets::code(ui, tone, format!("{sign} {value}"));
                         }

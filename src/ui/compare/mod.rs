@@ -8,6 +8,7 @@ use anyhow::Result;
 use egui::{ScrollArea, Ui};
 
 pub use self::difference::DifferenceView;
+use self::difference::SIDES;
 use crate::body::view::one_line;
 use crate::engine::{Comparison, Item, Side};
 use crate::model::AttemptId;
@@ -90,9 +91,9 @@ impl CompareDialog {
 
     fn sides(&mut self, ui: &mut Ui) {
         let sides = self.shown.as_ref().and_then(|shown| Some(&shown.as_ref().ok()?.sides));
-        let looks = [("−", Tone::Bad, t!("compare-old")), ("+", Tone::Good, t!("compare-new"))];
+        let looks = SIDES.into_iter().zip([t!("compare-old"), t!("compare-new")]);
         ui.columns(2, |columns| {
-            for (at, (sign, tone, name)) in looks.into_iter().enumerate() {
+            for (at, ((sign, tone), name)) in looks.enumerate() {
                 columns[at].horizontal(|ui| {
                     widgets::badge(ui, tone, sign);
                     let field = Field::new(name, &mut self.names[at]).mono().width(84.0).show(ui);
@@ -128,7 +129,7 @@ impl CompareDialog {
             if self.comparing.is_running() {
                 widgets::quiet(ui, t!("compare-working"));
             } else if request.is_same_body {
-                widgets::status(ui, Tone::Good, icon::CHECK, t!("compare-same-body-short"));
+                widgets::status(ui, Tone::Quiet, icon::CHECK, t!("compare-same-body-short"));
             }
         });
         let area = ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false);

@@ -2,7 +2,6 @@
 
 use egui::{Align, Layout, Response, Role, Sense, TextWrapMode, Ui, UiBuilder, WidgetInfo, vec2};
 
-use crate::body::view::one_line;
 use crate::engine::Item;
 use crate::model::{Attempt, Reply};
 use crate::provider::Provider;
@@ -16,6 +15,11 @@ const BESIDE_WORDS: f32 = 120.0;
 
 pub fn tone(attempt: &Attempt) -> Tone {
     if attempt.delivered { Tone::Good } else { Tone::Bad }
+}
+
+/// Only a failure has colour.
+fn row_tone(attempt: &Attempt) -> Tone {
+    if attempt.delivered { Tone::Plain } else { Tone::Bad }
 }
 
 fn timeout_caveat(attempt: &Attempt, provider: Option<&Provider>) -> Option<String> {
@@ -45,13 +49,13 @@ pub fn headline(
     let status =
         attempt.outcome.as_ref().map_or_else(|_| t!("attempt-no-reply"), Reply::status_text);
     let mark = if attempt.delivered { icon::CHECK } else { icon::CROSS };
-    let judge =
-        |ui: &mut Ui| widgets::status(ui, tone(attempt), mark, judgement(attempt, provider));
+    let tone = row_tone(attempt);
+    let judge = |ui: &mut Ui| widgets::status(ui, tone, mark, judgement(attempt, provider));
     let words = format!("{status} {}", judgement(attempt, provider));
     let words = ui.painter().layout_no_wrap(words, font::strong(), palette(ui).text);
     let is_wide = ui.available_width() > words.size().x + BESIDE_WORDS;
     let outcome = |ui: &mut Ui| {
-        widgets::badge(ui, tone(attempt), status);
+        widgets::badge(ui, tone, status);
         widgets::quiet(ui, text::duration(attempt.elapsed));
         is_wide.then(|| judge(ui));
     };
@@ -69,8 +73,7 @@ pub fn headline(
 
 /// The target's name, or else the server.
 pub fn place(attempt: &Attempt) -> String {
-    let server = attempt.url.split('/').nth(2).unwrap_or_default();
-    one_line(attempt.target.as_deref().unwrap_or(server).as_bytes(), 40)
+    attempt.place()
 }
 
 pub fn status(attempt: &Attempt) -> String {
@@ -85,7 +88,7 @@ pub fn line(ui: &mut Ui, attempt: &Attempt, remark: &str, is_chosen: bool) -> Re
     let parts = [
         (Tone::Quiet, format!("{:<3}", Item::Attempt(attempt.id).to_string())),
         (Tone::Quiet, verdict::clock(attempt.sent_at)),
-        (tone(attempt), status(attempt)),
+        (row_tone(attempt), status(attempt)),
         (Tone::Quiet, format!("{:>6}", text::duration(attempt.elapsed))),
         (Tone::Plain, place(attempt)),
         (Tone::Quiet, remark.to_owned()),

@@ -1,33 +1,30 @@
-//! The attempts of a capture, or of new events: under the editor, and as the Sent tab.
+//! The attempts of a capture, or of new events, under the editor; and the Deliveries tab.
 
 pub mod attempt;
+mod exchange;
+mod tab;
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use egui::{ScrollArea, Ui};
-use itertools::Itertools;
 
 use self::attempt::ROW_HEIGHT;
-use crate::body::diff;
-use crate::body::view::{Content, Mode, one_line};
-use crate::engine::History;
-use crate::engine::Item;
-use crate::model::{Attempt, AttemptId, AttemptKind, Capture, CaptureId, Request};
+use self::exchange::{Exchange, Part};
+pub use self::tab::DeliveriesTab;
+use crate::engine::{History, Item};
+use crate::model::{Attempt, AttemptId, AttemptKind, CaptureId, Request};
 use crate::provider::Provider;
 use crate::t;
 use crate::ui::body::BodyView;
 use crate::ui::compare::CompareDialog;
-use crate::ui::context::{Action, AppContext};
-use crate::ui::detail::headers::{self, HeaderRow};
+use crate::ui::context::AppContext;
 use crate::ui::job::Derived;
-use crate::ui::theme::{Tone, icon};
 use crate::ui::widgets::{self, Button};
 
 /// The newest attempts are listed, up to this many or this size.
 const MOST_ATTEMPTS: usize = 100;
 const MOST_BYTES: usize = 64 << 20;
-const MOST_HEADERS: usize = 200;
 
 /// An attempt, with what was edited in it.
 type DescribedAttempt = Arc<(Attempt, String)>;
@@ -75,45 +72,28 @@ impl Listing {
 /// How the body differed from the capture's.
 fn remark(attempt: &Attempt, original: &Request) -> String {
     match attempt.kind {
-        AttemptKind::Forward => return t!("attempt-forwarded"),
-        _ if attempt.capture.is_none() => return t!("attempt-new-event"),
-        _ if attempt.request.body() == original.body() => return t!("attempt-unchanged"),
-        AttemptKind::Send => {}
+        AttemptKind::Forward => t!("attempt-forwarded"),
+        AttemptKind::Send if attempt.capture.is_none() => t!("attempt-new-event"),
+        AttemptKind::Send => attempt.edits(original).unwrap_or_else(|| t!("attempt-unchanged")),
     }
-    let [old, new] = [original, &attempt.request].map(|request| Content::unpacked(request.body()));
-    let changes = diff::fields(&old, &new, original.is_form()).unwrap_or_default().changes;
-    let last_step = |name: &str| one_line(name.rsplit('.').next().unwrap_or(name).as_bytes(), 40);
-    match changes.len() {
-        1..=3 => {
-            let names = changes.iter().map(|change| last_step(&change.name)).join(", ");
-            t!("attempt-fields-edited", names = names)
-        }
-        _ => t!("attempt-body-edited"),
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Part {
-    #[default]
-    Reply,
-    Request,
 }
 
 /// The chosen attempt's bodies, which keep their place and selection.
 struct Opened {
     id: AttemptId,
     glimpse: BodyView,
-    reply: BodyView,
-    request: BodyView,
+    exchange: Exchange,
 }
 
 impl Opened {
     fn new(attempt: &Attempt) -> Self {
         let reply = attempt.outcome.as_ref().map(|reply| reply.body.clone()).unwrap_or_default();
-        let reply = || BodyView::new(reply.clone(), false).named(t!("attempt-reply-body"));
-        let request = BodyView::new(attempt.request.body().clone(), attempt.request.is_form());
-        let request = request.with_mode(Some(Mode::Raw)).fitted(24);
-        Self { id: attempt.id, glimpse: reply().bare(3), reply: reply().fitted(24), request }
+        let glimpse = BodyView::new(reply, false).named(t!("attempt-reply-body")).bare(3);
+        Self {
+            id: attempt.id,
+            glimpse: glimpse.with_mode(None),
+            exchange: Exchange::of_attempt(attempt),
+        }
     }
 }
 
@@ -192,8 +172,7 @@ impl Attempts {
             widgets::hint(ui, t!("attempt-cut", count = self.shown.attempts.len()));
         }
         let before = self.shown.attempts.get(self.chosen + 1).map(|told| Item::Attempt(told.0.id));
-        let parts = [(Part::Reply, t!("attempt-reply")), (Part::Request, t!("attempt-request"))];
-        widgets::tabs(ui, &mut self.part, parts, |ui| {
+        widgets::tabs(ui, &mut self.part, Part::options(), |ui| {
             for other in before.into_iter().chain(attempt.capture.map(Item::Capture)) {
                 let name = t!("attempt-compare", other = other.to_string());
                 if Button::new(name).flat().show(ui).clicked() {
@@ -202,28 +181,8 @@ impl Attempts {
             }
         });
         let area = ScrollArea::vertical().id_salt(("attempt", self.part as u8)).auto_shrink(false);
-        area.min_scrolled_height(0.0).show(ui, |ui| self.part(ui, attempt));
-    }
-
-    fn part(&mut self, ui: &mut Ui, attempt: &Attempt) {
-        match (self.part, &attempt.outcome) {
-            (Part::Reply, Ok(reply)) => {
-                let rows = reply.headers.iter().map(|(name, value)| HeaderRow::new(name, value));
-                headers::show(ui, &rows.take(MOST_HEADERS).collect_vec());
-                self.open(attempt).reply.show(ui);
-            }
-            (Part::Reply, Err(_)) => _ = widgets::quiet(ui, t!("attempt-nothing-came")),
-            (Part::Request, _) => {
-                let line = format!("{} {}", attempt.request.method(), attempt.url);
-                widgets::code(ui, Tone::Plain, one_line(line.as_bytes(), 2_000));
-                let rows = attempt
-                    .request
-                    .headers()
-                    .map(|header| HeaderRow::new(header.name, header.value));
-                headers::show(ui, &rows.take(MOST_HEADERS).collect_vec());
-                self.open(attempt).request.show(ui);
-            }
-        }
+        let part = self.part;
+        area.min_scrolled_height(0.0).show(ui, |ui| self.open(attempt).exchange.show(ui, part));
     }
 
     fn open(&mut self, attempt: &Attempt) -> &mut Opened {
@@ -247,29 +206,5 @@ impl Attempts {
                 }
             });
         });
-    }
-}
-
-#[derive(Default)]
-pub struct DeliveriesTab(Attempts);
-
-impl DeliveriesTab {
-    pub fn show(&mut self, ui: &mut Ui, context: &mut AppContext, capture: &Arc<Capture>) {
-        let (id, config) = (capture.summary.id, context.config.clone());
-        match self.0.follow(ui, context, Some(id), &capture.request) {
-            Some(true) => {
-                let provider = config.input(capture).provider;
-                self.0.show_full(ui, context, provider, |_| {});
-            }
-            Some(false) => {
-                widgets::empty_state(ui, icon::SEND, t!("attempt-none"), t!("attempt-none-hint"));
-                ui.vertical_centered(|ui| {
-                    if widgets::link(ui, t!("attempt-none-action")).clicked() {
-                        context.emit(Action::Edit(id));
-                    }
-                });
-            }
-            None => {}
-        }
     }
 }

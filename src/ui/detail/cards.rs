@@ -1,17 +1,22 @@
 //! The three verdicts, each with its reason.
 
-use egui::{Rect, Shape, StrokeKind, Ui, UiBuilder, vec2};
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Rect, StrokeKind, TextWrapMode, Ui, UiBuilder, vec2};
 
 use super::Tab;
 use crate::engine::{Explanation, Remark, Statement};
-use crate::model::{SignatureVerdict, Summary};
+use crate::model::{CaptureId, SignatureVerdict, Summary};
 use crate::t;
 use crate::ui::commands::Command;
-use crate::ui::context::AppContext;
+use crate::ui::context::{Action, AppContext};
 use crate::ui::theme::{CARD_RADIUS, GAP, Tone, font, icon, palette};
 use crate::ui::{verdict, widgets};
 
-const PADDING: egui::Vec2 = vec2(11.0, 9.0);
+const PADDING: egui::Vec2 = vec2(10.0, 8.0);
+const HEADING_HEIGHT: f32 = 20.0;
+const LINE_HEIGHT: f32 = 16.0;
+/// In a lower window the cards give a line to the body.
+const ROOMY_HEIGHT: f32 = 720.0;
 
 struct Card {
     tone: Tone,
@@ -27,6 +32,7 @@ struct Card {
 enum Goal {
     Tab(Tab),
     FirstDelivery,
+    Capture(CaptureId),
 }
 
 /// `cause` is what the diagnosis has found. It gives the tab that a link leads to.
@@ -37,40 +43,41 @@ pub fn show(
     explanation: &Explanation,
     cause: Option<String>,
 ) -> Option<Tab> {
-    if let Some(Statement { heading, reason }) = &explanation.refusal {
-        widgets::notice(ui, Tone::Bad, heading.clone(), |ui| ui.label(reason));
-    }
-    let verdicts = explanation.verdicts.as_ref()?;
-    let cards = [
-        signature(row, &verdicts.signature, &explanation.remarks, cause),
-        timestamp(row, &verdicts.timestamp),
-        duplicate(row, &verdicts.duplicate),
-    ];
-    let area = ui.available_rect_before_wrap();
-    let width = ((area.width() - 2.0 * GAP) / 3.0).floor();
-    let (mut bottom, mut goal, mut grounds) = (area.top(), None, Vec::new());
-    for (card, place) in cards.iter().zip([0.0, 1.0, 2.0]) {
-        let rect =
-            Rect::from_min_size(area.min + vec2(place * (width + GAP), 0.0), vec2(width, 400.0));
-        grounds.push((ui.painter().add(Shape::Noop), rect, card.tone));
-        let inside = &mut ui.new_child(UiBuilder::new().max_rect(rect.shrink2(PADDING)));
-        goal = goal.or(card.show(inside));
-        bottom = bottom.max(inside.min_rect().bottom() + PADDING.y);
-    }
-    // Painted last, since all three are as high as the highest.
-    for (ground, rect, tone) in grounds {
-        let outline = if matches!(tone, Tone::Bad | Tone::Warning) { tone } else { Tone::Plain };
-        let (rect, fill) = (rect.with_max_y(bottom), palette(ui).panel);
-        let stroke = (1.0, outline.outline(ui));
-        ui.painter().set(
-            ground,
-            egui::epaint::RectShape::new(rect, CARD_RADIUS, fill, stroke, StrokeKind::Inside),
+    let cards = match (&explanation.verdicts, &explanation.refusal) {
+        (Some(verdicts), _) => vec![
+            signature(row, &verdicts.signature, &explanation.remarks, cause),
+            timestamp(row, &verdicts.timestamp),
+            duplicate(row, &verdicts.duplicate, explanation.reissue),
+        ],
+        (None, refusal) => {
+            Vec::from_iter(refusal.iter().map(|refusal| Card::new(Tone::Bad, icon::ERROR, refusal)))
+        }
+    };
+    // The height depends on no capture, so that the tabs stay under the pointer.
+    let lines = if ui.ctx().content_rect().height() < ROOMY_HEIGHT { 2 } else { 3 };
+    let height = 2.0 * PADDING.y + HEADING_HEIGHT + lines as f32 * LINE_HEIGHT;
+    let (_, area) = ui.allocate_space(vec2(ui.available_width(), height));
+    let step = (area.width() + GAP) / cards.len() as f32;
+    let mut goal = None;
+    for (place, card) in cards.iter().enumerate() {
+        let corner = area.min + vec2((place as f32 * step).round(), 0.0);
+        let rect = Rect::from_min_size(corner, vec2((step - GAP).floor(), height));
+        let outline =
+            if matches!(card.tone, Tone::Bad | Tone::Warning) { card.tone } else { Tone::Plain };
+        ui.painter().rect(
+            rect,
+            CARD_RADIUS,
+            palette(ui).panel,
+            (1.0, outline.outline(ui)),
+            StrokeKind::Inside,
         );
+        let inside = &mut ui.new_child(UiBuilder::new().max_rect(rect.shrink2(PADDING)));
+        goal = goal.or(card.show(inside, lines));
     }
-    ui.advance_cursor_after_rect(area.with_max_y(bottom));
     match goal? {
         Goal::Tab(tab) => return Some(tab),
         Goal::FirstDelivery => context.run(Command::FirstDelivery),
+        Goal::Capture(id) => context.emit(Action::Select(id)),
     }
     None
 }
@@ -78,6 +85,7 @@ pub fn show(
 impl Card {
     fn new(tone: Tone, icon: &'static str, statement: &Statement) -> Self {
         let Statement { heading, reason } = statement.clone();
+        let tone = if tone == Tone::Good { Tone::Plain } else { tone };
         Self { tone, icon, heading, reason, caveat: None, link: None }
     }
 
@@ -85,14 +93,22 @@ impl Card {
         Self { link: Some((text, goal)), ..self }
     }
 
-    fn show(&self, ui: &mut Ui) -> Option<Goal> {
-        ui.spacing_mut().item_spacing.y = 3.0;
+    /// What does not fit in `lines` is cut, and shown whole under the pointer.
+    fn show(&self, ui: &mut Ui, lines: usize) -> Option<Goal> {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
         widgets::status(ui, self.tone, self.icon, &self.heading);
-        ui.style_mut().override_font_id = Some(font::note());
-        ui.weak(&self.reason);
-        if let Some(caveat) = &self.caveat {
-            ui.colored_label(Tone::Warning.color(ui), caveat);
+        let mut job = LayoutJob::default();
+        let caveat = self.caveat.iter().map(|caveat| (format!("{caveat} "), Tone::Warning));
+        for (text, tone) in caveat.chain([(self.reason.clone(), Tone::Quiet)]) {
+            let format = TextFormat::simple(font::note(), tone.color(ui));
+            job.append(&text, 0.0, TextFormat { line_height: Some(LINE_HEIGHT), ..format });
         }
+        job.wrap.max_width = ui.available_width();
+        job.wrap.max_rows = lines - usize::from(self.link.is_some());
+        let reason = ui.painter().layout_job(job);
+        ui.label(reason);
+        ui.style_mut().override_font_id = Some(font::note());
         let (text, goal) = self.link.as_ref()?;
         widgets::link(ui, text).clicked().then_some(*goal)
     }
@@ -125,16 +141,21 @@ fn timestamp(row: &Summary, statement: &Statement) -> Card {
     card
 }
 
-fn duplicate(row: &Summary, statement: &Statement) -> Card {
+fn duplicate(row: &Summary, statement: &Statement, reissue: Option<CaptureId>) -> Card {
+    if let Some(later) = reissue {
+        return Card::new(Tone::Warning, icon::WARNING, statement)
+            .linking(t!("card-go-to-first", first = later.to_string()), Goal::Capture(later));
+    }
     if let Some(look) = verdict::repeat(row) {
         let first = row.repeat_of().unwrap_or_default().to_string();
         return Card::new(look.tone, look.icon, statement)
             .linking(t!("card-go-to-first", first = first), Goal::FirstDelivery);
     }
     let icon = if row.names_an_event() { icon::CHECK } else { icon::MINUS };
-    let card = Card::new(Tone::Quiet, icon, statement);
+    let card =
+        Card::new(if row.names_an_event() { Tone::Plain } else { Tone::Quiet }, icon, statement);
     if row.repeats > 0 {
-        return card.linking(t!("card-see-deliveries"), Goal::Tab(Tab::Timeline));
+        return card.linking(t!("card-see-deliveries"), Goal::Tab(Tab::Deliveries));
     }
     card
 }

@@ -4,6 +4,7 @@ use bytes::Bytes;
 use jiff::Timestamp;
 
 use super::headers::{HeaderRow, MOST_ROWS};
+use crate::body::{charset, form};
 use crate::engine::{Explanation, Inspection};
 use crate::model::{Capture, Marks, Request, SignatureVerdict, Summary};
 use crate::provider::Span;
@@ -15,8 +16,10 @@ use crate::{signing, t};
 pub struct Evidence {
     pub explanation: Explanation,
     pub decrypted: Option<Result<Bytes, String>>,
-    /// The request line, then the headers.
-    pub head: Vec<HeaderRow>,
+    pub query: Vec<HeaderRow>,
+    pub headers: Vec<HeaderRow>,
+    /// Whether the scheme has a digest that other code could compute too.
+    pub has_digest: bool,
     pub body_marks: Vec<Mark>,
 }
 
@@ -25,18 +28,21 @@ impl Evidence {
         let request = &capture.request;
         let headers = request.headers().take(MOST_ROWS);
         let headers = headers.map(|header| HeaderRow::new(header.name, header.value));
-        let line = HeaderRow::new(request.method(), request.target().as_bytes());
         let mut evidence = Self {
             explanation: inspection.explain(),
             decrypted: inspection.decrypted().map(|plain| plain.map(Bytes::from)),
-            head: [line].into_iter().chain(headers).collect(),
+            query: query_rows(request),
+            headers: headers.collect(),
+            has_digest: false,
             body_marks: Vec::new(),
         };
         // It holds a copy of the body, and is needed only here.
         if let Some(found) = evidence.explanation.evidence.take() {
+            evidence.has_digest = found.computed.is_some();
             let is_id_repeated = evidence.explanation.is_id_repeated;
             for (span, look) in remarks(&capture.summary, &found, is_id_repeated) {
-                evidence.highlight(request, span, look);
+                let tone = if look.loud { look.tone } else { Tone::Quiet };
+                evidence.highlight(request, span, Look { tone, ..look });
             }
         }
         evidence
@@ -46,22 +52,43 @@ impl Evidence {
         match span {
             Span::Head(span) => {
                 let holds = |&position: &usize| request.value_span(position).contains(&span.start);
-                let row = match (0..self.head.len() - 1).find(holds) {
-                    Some(position) => position + 1,
-                    None if span.end <= request.method().len() + 1 + request.target().len() => 0,
-                    None => return,
+                let query = request.query().unwrap_or_default();
+                let query_start = request.method().len() + 1 + request.target().len() - query.len();
+                let is_at = |field: form::Field| {
+                    (field.span.start..=field.span.end)
+                        .contains(&span.start.wrapping_sub(query_start))
                 };
-                self.head[row].remark(look);
+                let row = match (0..self.headers.len()).find(holds) {
+                    Some(position) => self.headers.get_mut(position),
+                    None => form::fields(query.as_bytes())
+                        .position(is_at)
+                        .and_then(|position| self.query.get_mut(position)),
+                };
+                if let Some(row) = row {
+                    row.remark(look);
+                }
             }
             Span::Body(span) => {
                 let overlaps =
                     |mark: &Mark| mark.span.start < span.end && span.start < mark.span.end;
                 if !self.body_marks.iter().any(overlaps) {
-                    self.body_marks.push(Mark { span: span.clone(), tone: look.tone });
+                    let tone = if look.loud { look.tone } else { Tone::Plain };
+                    self.body_marks.push(Mark { span: span.clone(), tone });
                 }
             }
         }
     }
+}
+
+fn query_rows(request: &Request) -> Vec<HeaderRow> {
+    let query = request.query().unwrap_or_default().as_bytes();
+    let charset = charset::declared(b"", query);
+    let rows = form::fields(query).take(MOST_ROWS).map(|field| {
+        let text = charset.map(|charset| charset.decode_without_bom_handling(&field.value).0);
+        let value = text.as_ref().map_or(&field.value[..], |text| text.as_bytes());
+        HeaderRow::of_query(&String::from_utf8_lossy(&field.name), value)
+    });
+    rows.collect()
 }
 
 /// What to say at the signature, the timestamp and the id.

@@ -6,6 +6,8 @@ pub mod headers;
 mod heading;
 mod note;
 mod quick_fix;
+mod request;
+mod standing;
 mod tabs;
 
 use std::sync::Arc;
@@ -17,7 +19,7 @@ use self::note::Note;
 use self::quick_fix::QuickFixes;
 pub use self::tabs::Tab;
 use self::tabs::Tabs;
-use crate::engine::{Engine, HistoryResult, Inspection, StoreError};
+use crate::engine::{Engine, HistoryResult, Inspection, StoreError, later_reissue};
 use crate::model::{Capture, CaptureId};
 use crate::t;
 use crate::ui::commands::{self, Command, CommandState};
@@ -26,7 +28,7 @@ use crate::ui::job::Job;
 use crate::ui::theme::icon;
 use crate::ui::widgets;
 
-const LEAST_TAB_HEIGHT: f32 = 340.0;
+const LEAST_TAB_HEIGHT: f32 = 280.0;
 
 /// A capture, and the state of the controls that show it.
 struct Shown {
@@ -59,7 +61,7 @@ impl Detail {
     pub fn open_find(&mut self) {
         if let Some(shown) = &mut self.shown {
             self.tab = Tab::Request;
-            shown.tabs.open_find();
+            shown.tabs.request.open_find();
         }
     }
 
@@ -96,7 +98,11 @@ impl Detail {
         let wanted = (id, context.history_revision, context.config_revision);
         if self.asked != Some(wanted) && !self.loading.is_running() {
             let same_config = self.asked.replace(wanted).is_some_and(|old| old.2 == wanted.2);
-            let known = if same_config { self.capture().cloned() } else { None };
+            let known = self
+                .shown
+                .as_ref()
+                .filter(|_| same_config)
+                .map(|shown| (shown.capture.clone(), shown.evidence.explanation.reissue));
             let engine = context.engine.clone();
             self.loading.refresh(ctx, move |_| load(&engine, id, known));
         }
@@ -106,16 +112,17 @@ impl Detail {
     fn adopt(&mut self, ctx: &Context, capture: Arc<Capture>, evidence: Evidence) {
         match &mut self.shown {
             Some(shown) if shown.capture.summary.id == capture.summary.id => {
-                shown.tabs.refresh(&capture, &evidence);
+                shown.tabs.request.refresh(&evidence);
                 shown.capture = capture;
                 shown.evidence = evidence;
             }
             _ => {
+                let mut tabs = Tabs::new(&capture, &evidence);
                 if let Some(left) = &mut self.shown {
                     left.note.save(ctx);
+                    tabs.request.shows_all = left.tabs.request.shows_all;
                 }
-                let (tabs, note, quick_fix) =
-                    (Tabs::new(&capture, &evidence), Note::default(), QuickFixes::default());
+                let (note, quick_fix) = Default::default();
                 self.shown = Some(Shown { capture, evidence, tabs, note, quick_fix });
             }
         }
@@ -140,26 +147,39 @@ impl Detail {
         };
         ui.push_id(capture.summary.id, |ui| {
             heading::show(ui, context, now, &capture.summary, has_draft);
-            let cause = tabs.cause(ui.ctx(), context, capture);
+            let cause = tabs.signature.headline(ui.ctx(), context, capture);
             if let Some(tab) =
                 cards::show(ui, context, &capture.summary, &evidence.explanation, cause)
             {
                 self.tab = tab;
             }
+            tabs.deliveries.follow(ui.ctx(), context, capture);
+            tabs.bar(ui, &mut self.tab, capture);
+            // What only some captures have comes after the tabs, which so never move.
             quick_fix.show(ui, context, capture, &evidence.explanation);
             note.show(ui, &capture.summary);
+            let story = tabs.deliveries.story().filter(|_| self.tab != Tab::Deliveries);
+            if story.is_some_and(|story| standing::show(ui, story)) {
+                self.tab = Tab::Deliveries;
+            }
             widgets::rest(ui, LEAST_TAB_HEIGHT, |ui| {
-                tabs.show(ui, context, &mut self.tab, capture, evidence)
+                tabs.show(ui, context, self.tab, capture, evidence)
             });
         });
     }
 }
 
-/// `None` if the `known` capture is this one and has not changed: its body may be large.
-fn load(engine: &Engine, id: CaptureId, known: Option<Arc<Capture>>) -> HistoryResult<Loaded> {
+/// `None` if the `known` capture, with its later reissue, is this one and has not changed: its body
+/// may be large.
+fn load(
+    engine: &Engine,
+    id: CaptureId,
+    known: Option<(Arc<Capture>, Option<CaptureId>)>,
+) -> HistoryResult<Loaded> {
     let history = engine.history();
-    if let Some(known) = known
+    if let Some((known, reissue)) = known
         && history.summaries(&[id])?.first() == Some(&known.summary)
+        && later_reissue(history, &known.summary)? == reissue
     {
         return Ok(None);
     }

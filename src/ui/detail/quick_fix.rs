@@ -1,11 +1,11 @@
-//! Under the verdicts: the explanation's remarks, each with the control that acts on it.
+//! Under the tabs: the explanation's remarks, each with the control that acts on it.
 
 use std::sync::Arc;
 
 use egui::Ui;
 
 use crate::engine::{Explanation, FixedEndpoint, ProviderOffer, Remark};
-use crate::model::{Capture, Delivery, SignatureVerdict};
+use crate::model::{Capture, SignatureVerdict};
 use crate::t;
 use crate::ui::commands::Command;
 use crate::ui::context::{Action, AppContext};
@@ -33,6 +33,9 @@ impl QuickFixes {
         }
         let (row, remarks) = (&capture.summary, &explanation.remarks);
         let is_unchecked = row.state.signature == SignatureVerdict::Unchecked;
+        if let (Some(refusal), Some(_)) = (&explanation.refusal, &explanation.verdicts) {
+            widgets::notice(ui, Tone::Bad, refusal.heading.clone(), |ui| ui.label(&refusal.reason));
+        }
         if let Some(offer) = explanation.provider_offer() {
             self.offer_provider(ui, context, capture, offer);
         } else if let Some(provider) = &explanation.provider {
@@ -105,24 +108,18 @@ impl QuickFixes {
     }
 }
 
-/// `None` for a remark that a card, a control or the Signature tab already shows.
+/// `None` for a remark that a card, a control or a tab already shows.
 fn line_look(remark: &Remark) -> Option<(Tone, &'static str)> {
     match remark {
         Remark::NoProvider { .. }
         | Remark::NoSecret
         | Remark::Obstacle(_)
         | Remark::PartlySigned(_)
-        | Remark::OtherProvider(_) => None,
+        | Remark::OtherProvider(_)
+        | Remark::Delivery(_)
+        | Remark::NextStep { .. } => None,
         Remark::ValidEarlier => Some((Tone::Quiet, icon::KEY)),
         Remark::Inexact | Remark::Doubtful => Some((Tone::Warning, icon::WARNING)),
-        Remark::Delivery(Delivery::Delivered) => Some((Tone::Good, icon::CHECK)),
-        Remark::Delivery(Delivery::Forwarding | Delivery::Dismissed) => {
-            Some((Tone::Quiet, icon::PLUG))
-        }
-        Remark::Delivery(Delivery::Failed | Delivery::Missed | Delivery::Held) => {
-            Some((Tone::Warning, icon::PLUG))
-        }
-        Remark::NextStep { .. } => Some((Tone::Warning, icon::CLOCK)),
     }
 }
 

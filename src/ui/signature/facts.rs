@@ -102,7 +102,7 @@ fn rows(Signed { evidence, method, key, .. }: &Signed) -> Vec<(String, Tone, Str
     rows.extend(received.iter().take(SHOWN_SIGNATURES).map(|one| {
         (t!("signature-received"), Tone::Plain, one_line(one.text.as_bytes(), SHOWN_LETTERS))
     }));
-    let tone = if evidence.verdict == SignatureVerdict::Valid { Tone::Good } else { Tone::Bad };
+    let tone = if evidence.verdict == SignatureVerdict::Valid { Tone::Plain } else { Tone::Bad };
     rows.extend(evidence.computed.clone().map(|digest| (t!("signature-computed"), tone, digest)));
     rows
 }

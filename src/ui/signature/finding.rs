@@ -81,7 +81,8 @@ impl Finding {
 /// It opens at the first difference.
 fn side(name: String, text: &Bytes, spans: Vec<Range<usize>>, tone: Tone) -> BodyView {
     let first = spans.first().map_or(0, |span| span.start.min(text.len().saturating_sub(1)));
-    let mut view = BodyView::new(text.clone(), false).named(name).bare(DIFFERENCE_ROWS);
+    let mut view =
+        BodyView::new(text.clone(), false).named(name).uncoloured().bare(DIFFERENCE_ROWS);
     view.set_marks(marks(spans, tone));
     view.reveal(first);
     view

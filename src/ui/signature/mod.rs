@@ -1,5 +1,6 @@
 //! The Signature tab: why a signature fails, what was signed, and what the user's code did.
 
+mod digest;
 mod facts;
 mod finding;
 
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use egui::{Context, ScrollArea, Ui};
 use tokio_util::sync::CancellationToken;
 
+pub use self::digest::DigestBox;
 use self::facts::Facts;
 use self::finding::Finding;
 use crate::diagnosis::Effort;
@@ -18,7 +20,7 @@ use crate::ui::context::AppContext;
 use crate::ui::dialogs::Change;
 use crate::ui::job::Job;
 use crate::ui::theme::{GAP, Tone, icon};
-use crate::ui::widgets::{self, Field};
+use crate::ui::widgets;
 
 /// What the tab's answers depend on beside the request, which never changes.
 type Basis = (State, Option<String>, u64);
@@ -71,9 +73,7 @@ impl<K: PartialEq, T: Default + Send + 'static> Answer<K, T> {
 pub struct SignatureTab {
     facts: Answer<Basis, Option<Facts>>,
     causes: Answer<Basis, Vec<Finding>>,
-    /// What the user's own code computed.
-    digest: String,
-    their_causes: Answer<(Basis, String), Vec<Finding>>,
+    digest: DigestBox,
     change: Change,
 }
 
@@ -127,7 +127,7 @@ impl SignatureTab {
             self.change.show_error(ui);
             facts.show(ui);
             if facts.has_digest {
-                own_digest(ui, &mut self.digest, &mut self.their_causes, asked);
+                self.digest.show(ui, asked.1, capture);
             }
         });
         if let Some(quick_fix) = quick_fix {
@@ -154,41 +154,6 @@ fn request_causes<'a>(
         }
         causes.into_iter().chain(inspection.time_cause()).map(Finding::new).collect()
     })
-}
-
-fn own_digest(
-    ui: &mut Ui,
-    digest: &mut String,
-    answer: &mut Answer<(Basis, String), Vec<Finding>>,
-    asked: (&Context, &AppContext, &Arc<Capture>),
-) {
-    widgets::card(ui, Tone::Plain, |ui| {
-        widgets::strong(ui, t!("signature-own-code"));
-        widgets::quiet(ui, t!("signature-own-code-hint"));
-        Field::new(t!("signature-own-digest"), digest)
-            .hint(t!("signature-own-digest-hint"))
-            .mono()
-            .show(ui);
-    });
-    let pasted = digest.trim().to_owned();
-    if pasted.is_empty() {
-        *answer = Answer::default();
-        return;
-    }
-    let question = (basis(asked.1, asked.2), pasted.clone());
-    let was_waiting = answer.value.is_none();
-    let work = move |inspection: &Inspection, cancel: &CancellationToken| {
-        inspection
-            .digest_causes(&pasted, Effort::Full, cancel)
-            .into_iter()
-            .map(Finding::new)
-            .collect()
-    };
-    let Some(findings) = answer.get(asked, question, work) else { return searching(ui) };
-    let shown = ui.vertical(|ui| findings.iter_mut().for_each(|one| _ = one.show(ui, None)));
-    if was_waiting {
-        shown.response.scroll_to_me(None);
-    }
 }
 
 fn searching(ui: &mut Ui) {

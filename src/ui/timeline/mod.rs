@@ -112,7 +112,7 @@ fn heading(ui: &mut Ui, title: String, id: &str) {
 }
 
 fn reply_tone(delivery: &TimelineEntry) -> Tone {
-    delivery.delivered.map_or(Tone::Quiet, |accepted| if accepted { Tone::Good } else { Tone::Bad })
+    if delivery.delivered == Some(false) { Tone::Bad } else { Tone::Quiet }
 }
 
 /// The verdicts that stand out in the list stand out here too.
@@ -170,7 +170,7 @@ fn event_stop(row: &Summary) -> Stop {
     } else if row.state.duplicate.is_some() {
         Tone::Repeat
     } else {
-        Tone::Link
+        Tone::Quiet
     };
     let badges = late.into_iter().chain(badges(row)).collect();
     Stop {

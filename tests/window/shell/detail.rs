@@ -1,11 +1,14 @@
 //! The verdict cards and what the pane offers beside them.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 use hookloupe::model::{CaptureId, Forward, Marks, SignatureVerdict};
 
-use crate::bench::{Bench, Inspect};
-use crate::harness::Drive;
-use crate::support::{OTHER_SECRET, SECRET, closed_url, post, snapex};
+use crate::bench::{ANY_PORT, Bench, Inspect};
+use crate::harness::{Drive, builder};
+use crate::support::{Answer, App, OTHER_SECRET, SECRET, closed_url, post, snapex};
 
 #[test]
 fn each_verdict_has_its_card() {
@@ -154,4 +157,183 @@ fn about_opens_the_log() {
             matches!(command, egui::OutputCommand::OpenUrl(open) if open.url.ends_with("/log.txt"))
         })
     });
+}
+
+/// It answers 500 this many times, and then 200.
+fn failing(times: usize) -> App {
+    let count = AtomicUsize::new(0);
+    App::new(move |_| match count.fetch_add(1, Ordering::SeqCst) {
+        before if before < times => Answer::Text(500, "no database".into()),
+        _ => Answer::Text(200, "thanks".into()),
+    })
+}
+
+#[test]
+fn the_deliveries_tab_tells_the_forward_the_retry_and_the_resend_in_order() {
+    let (app, bench) = (failing(2), Bench::for_snapex());
+    bench.add_target("Shop", &app.url, None);
+    bench.forward_to("Shop");
+    bench.capture([snapex::event("evt_1"), snapex::event("evt_1")]);
+    let mut window = bench.window();
+    window.select(1);
+    window.click("Deliveries (2)");
+    window.wait_for("The event is still owed to it.");
+    window.wait_for("no database");
+
+    window.click("Resend to Shop");
+    window.wait_for("Delivered: your app accepted the resend a3.");
+    window.wait_for("thanks");
+    window.find("Deliveries (3)");
+    assert!(!window.sees("retries in about") && !window.sees("refused a valid event"));
+    let rows = ["Capture #1", "Attempt a1", "Capture #2", "Attempt a2", "Attempt a3"];
+    assert!(rows.map(|row| window.find(row).rect().top()).is_sorted());
+
+    window.click("Capture #1");
+    window.wait_for("The sender was answered 500");
+    window.click("Open #2");
+    window.wait_for("#2 · ");
+    window.wait_for("Delivered: your app accepted the resend a3.");
+    window.click("Compare with another row");
+    window.click("Compare with a3");
+    window.click("Reply (3)");
+    window.wait_for("+ 200");
+}
+
+#[test]
+fn a_forgery_that_the_app_accepts_does_not_deliver_the_real_event() {
+    let (app, bench) = (failing(1), Bench::for_snapex());
+    bench.forward_to(&app.url);
+    bench.capture([snapex::event("evt_1"), snapex::forged("evt_1")]);
+    let mut window = bench.window();
+    window.select(1);
+    window.press(Modifiers::COMMAND, Key::Num4);
+    window.wait_for("The event is still owed to it.");
+    assert!(window.sees("retries in about") && !window.sees("Delivered:"));
+}
+
+#[test]
+fn a_retry_is_not_foretold_once_it_has_come_or_is_overdue() {
+    let bench = Bench::for_snapex();
+    bench.change_default(|endpoint| endpoint.reply.fail_first = 1);
+    let mut window = bench.window();
+    window.receive(&snapex::event("evt_1"));
+    window.select(1);
+    window.wait_for("SnapEX retries in about 10 s");
+    window.receive(&snapex::event("evt_1"));
+    window.select(2);
+    window.select(1);
+    window.find("Deliveries (2)");
+    assert!(!window.sees("retries in about"));
+
+    let then = jiff::Timestamp::now() - jiff::SignedDuration::from_mins(3);
+    let old = snapex::signed("/hook", "evt_2", &snapex::body("evt_2"), SECRET, then.as_second());
+    let (request, config) =
+        (hookloupe::model::Request::from_bytes(old.head, old.body), bench.engine.config());
+    let reading =
+        config.input_at(config.default_endpoint(), &request, None, Some(then)).read(&request);
+    let mut capture = hookloupe::store::NewCapture::new(request, then, reading, Marks::empty());
+    capture.reply = Some(hookloupe::model::Reply::empty(500));
+
+    bench.store().add(capture).wait().unwrap();
+    window.select(3);
+    window.wait_for("SnapEX was due to retry after 10 s, and no retry has come.");
+    assert!(!window.sees("retries in about"));
+}
+
+#[test]
+fn a_refused_valid_event_offers_the_digest_box_for_what_the_app_was_sent() {
+    let (app, bench) = (App::new(|_| Answer::Status(401)), Bench::for_snapex());
+    bench.add_target("Shop", &app.url, Some(OTHER_SECRET));
+    bench.forward_to("Shop");
+    bench.capture([snapex::signed(
+        "/hook",
+        "evt_1",
+        &snapex::body("evt_1"),
+        SECRET,
+        snapex::now() - 90,
+    )]);
+    let mut window = bench.window();
+    window.select(1);
+    window.wait_for("Your app refused a valid event");
+    window.click("See why");
+    window.wait_for("computed for a1");
+    // A resend has a new time, and the target's secret.
+    window.click("Resend to Shop");
+    window.wait_for("computed for a2");
+    let time = app.received()[1].header("webhook-timestamp").unwrap();
+    window.fill("Your code's digest", &snapex::digest(OTHER_SECRET, &time, b""));
+    window.wait_for("Your code hashes an empty body");
+    assert!(!window.sees("secret of"));
+}
+
+#[test]
+fn the_tabs_stay_in_place_from_row_to_row() {
+    let bench = Bench::for_snapex();
+    bench.forward_to(&closed_url());
+    let long = format!("/{}?a=1", "long/".repeat(40));
+    let junk = crate::support::Message { head: b"\x01 junk\r\n\r\n".into(), body: vec![] };
+    bench.capture([
+        snapex::live("evt_1"),
+        snapex::live("evt_1"),
+        snapex::forged("evt_2"),
+        post(&long, &[], "{}"),
+        junk,
+    ]);
+    bench.engine.history().set_note(CaptureId(2), "A note").unwrap();
+    for size in [[1440.0, 860.0], [1000.0, 640.0]] {
+        let mut window = bench.window_from(builder().with_size(size), ANY_PORT);
+        let places = [1, 2, 3, 4, 5].map(|id| {
+            window.select(id);
+            window.settle();
+            window.get_by_role_and_label(egui::Role::Tab, "Timeline").rect()
+        });
+        assert_eq!(places, [places[0]; 5]);
+    }
+}
+
+#[test]
+fn a_small_window_keeps_the_signatures_headers_and_ten_lines_of_body_in_view() {
+    let (bench, mut request) = (Bench::for_snapex(), snapex::event("evt_1"));
+    let proxied: String = (0..15).map(|hop| format!("\r\nX-Hop-{hop}: 1")).collect();
+    request.head =
+        String::from_utf8(request.head).unwrap().replacen("\r\n", &(proxied + "\r\n"), 1).into();
+    bench.capture([request]);
+    let mut window = bench.window_from(builder().with_size([1000.0, 640.0]), ANY_PORT);
+    window.select(1);
+    let body = window.find("Body text").rect();
+    assert!(body.height() >= 190.0 && body.bottom() < 640.0, "{body}");
+    for name in ["Webhook-Id", "Webhook-Timestamp", "Webhook-Signature"] {
+        assert!(window.find(name).rect().bottom() < body.top());
+    }
+    assert!(!window.sees("X-Hop-14"));
+    window.get_by_label_contains("Show all ").click();
+    window.wait_for("X-Hop-14");
+}
+
+#[test]
+fn the_resend_button_has_a_menu_of_the_other_ways() {
+    let (app, bench) = (App::accepting(), Bench::for_snapex());
+    bench.forward_to(&app.url);
+    bench.capture([snapex::event("evt_1")]);
+    let mut window = bench.window();
+    window.select(1);
+    window.click("Other ways to resend");
+    window.wait_for("Copy as cURL");
+    assert_eq!(app.received().len(), 1);
+}
+
+#[test]
+fn the_first_events_card_says_when_it_is_reissued() {
+    let bench = Bench::for_snapex();
+    bench.capture([snapex::event("evt_1")]);
+    let mut window = bench.window();
+    window.select(1);
+    window.wait_for("First delivery");
+    let again = snapex::body("evt_2").replace("inv-evt_2", "inv-evt_1");
+    window.receive(&snapex::signed("/hook", "evt_2", &again, SECRET, snapex::now()));
+    window.row(2);
+    window.select(1);
+    window.wait_for("It came again as #2, under a new event id");
+    window.click("Go to #2");
+    window.wait_for("Reissue of #1");
 }

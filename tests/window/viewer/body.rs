@@ -115,3 +115,52 @@ fn saving_writes_the_exact_bytes_and_asks_before_replacing() {
     window.wait_for("Saved 5 B");
     assert_eq!(std::fs::read(file.path()).unwrap(), b"\xff\x00a\r\n");
 }
+
+#[test]
+fn pretty_wraps_between_words_and_leaves_line_ends_to_raw() {
+    let mut window = view("подпись неверна ".repeat(40) + "\r\nthe end\r\n");
+    window.find("the end");
+    let rows: Vec<_> =
+        window.query_all_by_label_contains("подпись").map(|row| row.value().unwrap()).collect();
+    let is_whole = |word| ["подпись", "неверна", "·"].contains(&word);
+    assert!(
+        rows.len() > 1
+            && rows.iter().all(|row| row.trim_end_matches('·').split_whitespace().all(is_whole)),
+        "{rows:?}"
+    );
+    window.click("Raw");
+    window.find("the end‹CR›¶");
+}
+
+#[test]
+fn fold_arrows_show_without_the_pointer() {
+    let mut window = view(BODY);
+    window.settle();
+    let arrows = texts(&window).into_iter().filter(|(text, _)| text == "\u{e136}");
+    assert_eq!(arrows.count(), 2);
+}
+
+#[test]
+fn line_ends_are_quiet_where_find_is_yellow() {
+    let mut window = view(BODY);
+    window.click("Raw");
+    let colours = texts(&window).into_iter().filter(|(text, _)| text.contains("‹CR›"));
+    assert_eq!(
+        Vec::from_iter(colours.map(|(_, colour)| colour)),
+        [window.ctx.global_style().visuals.weak_text_color()]
+    );
+}
+
+/// Each run of text that was painted, with its colour.
+pub fn texts<S>(window: &Harness<S>) -> Vec<(String, egui::Color32)> {
+    let galleys = window.output().shapes.iter().filter_map(|clipped| match &clipped.shape {
+        egui::Shape::Text(text) => Some(&text.galley.job),
+        _ => None,
+    });
+    let runs = galleys.flat_map(|job| {
+        job.sections.iter().map(|run| {
+            (job.text[run.byte_range.start.0..run.byte_range.end.0].to_owned(), run.format.color)
+        })
+    });
+    runs.collect()
+}

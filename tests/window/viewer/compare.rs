@@ -44,3 +44,17 @@ fn either_side_takes_any_name_and_a_wrong_one_is_explained() {
         window.wait_for(shown);
     }
 }
+
+#[test]
+fn each_side_has_one_colour_in_the_legend_the_fields_and_the_bodies() {
+    let bench = Bench::default();
+    bench.capture([r#"{"a":"xx"}"#, r#"{"a":"yy"}"#].map(|body| post("/", &[], body)));
+    let mut window = bench.dialog(CompareDialog::captures(CaptureId(1), CaptureId(2)));
+    window.wait_for("Difference 1 of 1");
+    window.rest();
+    let texts = super::body::texts(&window);
+    let colour = |wanted: &str| texts.iter().find(|(text, _)| text == wanted).unwrap().1;
+    assert_eq!([colour("− \"xx\""), colour("xx")], [colour("−"); 2]);
+    assert_eq!([colour("+ \"yy\""), colour("yy")], [colour("+"); 2]);
+    assert_ne!(colour("−"), colour("+"));
+}
