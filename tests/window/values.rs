@@ -77,7 +77,7 @@ fn only_what_can_work_is_offered() {
     };
     assert_eq!(offers(body(BODY, false), r#""data": {"#), [true, false, true]);
     assert_eq!(offers(body(BODY, false), r#""k": 1,"#), [true, false, false]);
-    assert_eq!(offers(body(gzip(BODY.as_bytes()), false), r#""k": 2"#), [true, false, false]);
+    assert_eq!(offers(body(gzip(BODY.as_bytes()), false), r#""k": 2"#), [true, true, true]);
 
     let app = App::new(|_| Answer::Text(200, r#"{"ok":true}"#.into()));
     let bench = Bench::for_snapex();

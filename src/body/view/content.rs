@@ -77,9 +77,13 @@ impl Content {
         }
     }
 
-    /// Whether there is a pretty form that differs from the raw one.
+    /// Whether the pretty form lays out fields, where other text is only wrapped.
     pub fn has_pretty(&self) -> bool {
-        self.pretty.is_some()
+        self.pretty.as_ref().is_some_and(Source::has_fields)
+    }
+
+    pub fn offers(&self, mode: Mode) -> bool {
+        mode != Mode::Pretty || self.pretty.is_some()
     }
 
     /// Whether the bytes that came can be copied as they are.

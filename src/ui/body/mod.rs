@@ -18,7 +18,7 @@ pub use self::save::SaveBar;
 use self::search::Search;
 pub use self::text::tone_of;
 use crate::body::view::{Content, Document, Mode, Note, one_line};
-use crate::model::CaptureId;
+use crate::model::{CaptureId, Field};
 use crate::t;
 use crate::ui::context::Action;
 use crate::ui::job::Job;
@@ -131,8 +131,7 @@ impl BodyView {
 
     /// Changes to this mode, if the body has it.
     pub(crate) fn follow_mode(&mut self, mode: Mode) {
-        if self.content.as_ref().is_some_and(|content| mode != Mode::Pretty || content.has_pretty())
-        {
+        if self.content.as_ref().is_some_and(|content| content.offers(mode)) {
             self.mode = Some(mode);
         }
     }
@@ -182,7 +181,7 @@ impl BodyView {
         let head = self.head.clone();
         let work = move || {
             let content = content.unwrap_or_else(|| Arc::new(Content::new(bytes, is_form)));
-            let mode = mode.filter(|mode| *mode != Mode::Pretty || content.has_pretty());
+            let mode = mode.filter(|mode| content.offers(*mode));
             let mode = mode.unwrap_or_else(|| content.best_mode());
             let document = Document::new(content.source(mode).with_head(head), columns);
             (content, mode, document)
@@ -206,16 +205,16 @@ impl BodyView {
     }
 
     fn bar(&mut self, ui: &mut Ui) {
-        let has_pretty = self.content.as_ref().is_none_or(|content| content.has_pretty());
+        let offers = |mode| self.content.as_ref().is_none_or(|content| content.offers(mode));
         let modes = [
             (Mode::Pretty, t!("body-pretty")),
             (Mode::Raw, t!("body-raw")),
             (Mode::Hex, t!("body-hex")),
         ];
-        let modes = modes.into_iter().filter(|(mode, _)| has_pretty || *mode != Mode::Pretty);
+        let modes = Vec::from_iter(modes.into_iter().filter(|(mode, _)| offers(*mode)));
         let mut mode = self.mode.unwrap_or(Mode::Pretty);
         let field = self.pane.as_ref().and_then(|(_, pane)| pane.field());
-        let path = field.map(|field| field.path.to_string());
+        let path = field.map(|field| Field::Body(field.path.clone()).to_string());
         let left = |ui: &mut Ui| {
             let chosen = widgets::segments(ui, &mut mode, modes);
             path.iter().for_each(|path| show_path(ui, path));
@@ -294,7 +293,6 @@ impl BodyView {
         let marks = if is_unpacked { &[][..] } else { &self.marks };
         let found = self.search.as_ref().map(|search| search.found(*mode)).unwrap_or_default();
         let name = self.name.clone().unwrap_or_else(|| t!("body-name"));
-        let capture = capture.filter(|_| !is_unpacked);
         let dressing = Dressing { name, marks, found, has_colours: self.has_colours, capture };
         pane.show(&mut child(ui, rect.shrink2(vec2(1.0, PADDING))), dressing)
     }

@@ -51,7 +51,7 @@ pub struct Dressing<'a> {
     pub marks: &'a [Mark],
     pub found: Found<'a>,
     pub has_colours: bool,
-    /// The capture whose body this is, byte for byte.
+    /// The capture whose body this is.
     pub capture: Option<CaptureId>,
 }
 

@@ -3,7 +3,7 @@
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Rect, StrokeKind, TextWrapMode, Ui, UiBuilder, vec2};
 
-use super::Tab;
+use super::{Tab, is_low};
 use crate::engine::{Explanation, Remark, Statement};
 use crate::model::{CaptureId, SignatureVerdict, Summary};
 use crate::t;
@@ -15,8 +15,6 @@ use crate::ui::{verdict, widgets};
 const PADDING: egui::Vec2 = vec2(10.0, 8.0);
 const HEADING_HEIGHT: f32 = 20.0;
 const LINE_HEIGHT: f32 = 16.0;
-/// In a lower window the cards give a line to the body.
-const ROOMY_HEIGHT: f32 = 720.0;
 
 struct Card {
     tone: Tone,
@@ -54,7 +52,7 @@ pub fn show(
         }
     };
     // The height depends on no capture, so that the tabs stay under the pointer.
-    let lines = if ui.ctx().content_rect().height() < ROOMY_HEIGHT { 2 } else { 3 };
+    let lines = if is_low(ui) { 2 } else { 3 };
     let height = 2.0 * PADDING.y + HEADING_HEIGHT + lines as f32 * LINE_HEIGHT;
     let (_, area) = ui.allocate_space(vec2(ui.available_width(), height));
     let step = (area.width() + GAP) / cards.len() as f32;
@@ -106,6 +104,7 @@ impl Card {
         }
         job.wrap.max_width = ui.available_width();
         job.wrap.max_rows = lines - usize::from(self.link.is_some());
+        job.wrap.break_anywhere = job.wrap.max_rows == 1;
         let reason = ui.painter().layout_job(job);
         ui.label(reason);
         ui.style_mut().override_font_id = Some(font::note());

@@ -28,7 +28,12 @@ use crate::ui::job::Job;
 use crate::ui::theme::icon;
 use crate::ui::widgets;
 
-const LEAST_TAB_HEIGHT: f32 = 280.0;
+const LEAST_TAB_HEIGHT: f32 = 220.0;
+
+/// In a low window the cards and the banners give lines to the body.
+fn is_low(ui: &Ui) -> bool {
+    ui.ctx().content_rect().height() < 720.0
+}
 
 /// A capture, and the state of the controls that show it.
 struct Shown {

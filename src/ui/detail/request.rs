@@ -12,8 +12,10 @@ use crate::ui::context::Action;
 use crate::ui::theme::{Tone, font, icon};
 use crate::ui::widgets;
 
-/// The part of the tab that the tables take, and may take once they are shown in full.
-const BRIEF_SHARE: f32 = 0.3;
+/// The body keeps this much, and the tables get the rest, up to so many rows.
+const BODY_HEIGHT: f32 = 290.0;
+const BRIEF_ROWS: usize = 12;
+/// The part of the tab that the tables may take once they are shown in full.
 const FULL_SHARE: f32 = 0.55;
 
 pub struct RequestTab {
@@ -91,12 +93,12 @@ impl RequestTab {
     fn tables(&mut self, ui: &mut Ui, capture: &Capture, evidence: &Evidence) -> Option<Action> {
         let Evidence { query, headers, .. } = evidence;
         let (height, id) = (ui.available_height(), Some(capture.summary.id));
-        let room = (height * BRIEF_SHARE / ROW_HEIGHT) as usize;
+        let room = (((height - BODY_HEIGHT) / ROW_HEIGHT) as usize).clamp(1, BRIEF_ROWS);
         // One row more takes no more room than the link that would stand for it.
         let is_crowded = query.len() + headers.len() > room + 1;
         let is_brief = is_crowded && !self.shows_all;
-        let room = if is_brief { room } else { 2 * MOST_ROWS };
-        let in_query = headers::fitting(query, (room / 2).max(1));
+        let room = if is_brief { room } else { usize::MAX };
+        let in_query = headers::fitting(query, room / 3);
         let in_headers = headers::fitting(headers, room.saturating_sub(in_query.len()));
         (self.query.wraps, self.headers.wraps) = (is_crowded && !is_brief, is_crowded && !is_brief);
 
@@ -106,7 +108,7 @@ impl RequestTab {
                 ScrollArea::vertical().max_height(height * FULL_SHARE).min_scrolled_height(0.0);
             let tables = area.auto_shrink([false, true]).show(ui, |ui| {
                 let mut action = None;
-                if !query.is_empty() {
+                if !in_query.is_empty() {
                     widgets::caption(ui, t!("detail-query"));
                     action = self.query.show(ui, t!("detail-query-table"), (query, &in_query), id);
                     widgets::caption(ui, t!("compare-head"));

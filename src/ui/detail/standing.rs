@@ -15,7 +15,8 @@ pub fn show(ui: &mut Ui, story: &Story) -> bool {
         Some(_) => (Some(t!("story-refused")), t!("card-see-why")),
         None => (is_owed.then(|| story.standing.clone()), t!("detail-tab-deliveries")),
     };
-    if problem.is_none() && story.forecast.is_none() {
+    let forecast = story.forecast.as_ref().filter(|_| problem.is_none() || !super::is_low(ui));
+    if problem.is_none() && forecast.is_none() {
         return false;
     }
     let lines = ui.scope(|ui| {
@@ -25,7 +26,7 @@ pub fn show(ui: &mut Ui, story: &Story) -> bool {
             let sentence = |ui: &mut Ui| widgets::status(ui, Tone::Warning, icon::PLUG, problem);
             widgets::split(ui, sentence, |ui| widgets::link(ui, link).clicked()).1
         });
-        if let Some(forecast) = &story.forecast {
+        if let Some(forecast) = forecast {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
             widgets::status(ui, Tone::Quiet, icon::CLOCK, &forecast.sentence);
         }

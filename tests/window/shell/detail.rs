@@ -244,7 +244,9 @@ fn a_retry_is_not_foretold_once_it_has_come_or_is_overdue() {
 fn a_refused_valid_event_offers_the_digest_box_for_what_the_app_was_sent() {
     let (app, bench) = (App::new(|_| Answer::Status(401)), Bench::for_snapex());
     bench.add_target("Shop", &app.url, Some(OTHER_SECRET));
-    bench.forward_to("Shop");
+    bench.change_default(|endpoint| {
+        endpoint.forward = Some(Forward { to: "Shop".into(), resign: true, ..Forward::default() })
+    });
     bench.capture([snapex::signed(
         "/hook",
         "evt_1",
