@@ -295,7 +295,10 @@ fn the_tabs_stay_in_place_from_row_to_row() {
 
 #[test]
 fn a_small_window_keeps_the_signatures_headers_and_ten_lines_of_body_in_view() {
-    let (bench, mut request) = (Bench::for_snapex(), snapex::event("evt_1"));
+    let bench = Bench::for_snapex();
+    // Chinese in sight would bring the notice of a missing font, which takes room.
+    let body = snapex::body("evt_1").replace("订单", "");
+    let mut request = snapex::signed("/hook", "evt_1", &body, SECRET, snapex::now());
     let proxied: String = (0..15).map(|hop| format!("\r\nX-Hop-{hop}: 1")).collect();
     request.head =
         String::from_utf8(request.head).unwrap().replacen("\r\n", &(proxied + "\r\n"), 1).into();
