@@ -15,6 +15,7 @@ mod output;
 mod providers;
 mod questions;
 mod record;
+mod saved;
 mod send;
 mod settings;
 mod shared;
@@ -82,6 +83,10 @@ enum Command {
     Import(import::Import),
     /// Write captures as JSON Lines, HAR, cURL commands or raw HTTP
     Export(export::Export),
+    /// Save captures, with any edits, as the steps of a scenario file
+    Save(saved::Save),
+    /// Run scenario files against an app, and check its answers
+    Test(saved::Test),
     /// Test whether a handler would credit a forged or repeated payment
     Audit(audit::Audit),
     /// List the scenarios that `audit --scenario` plays, or print one
@@ -166,6 +171,8 @@ fn run(Cli { command, window, shared, debug }: Cli) -> Result<Exit> {
         Command::CatchUp(command) => command.run(&shared),
         Command::Import(command) => command.run(&shared),
         Command::Export(command) => command.run(&shared),
+        Command::Save(command) => command.run(&shared),
+        Command::Test(command) => command.run(&shared),
         Command::Audit(command) => command.run(&shared),
         Command::Scenarios(command) => command.run(&shared),
         Command::Pin(command) => command.run(&shared),

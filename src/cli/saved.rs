@@ -8,11 +8,15 @@ use clap::Args;
 
 use super::audit::{RigOptions, verdict_word};
 use super::edits::Edits;
-use super::output::{Exit, QUIET, counted, json_line, paint, progress, safe, safe_lines, stdout, warn};
+use super::output::{
+    Exit, QUIET, counted, json_line, paint, progress, safe, safe_lines, stdout, warn,
+};
 use super::questions::ask;
 use super::shared::{self, Shared, capture_id};
 use crate::audit::{Outcome, Report, junit};
-use crate::engine::{self, FileExists, SaveOptions, Selection, TestOptions, ToSave, header_changes};
+use crate::engine::{
+    self, FileExists, SaveOptions, Selection, TestOptions, ToSave, header_changes,
+};
 use crate::model::CaptureId;
 use crate::{files, t};
 
@@ -48,13 +52,21 @@ impl Save {
         })?;
         ask(&mut plan, None)?;
         let steps = engine.save(&plan, &self.output, self.force).map_err(|cause| {
-            if cause.is::<FileExists>() { anyhow!("{cause} Add --force to replace it.") } else { cause }
+            if cause.is::<FileExists>() {
+                anyhow!("{cause} Add --force to replace it.")
+            } else {
+                cause
+            }
         })?;
         let mut out = stdout();
         if shared.json {
             json_line(&mut out, &serde_json::json!({ "file": self.output, "steps": steps }))?;
         } else {
-            warn(format_args!("Saved {} to {}.", counted(steps as u64, "step"), self.output.display()));
+            warn(format_args!(
+                "Saved {} to {}.",
+                counted(steps as u64, "step"),
+                self.output.display()
+            ));
         }
         out.flush()?;
         Ok(Exit::Success)
@@ -105,7 +117,10 @@ impl Test {
             rig: self.rig.rig(),
         })?;
         for file in tests.live() {
-            warn(format_args!("warning: {}", t!("test-live", file = safe(&file.display().to_string()))));
+            warn(format_args!(
+                "warning: {}",
+                t!("test-live", file = safe(&file.display().to_string()))
+            ));
         }
         // A report that cannot be written should stop the run before it has any effect.
         self.junit.iter().try_for_each(|path| files::write_bytes(path, b""))?;
@@ -113,11 +128,16 @@ impl Test {
         let cancel = engine::interrupted()?;
         let bar = progress("Testing", tests.requests() as u64);
         let mut reports = Vec::new();
-        let ran = engine.run_tests(&tests, &cancel, |sent| bar.set_position(sent as u64), |file, report| {
-            bar.suspend(|| self.print(file, &report, shared.json))?;
-            reports.push(Report { title: file.display().to_string(), ..report });
-            Ok(())
-        });
+        let ran = engine.run_tests(
+            &tests,
+            &cancel,
+            |sent| bar.set_position(sent as u64),
+            |file, report| {
+                bar.suspend(|| self.print(file, &report, shared.json))?;
+                reports.push(Report { title: file.display().to_string(), ..report });
+                Ok(())
+            },
+        );
         drop(bar);
         if let Some(path) = &self.junit {
             files::write_bytes(path, &junit(&reports, Outcome::fails_test)?)?;
@@ -138,7 +158,12 @@ impl Test {
                 continue;
             }
             let place = paint(QUIET, &safe(&format!("{file} {}", outcome.topic.name)));
-            writeln!(out, "{}  {place}  {}", verdict_word(outcome.verdict), safe(&outcome.message))?;
+            writeln!(
+                out,
+                "{}  {place}  {}",
+                verdict_word(outcome.verdict),
+                safe(&outcome.message)
+            )?;
             for exchange in outcome.exchanges.iter().filter(|_| self.verbose) {
                 writeln!(out, "\n{}\n", safe_lines(exchange.text().as_bytes()))?;
             }

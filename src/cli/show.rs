@@ -6,10 +6,10 @@ use anyhow::Result;
 use clap::Args;
 
 use super::notes::Diagnose;
-use super::output::{Exit, QUIET, exact, json_line, paint, safe_lines, stdout, warn};
+use super::output::{Exit, QUIET, exact, json_line, paint, safe, safe_lines, stdout, warn};
 use super::record::{Record, attempt_json, attempt_line, line, local_time};
 use super::shared::{Shared, capture_id};
-use crate::engine::{Inspection, StoreError};
+use crate::engine::{Inspection, StoreError, Story};
 use crate::model::CaptureId;
 
 const SHOWN_ATTEMPTS: u32 = 100;
@@ -63,6 +63,14 @@ impl Show {
             notes.print_verdicts(&mut out)?;
             notes.print(&mut out)?;
             writeln!(out, "\n{}\n{}", safe_lines(request.head()), safe_lines(request.body()))?;
+            // One arrival and its own attempts are told of already.
+            if summary.repeats > 0 || summary.duplicate_of.is_some() {
+                writeln!(out)?;
+                for episode in Story::read(&config, &history, &capture, &[])?.episodes {
+                    let when = format!("{} {}", local_time(episode.at), episode.item);
+                    writeln!(out, "{} {}", paint(QUIET, &when), safe(&episode.to_string()))?;
+                }
+            }
             for attempt in attempts {
                 let when = format!("attempt {}, {}", attempt.id, local_time(attempt.sent_at));
                 writeln!(out, "\n{}\n{}", paint(QUIET, &when), attempt_line(&attempt))?;

@@ -172,8 +172,9 @@ fn the_first_deliveries_of_each_event_can_fail() {
     let statuses =
         ["evt_1", "evt_1", "evt_2", "evt_1"].map(|id| receiver.send(&event(id)).status());
     assert_eq!(statuses, [500, 500, 500, 200]);
-    assert_has(&home.ok("show 1"), "SnapEX retries in about 10 s");
-    assert_has(&home.ok("show 2"), "SnapEX retries in about 1 min");
+    assert!(!home.ok("show 1").contains("retries"));
+    assert_eq!(home.ok("show 1").matches("500 Internal Server Error").count(), 2);
+    assert_has(&home.ok("show 3"), "10 s");
     assert!(!home.ok("show 4").contains("retries"));
 }
 

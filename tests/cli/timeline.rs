@@ -66,9 +66,9 @@ fn deliveries_are_placed_on_the_schedule_and_a_forgery_takes_no_place() {
 #[test]
 fn the_last_failure_says_what_the_provider_does_next() {
     let home = delivered(&[(0, SECRET, 500), (10, SECRET, 500), (12, OTHER_SECRET, 200)]);
-    assert_has(&home.ok("timeline 1"), "SnapEX retries in about 1 min");
+    assert_has(&home.ok("timeline 1"), "was due to retry after 1 min");
     assert!(
-        !delivered(&[(0, SECRET, 500), (10, SECRET, 200)]).ok("timeline 1").contains("about 1")
+        !delivered(&[(0, SECRET, 500), (10, SECRET, 200)]).ok("timeline 1").contains("retry after")
     );
 }
 

@@ -114,14 +114,15 @@ impl Scenario {
 
     /// In a file with no variables, braces are text.
     fn unknown_variable<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let mut names =
-            VARIABLE.captures_iter(text).map(|found| found.extract::<1>().1[0]);
+        let mut names = VARIABLE.captures_iter(text).map(|found| found.extract::<1>().1[0]);
         names.find(|name| !self.vars.is_empty() && !self.vars.contains_key(*name))
     }
 
     /// The text with each variable's value, as `escape` writes it.
     fn filled_with(&self, text: &str, escape: impl Fn(&str) -> String) -> String {
-        let value = |found: &Captures| self.vars.get(&found[1]).map_or(found[0].to_owned(), |value| escape(value));
+        let value = |found: &Captures| {
+            self.vars.get(&found[1]).map_or(found[0].to_owned(), |value| escape(value))
+        };
         VARIABLE.replace_all(text, value).into_owned()
     }
 

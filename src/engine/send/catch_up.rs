@@ -58,12 +58,12 @@ impl Engine {
 
     /// The owed captures that match, or the doubtful ones if the filter asks for those.
     pub(crate) fn dismissable(&self, filter: Filter) -> Result<Vec<CaptureId>> {
-        let names_doubtful = filter
-            .terms
-            .iter()
-            .any(|term| !term.negated && matches!(term.test, Test::Is(Is::Doubtful)));
-        let filter = if names_doubtful { filter } else { filter.and(Test::Is(Is::Undelivered)) };
-        Ok(self.store.matching(&filter, None)?)
+        let waiting = if filter.asks_for(Is::Doubtful) {
+            Test::Any(vec![Is::Undelivered.into(), Is::Doubtful.into()])
+        } else {
+            Test::Is(Is::Undelivered)
+        };
+        Ok(self.store.matching(&filter.and(waiting), None)?)
     }
 
     pub(super) fn plan_catch_up(&self, mut job: Sending, filter: Filter) -> Result<Plan<Sending>> {
