@@ -119,7 +119,7 @@ impl Test {
         for file in tests.live() {
             warn(format_args!(
                 "warning: {}",
-                t!("test-live", file = safe(&file.display().to_string()))
+                t!("test-live", file = file.display().to_string())
             ));
         }
         // A report that cannot be written should stop the run before it has any effect.
