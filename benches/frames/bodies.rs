@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use egui::{Event, pos2};
+use egui::{Event, Key, Modifiers, pos2};
 
 use crate::bench::{Bench, Inspect};
 use crate::clock::{frames, wheel};
@@ -42,12 +42,26 @@ pub fn huge() {
 }
 
 pub fn typing() {
-    for (size, body_bytes) in [("1 KiB", 1 << 10), ("10 KiB", 10 << 10), ("128 KiB", 128 << 10)] {
+    for (size, body_bytes, is_one_line) in [
+        ("1 KiB", 1 << 10, false),
+        ("128 KiB", 128 << 10, false),
+        ("2 MiB", 2 << 20, false),
+        ("2 MiB on one line", 2 << 20, true),
+    ] {
         let bench = holding(body_bytes);
         let mut window = bench.window();
         window.select(1);
         window.click("Edit and resend");
+        if is_one_line {
+            window.choose("Layout", "Edit exactly as written");
+            window.settle();
+        }
         window.find("Body to send").focus();
+        // Inside the last string, where the most text lies before the caret and it stays JSON.
+        window.press(Modifiers::COMMAND, Key::End);
+        for _ in 0..if is_one_line { 3 } else { 7 } {
+            window.press(Modifiers::NONE, Key::ArrowLeft);
+        }
         window.settle();
         let drawn = frames(&mut window, 200, |_| vec![Event::Text("я".into())]);
         assert!(window.find("Body to send").value().unwrap().contains(&"я".repeat(200)));

@@ -4,17 +4,18 @@
 //! and the line endings are put back afterwards.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use similar::DiffTag;
 
 use super::diff;
 use super::json::{self, Kind, Token, Tokens};
-use super::view::{Content, Mode};
 
-/// A text field is too slow for more than this.
-pub const EDITABLE_LIMIT_BYTES: usize = 128 << 10;
+/// The largest body that is edited as text.
+pub const EDITABLE_LIMIT_BYTES: usize = 2 << 20;
+/// How far indenting, pasting and replacing may make its text grow.
+pub const TEXT_LIMIT_BYTES: usize = 4 * EDITABLE_LIMIT_BYTES;
 const BOM: &str = "\u{feff}";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,15 +32,29 @@ pub enum LineEnds {
 pub struct Layout {
     bom: &'static str,
     original: String,
-    indented: Option<String>,
+    /// With LF for each line end.
+    as_written: Arc<String>,
+    indented: Option<Arc<String>>,
 }
 
 impl Layout {
     /// `None` for a body that is too large for a text field, or is not UTF-8.
     pub fn of(body: &[u8]) -> Option<Self> {
-        let text = str::from_utf8(body).ok().filter(|text| text.len() <= EDITABLE_LIMIT_BYTES)?;
+        if body.len() > EDITABLE_LIMIT_BYTES {
+            return None;
+        }
+        str::from_utf8(body).ok().map(Self::of_text)
+    }
+
+    pub(crate) fn of_text(text: &str) -> Self {
         let (bom, original) = text.strip_prefix(BOM).map_or(("", text), |rest| (BOM, rest));
-        Some(Self { bom, original: original.to_owned(), indented: indent(original) })
+        let is_compact = !original.trim().contains('\n');
+        Self {
+            bom,
+            original: original.to_owned(),
+            as_written: original.replace("\r\n", "\n").into(),
+            indented: is_compact.then(|| indent(original)).flatten().map(Arc::new),
+        }
     }
 
     /// Whether the body is JSON on one line, which reads better indented.
@@ -48,10 +63,10 @@ impl Layout {
     }
 
     /// The text to edit.
-    pub fn text(&self, indented: bool) -> String {
+    pub fn text(&self, indented: bool) -> Arc<String> {
         match &self.indented {
             Some(text) if indented => text.clone(),
-            _ => self.original.replace("\r\n", "\n"),
+            _ => self.as_written.clone(),
         }
     }
 
@@ -59,6 +74,7 @@ impl Layout {
     pub fn body(&self, text: &str, indented: bool, ends: LineEnds) -> Vec<u8> {
         let start = if indented { self.indented.as_deref() } else { None };
         let body = match start {
+            _ if text == self.text(indented).as_str() => self.original.clone(),
             Some(_) if json::validate(text.as_bytes()).is_ok() => self.with_original_spacing(text),
             Some(start) => self.with_original_margins(start, text),
             None => self.with_original_ends(text),
@@ -144,11 +160,29 @@ impl Layout {
     }
 }
 
-fn indent(text: &str) -> Option<String> {
-    let content = Content::new(Bytes::copy_from_slice(text.as_bytes()), false);
-    let is_compact = content.has_pretty() && !text.trim().contains('\n') && !text.starts_with(BOM);
-    is_compact
-        .then(|| content.source(Mode::Pretty).text(0..text.len(), 2 * EDITABLE_LIMIT_BYTES))?
+/// One value a line. `None` unless it is a JSON object or array that stays within the text's limit.
+pub(crate) fn indent(text: &str) -> Option<String> {
+    if !text.trim_start().starts_with(['{', '[']) || json::validate(text.as_bytes()).is_err() {
+        return None;
+    }
+    let opens = |kind| matches!(kind, Kind::OpenObject | Kind::OpenArray);
+    let (mut indented, mut depth, mut last) = (String::new(), 0, Kind::Word);
+    for Token { kind, span } in Tokens::new(text.as_bytes()) {
+        let closes = matches!(kind, Kind::CloseObject | Kind::CloseArray);
+        depth = depth + usize::from(opens(last)) - usize::from(closes);
+        if opens(last) != closes || last == Kind::Comma {
+            indented.push('\n');
+            indented.extend(std::iter::repeat_n("  ", depth));
+        } else if last == Kind::Colon {
+            indented.push(' ');
+        }
+        indented.push_str(&text[span]);
+        if indented.len() > TEXT_LIMIT_BYTES {
+            return None;
+        }
+        last = kind;
+    }
+    Some(indented)
 }
 
 fn tokens(text: &str) -> Vec<Token> {
@@ -219,7 +253,7 @@ mod tests {
     #[test]
     fn a_compact_body_is_edited_indented_and_keeps_its_spacing() {
         let spaced = r#"{"a": 1.10, "b":  "\u0417", "c": []}"#;
-        assert_eq!(Layout::of(b"{\"a\":[1]}").unwrap().text(true), "{\n  \"a\": [\n    1\n  ]\n}");
+        assert_eq!(*Layout::of(b"{\"a\":[1]}").unwrap().text(true), "{\n  \"a\": [\n    1\n  ]\n}");
         assert_eq!(
             edited(spaced, true, r#""\u0417""#, r#""年 度""#),
             r#"{"a": 1.10, "b":  "年 度", "c": []}"#
@@ -254,6 +288,36 @@ mod tests {
                     String::from_iter(&start[..from]) + typed + &String::from_iter(&start[to..]);
                 let body = String::from_utf8(layout.body(&text, true, LineEnds::Original)).unwrap();
                 assert_eq!(solid(&body), solid(&text));
+            }
+        }
+    }
+
+    #[test]
+    fn changing_any_values_leaves_every_other_byte() {
+        use rand::seq::IndexedRandom;
+        use rand::{RngExt, SeedableRng};
+        let values = ["1.10", "1E+2", "-0", r#""\u0417\/""#, "\"年 🎉\"", "[ ]", "{}", "null"];
+        for seed in 0..400 {
+            let mut random = rand::rngs::StdRng::seed_from_u64(seed);
+            let gaps = &["", " ", "\t ", "\n", "\r\n", "\r\n\n "][..random.random_range(1..=6)];
+            let mut body = ["{", "\u{feff}{", " {"].choose(&mut random).unwrap().to_string();
+            for key in 0..random.random_range(1..12) {
+                let [a, b, c] = [(); 3].map(|()| gaps.choose(&mut random).unwrap());
+                let value = values.choose(&mut random).unwrap();
+                body += &format!("{a}\"k{key}\"{b}:{c}{value},{b}\"v{key}\":{a}\"old{key}.\",");
+            }
+            body += "\"z\":0}\r\n";
+            let changed = Vec::from_iter((0..12).filter(|_| random.random()));
+            let change = |text: &str| {
+                let one =
+                    |text: String, key| text.replace(&format!("old{key}."), &format!("я {key}"));
+                changed.iter().fold(text.to_owned(), one)
+            };
+            let layout = Layout::of(body.as_bytes()).unwrap();
+            for indented in [true, false] {
+                let sent =
+                    layout.body(&change(&layout.text(indented)), indented, LineEnds::Original);
+                assert_eq!(String::from_utf8(sent).unwrap(), change(&body), "seed {seed}");
             }
         }
     }

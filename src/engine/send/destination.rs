@@ -1,5 +1,7 @@
 //! Where requests go, with the keys and headers that go with them.
 
+mod place;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,7 +14,7 @@ use crate::engine::{Config, Engine};
 use crate::model::{Address, Attempt, Endpoint, Failure, KeyChoice, Keys, Reply, Request, Target};
 use crate::net::sender::{Client, Timeouts};
 use crate::provider::Provider;
-use crate::redact::{self, MASK, Redactor};
+use crate::redact::{self, Redactor};
 use crate::{signing, t};
 
 /// For a request with no provider.
@@ -48,6 +50,8 @@ pub(crate) struct Destination {
     /// The endpoint's secrets alone.
     pub endpoint_secrets: Arc<Redactor>,
     pub redactor: Arc<Redactor>,
+    /// What names this place again: a target, perhaps at another path, or a URL.
+    place: String,
     /// With no name, for a plain URL.
     target: Target,
     client: Arc<Client>,
@@ -90,18 +94,6 @@ impl Config {
         Ok(SigningKeys { keys, are_endpoints, are_named })
     }
 
-    /// `to` is a URL or a saved target's name.
-    fn place(&self, to: &str) -> Result<Target> {
-        let to = to.trim();
-        ensure!(!to.is_empty(), t!("target-none"));
-        if let Some(target) = self.target(to) {
-            return Ok(target.clone());
-        }
-        ensure!(to.contains("://"), t!("target-unknown", name = to));
-        ensure!(!to.contains(MASK), t!("send-url-masked"));
-        Ok(Target { url: to.to_owned(), ..Target::default() })
-    }
-
     pub(crate) fn destination(
         &self,
         to: &str,
@@ -111,7 +103,9 @@ impl Config {
         let mut target = self.place(to)?;
         let address = target.url.parse()?;
         let forward = endpoint.forward.as_ref();
-        if let Some(forward) = forward.filter(|forward| forward.to == to.trim())
+        let saved = self.target(&target.name);
+        let is_app = |app: &str| app == to.trim() || saved.is_some() && self.target(app) == saved;
+        if let Some(forward) = forward.filter(|forward| is_app(&forward.to))
             && let Some(secret) = &forward.secret
         {
             target.keys.secrets = vec![secret.clone()];
@@ -120,6 +114,11 @@ impl Config {
         let secrets = redact::secrets_of(&signer.keys).chain(redact::secrets_in_url(&target.url));
         let ca_file = self.ca_file.as_deref().or(target.ca_file.as_deref());
         Ok(Destination {
+            place: match saved {
+                Some(saved) if saved.url == target.url => saved.name.clone(),
+                Some(saved) => Self::moved_place(&saved.name, &target.url),
+                None => target.url.clone(),
+            },
             client: Client::new(&address, ca_file)?.into(),
             own_app: self.own_app(endpoint, &target, &signer.keys),
             endpoint_secrets: Redactor::new(endpoint.keys.secrets.clone()).into(),
@@ -220,7 +219,7 @@ impl Engine {
 
     /// A URL that holds a secret is remembered only until the process ends.
     pub(super) fn remember_place(&self, endpoint: &str, destination: &Destination) {
-        let to = destination.target_name().unwrap_or(&destination.target.url);
+        let to = destination.place.as_str();
         let before = self.last_targets.lock().insert(endpoint.to_owned(), to.to_owned());
         if before.as_deref() != Some(to) {
             let stored = (destination.redactor.text(to) == to).then_some(to);
@@ -239,7 +238,7 @@ impl Destination {
 
     /// The target's name, or else the URL as it may be shown.
     pub fn name(&self) -> String {
-        self.redactor.text(self.target_name().unwrap_or(&self.target.url))
+        self.redactor.text(&self.place)
     }
 
     pub fn has_headers(&self) -> bool {

@@ -45,6 +45,8 @@ enum Id {
 enum Place {
     Url,
     Target(String),
+    /// A target at another path.
+    Moved,
     Ourselves(String),
     NewTarget,
 }
@@ -55,6 +57,7 @@ enum Place {
 pub struct Choices {
     /// Without one, `url` counts.
     target: Option<String>,
+    /// It may be a target's [edited URL](Config::moved_place).
     url: String,
     sign: Sign,
     time: Time,
@@ -101,7 +104,7 @@ impl Choices {
 
     /// Why nothing can be sent yet.
     pub fn blocked(&self) -> Option<String> {
-        self.to().is_empty().then(|| t!("send-nowhere"))
+        Config::split_place(self.to()).1.is_empty().then(|| t!("send-nowhere"))
     }
 
     /// `typed` is what the secret field holds, if it is shown. With no place, the usual one counts.
@@ -129,7 +132,7 @@ impl Choices {
             (Id::Typed, id) => IdChoice::Exactly(id.to_owned()),
         };
         let (keep_signature, keep_credentials) = (self.sign == Sign::Keep, self.keep_credentials);
-        let to = self.to().to_owned();
+        let to = if self.blocked().is_some() { "" } else { self.to() }.to_owned();
         Ok(SendOptions {
             to,
             key,
@@ -148,10 +151,9 @@ impl Choices {
             || (self.sign == Sign::Automatic && is_bare && self.signing_target(config).is_none())
     }
 
-    fn signing_target(&self, config: &Config) -> Option<&str> {
-        let has_secret =
-            |name: &&str| config.target(name).is_some_and(|target| !target.keys.secrets.is_empty());
-        self.target.as_deref().filter(has_secret)
+    fn signing_target(&self, config: &Config) -> Option<String> {
+        let target = config.place(self.to()).ok()?;
+        (!target.keys.secrets.is_empty()).then_some(target.name)
     }
 
     /// The target and its URL, which fills the row. True while the URL is being typed.
@@ -162,32 +164,64 @@ impl Choices {
         context: &mut AppContext,
         receiver: Option<String>,
     ) -> bool {
+        let shown = ui.vertical(|ui| {
+            let is_typing = ui.horizontal(|ui| self.place_row(ui, context, receiver)).inner;
+            if let Some(warning) = context.config.left_behind(self.to()) {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
+                widgets::toned(ui, Tone::Warning, warning);
+            }
+            is_typing
+        });
+        shown.inner
+    }
+
+    fn place_row(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut AppContext,
+        receiver: Option<String>,
+    ) -> bool {
         let config = context.config.clone();
-        let target = self.target.as_deref().and_then(|name| config.target(name));
-        self.target.take_if(|_| target.is_none());
-        let mut place = self.target.clone().map_or(Place::Url, Place::Target);
+        let (moved, own_url) = Config::split_place(&self.url);
+        let own_url = own_url.to_owned();
+        let target = self.target.as_deref().or(moved).and_then(|name| config.target(name));
+        if target.is_none() {
+            (self.target, self.url) = (None, own_url.clone());
+        }
+        let kept = config.place(self.to()).ok().filter(|place| !place.name.is_empty());
+        let moved = kept.filter(|_| self.target.is_none());
+        let moved =
+            moved.map(|target| (Place::Moved, t!("editor-target-moved", name = target.name)));
+        let unsaved = if moved.is_some() { Place::Moved } else { Place::Url };
+        let mut place = self.target.clone().map_or(unsaved, Place::Target);
         let saved = config
             .targets
             .iter()
             .map(|target| (Place::Target(target.name.clone()), target.name.clone()));
         let ourselves = receiver.map(|url| (Place::Ourselves(url), t!("send-to-ourselves")));
-        let others = [(Place::Url, t!("send-to-url"))].into_iter().chain(ourselves);
+        let others = moved.into_iter().chain([(Place::Url, t!("send-to-url"))]).chain(ourselves);
         let others = others.chain([(Place::NewTarget, t!("send-add-target"))]);
+        let mut url = match target {
+            Some(target) if self.target.is_some() => target.url.clone(),
+            _ => own_url.clone(),
+        };
         if widgets::dropdown(ui, t!("send-target"), &mut place, saved.chain(others)) {
             match place {
-                Place::Url => self.target = None,
-                Place::Target(name) => self.target = Some(name),
+                Place::Url => (self.target, self.url) = (None, own_url),
+                Place::Target(name) => (self.target, self.url) = (Some(name), String::new()),
                 Place::Ourselves(url) => (self.target, self.url) = (None, url),
                 Place::NewTarget => context.emit(Action::AddTarget),
+                Place::Moved => {}
             }
         }
-        let mut url = target.map_or(&self.url, |target| &target.url).clone();
         let field = Field::new(t!("send-url"), &mut url).hint("http://localhost:3000/webhook");
         let field = field.mono().show(ui);
-        // A target's secret and headers are for its own URL only.
         if field.changed() {
-            self.target = None;
-            self.url = url;
+            (self.target, self.url) = match target {
+                Some(target) if target.url == url => (Some(target.name.clone()), String::new()),
+                Some(target) => (None, Config::moved_place(&target.name, &url)),
+                None => (None, url),
+            };
         }
         field.has_focus()
     }
@@ -209,7 +243,7 @@ impl Choices {
         };
         let has_secret = |endpoint: &&Endpoint| !endpoint.keys.secrets.is_empty();
         let automatic = match (self.signing_target(config), endpoint) {
-            (Some(name), _) => of_target(name),
+            (Some(name), _) => of_target(&name),
             (None, Some(endpoint)) if has_secret(&endpoint) => of_endpoint(endpoint),
             (None, Some(_)) => t!("send-sign-below"),
             (None, None) => t!("send-sign-own"),

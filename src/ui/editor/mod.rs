@@ -5,8 +5,11 @@ pub mod choices;
 mod draft;
 mod pane;
 mod sample;
+mod saving;
 mod sending;
 mod tabs;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::collections::{BTreeMap, HashSet};
@@ -20,11 +23,11 @@ use self::draft::Edits;
 use self::pane::Pane;
 pub use self::pane::SEND_KEYS;
 pub use self::sample::{SAMPLE_PROVIDER, Sample};
+use self::saving::DraftsFile;
 use crate::engine::Config;
 use crate::model::{CaptureId, Field};
 use crate::ui::context::AppContext;
 use crate::ui::job::Derived;
-use crate::ui::persist::Persisted;
 use crate::ui::theme::Tone;
 use crate::ui::widgets::SecretField;
 
@@ -33,7 +36,7 @@ const FILE: &str = "drafts.json";
 /// What a draft is of; `None` for the new event.
 type Origin = Option<CaptureId>;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Drafts {
     captures: BTreeMap<CaptureId, Edits>,
@@ -66,13 +69,14 @@ impl Drafts {
 
 pub struct Editor {
     drafts: Drafts,
-    memory: Persisted<Drafts>,
+    file: DraftsFile,
     /// Why the saved drafts could not be read, until it is told.
     trouble: Option<String>,
     /// The drafts' captures that are gone from the history.
     deleted: Derived<u64, Vec<CaptureId>>,
     open: Option<Origin>,
     wants_retries: bool,
+    wants_field: Option<Field>,
     /// The open draft, and any other that is still sending.
     panes: BTreeMap<Origin, Pane>,
     /// Shared by the drafts, and never saved.
@@ -81,14 +85,15 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(data_dir: &Path) -> Self {
-        let (memory, read) = Persisted::open(data_dir.join(FILE));
+        let (file, read) = DraftsFile::open(data_dir.join(FILE));
         Self {
             trouble: read.as_ref().err().cloned(),
             drafts: read.unwrap_or_default(),
-            memory,
+            file,
             deleted: Derived::default(),
             open: None,
             wants_retries: false,
+            wants_field: None,
             panes: BTreeMap::new(),
             secret: SecretField::default(),
         }
@@ -98,9 +103,10 @@ impl Editor {
         self.open = Some(Some(id));
     }
 
-    /// Opens the capture, with the cursor on this field's value.
-    pub fn edit_field(&mut self, id: CaptureId, _field: Field) {
+    /// Opens the capture, with this field's value selected.
+    pub fn edit_field(&mut self, id: CaptureId, field: Field) {
         self.edit(id);
+        self.wants_field = Some(field);
     }
 
     /// Opens the capture, set to be sent as its provider retries.
@@ -146,6 +152,9 @@ impl Editor {
         if std::mem::take(&mut self.wants_retries) {
             pane.choose_retries();
         }
+        if let Some(field) = self.wants_field.take() {
+            pane.select_field(field);
+        }
         let is_open = ui.push_id(origin, |ui| pane.show(ui, context, &mut self.secret)).inner;
         self.drafts.set(origin, pane.draft());
         self.open.take_if(|_| !is_open);
@@ -156,7 +165,7 @@ impl Editor {
         let open = self.open;
         self.panes.retain(|origin, pane| Some(*origin) == open || pane.goes_on_unseen(context));
         self.forget_deleted(ctx, context);
-        let unwritten = self.memory.keep(ctx, || self.drafts.without_secrets(&context.config));
+        let unwritten = self.file.keep(ctx, context, &self.drafts);
         if let Some(message) = self.trouble.take().or(unwritten) {
             context.toast(Tone::Bad, message);
         }
@@ -164,7 +173,7 @@ impl Editor {
 
     /// Writes the drafts now, for a window that is closing.
     pub fn flush(&mut self, config: &Config) -> Result<(), String> {
-        self.memory.flush(&self.drafts.without_secrets(config))
+        self.file.flush(config, &self.drafts)
     }
 
     /// A draft holds its capture's text, so it is deleted with it.

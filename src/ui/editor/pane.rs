@@ -12,7 +12,7 @@ use super::sample::Sample;
 use super::sending::{self, Sending};
 use super::tabs::{Exact, Tabs};
 use crate::engine::{Consent, DraftBase, Engine, MessageEdits, Question, Review, SendRequest};
-use crate::model::SendOptions;
+use crate::model::{Field, SendOptions};
 use crate::provider::Provider;
 use crate::t;
 use crate::ui::context::AppContext;
@@ -89,7 +89,12 @@ impl Pane {
 
     pub fn open_find(&mut self) {
         self.shows_attempts = false;
-        self.tabs.open_find();
+        self.tabs.open_find(false);
+    }
+
+    pub fn select_field(&mut self, field: Field) {
+        self.shows_attempts = false;
+        self.tabs.wants_field = Some(field);
     }
 
     /// Whether a pane that is out of sight is still sending. Its end is told in a toast.
@@ -174,6 +179,13 @@ impl Pane {
     /// Whether the keys say to send, and to leave.
     fn keys(&mut self, ui: &Ui) -> (bool, bool) {
         let is_covered = ui.memory(|memory| memory.top_modal_layer().is_some());
+        // On a Mac, Cmd+H hides the window.
+        let replaces = [Modifiers::COMMAND, Modifiers::CTRL]
+            .map(|held| !is_covered && ui.input_mut(|input| input.consume_key(held, Key::H)));
+        if replaces.contains(&true) {
+            self.shows_attempts = false;
+            self.tabs.open_find(true);
+        }
         let is_calm = !is_covered && !ui.ctx().text_edit_focused() && !Popup::is_any_open(ui.ctx());
         let was_calm = std::mem::replace(&mut self.was_calm, is_calm);
         ui.input_mut(|input| {
@@ -212,7 +224,7 @@ impl Pane {
             let back = widgets::icon_button(ui, icon::ARROW_LEFT, t!("editor-back")).clicked();
             widgets::title(
                 ui,
-                if origin.is_some() { t!("editor-title") } else { t!("editor-new-title") },
+                if origin.is_some() { t!("editor-resend-title") } else { t!("editor-new-title") },
             );
             if base.is_some_and(|base| base.is_live) {
                 widgets::badge(ui, Tone::Warning, t!("timeline-live"))
@@ -355,7 +367,7 @@ impl Pane {
         &mut self,
         ui: &mut Ui,
         context: &mut AppContext,
-        base: &DraftBase,
+        base: &Arc<DraftBase>,
         provider: Option<&Provider>,
         problem: Option<String>,
     ) {

@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
 use bytes::Bytes;
 use egui::{ScrollArea, Ui};
 
 use super::body::BodyTab;
-use super::text::TextArea;
+use super::text::{Shown, Syntax, TextArea};
 use crate::body::view::{Mode, one_line};
-use crate::engine::{DraftBase, MessageEdits, Review};
+use crate::engine::{DraftBase, JsonFault, MessageEdits, Review, head_value};
+use crate::model::Field;
 use crate::t;
 use crate::ui::body::BodyView;
 use crate::ui::compare::DifferenceView;
 use crate::ui::theme::{Tone, icon};
-use crate::ui::widgets;
+use crate::ui::widgets::{self, Button};
 
 /// The request as it would go out now.
 pub struct Exact {
@@ -35,6 +35,8 @@ enum Tab {
 
 #[derive(Default)]
 pub struct Tabs {
+    /// To select once the draft is shown.
+    pub wants_field: Option<Field>,
     tab: Tab,
     body: BodyTab,
     head: TextArea,
@@ -45,14 +47,18 @@ pub struct Tabs {
 impl Tabs {
     /// Forgets what was typed into fields that the edits no longer match.
     pub fn reset(&mut self) {
-        self.body = BodyTab::default();
+        self.body.forget_file();
     }
 
-    /// The editable text has no search of its own, so that of the exact request opens.
-    pub fn open_find(&mut self) {
-        if self.tab != Tab::Body || !self.body.open_find() {
-            self.tab = Tab::Exact;
-            self.exact.iter_mut().for_each(|(_, view)| view.open_find());
+    /// In the tab that is shown, if that can be searched so; else in the body.
+    pub fn open_find(&mut self, replaces: bool) {
+        match (self.tab, &mut self.exact) {
+            (Tab::Head, _) => self.head.open_find(replaces),
+            (Tab::Exact, Some((_, view))) if !replaces => view.open_find(),
+            _ => {
+                self.tab = Tab::Body;
+                self.body.open_find(replaces);
+            }
         }
     }
 
@@ -60,12 +66,22 @@ impl Tabs {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        base: &DraftBase,
+        base: &Arc<DraftBase>,
         message: &mut MessageEdits,
         review: Option<&Review>,
         exact: Option<&Exact>,
     ) {
-        self.follow(review, exact);
+        match self.wants_field.take() {
+            Some(Field::Body(path)) => {
+                self.tab = Tab::Body;
+                self.body.select_field(ui, &message.body, base, path);
+            }
+            Some(field) => {
+                self.tab = Tab::Head;
+                self.head.select(head_value(&message.head(base), &field).unwrap_or_default());
+            }
+            None => {}
+        }
         let difference = review.map(|review| &review.difference);
         let count = difference.map_or(0, |changes| changes.headers.len() + changes.body_count());
         let tabs = [
@@ -75,21 +91,21 @@ impl Tabs {
             (Tab::Exact, t!("editor-tab-exact")),
         ];
         let json = review.and_then(|review| review.json.as_ref());
+        let mut fault_at = None;
         widgets::tabs(ui, &mut self.tab, tabs, |ui| {
-            json.into_iter().for_each(|state| json_state(ui, state))
+            fault_at = json.and_then(|state| json_state(ui, state));
         });
+        if let Some(at) = fault_at {
+            self.tab = Tab::Body;
+            self.body.select_text(&mut message.body, at..at);
+        }
+        self.follow(review, exact);
         match (self.tab, &mut self.changes, exact.zip(self.exact.as_mut())) {
             (Tab::Body, ..) => {
                 let result = review.map(|review| review.edited.request.body());
-                self.body.show(ui, &mut message.body, &base.body, result);
+                self.body.show(ui, &mut message.body, base, result);
             }
-            (Tab::Head, ..) => {
-                widgets::hint(ui, t!("editor-head-hint"));
-                let mut text = message.head.clone().unwrap_or_else(|| base.head.text());
-                if self.head.show_head(ui, &mut text) {
-                    message.head = Some(text).filter(|text| *text != base.head.text());
-                }
-            }
+            (Tab::Head, ..) => self.head(ui, base, message),
             (Tab::Changes, Some(_), _) if count == 0 => {
                 let (heading, hint) = (t!("editor-unchanged"), t!("editor-unchanged-hint"));
                 widgets::empty_state(ui, icon::EDIT, heading, hint);
@@ -112,6 +128,24 @@ impl Tabs {
         }
     }
 
+    fn head(&mut self, ui: &mut Ui, base: &DraftBase, message: &mut MessageEdits) {
+        let hint = |ui: &mut Ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
+            widgets::hint(ui, t!("editor-head-hint"))
+        };
+        let add = |ui: &mut Ui| Button::new(t!("editor-add-header")).icon(icon::PLUS).show(ui);
+        if widgets::split(ui, hint, add).1.clicked() {
+            let text = format!("{}\n", message.head(base).trim_end_matches('\n'));
+            self.head.select(text.len()..text.len());
+            message.head = Some(text.into());
+        }
+        let text = message.head(base);
+        let shown = Shown::new(t!("editor-head-text"), &text, Syntax::Head);
+        if let Some((text, _)) = self.head.show(ui, shown) {
+            message.head = Some(text).filter(|text| *text != base.head.text());
+        }
+    }
+
     fn follow(&mut self, review: Option<&Review>, exact: Option<&Exact>) {
         let difference = review.map(|review| &review.difference);
         self.changes
@@ -123,21 +157,26 @@ impl Tabs {
         self.exact.take_if(|(shown, _)| {
             bytes.is_none_or(|new| new.as_ptr_range() != shown.as_ptr_range())
         });
-        if let (None, Some(bytes)) = (&self.exact, bytes) {
+        if let (Tab::Exact, None, Some(bytes)) = (self.tab, &self.exact, bytes) {
             let view = BodyView::new(bytes.clone(), false).named(t!("editor-tab-exact"));
             self.exact = Some((bytes.clone(), view.with_mode(Some(Mode::Raw))));
         }
     }
 }
 
-fn json_state(ui: &mut Ui, state: &Result<(), serde_json::Error>) {
+/// Gives the fault's offset in the text when it is clicked.
+fn json_state(ui: &mut Ui, state: &Result<(), JsonFault>) -> Option<usize> {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-    match state {
-        Ok(()) => _ = widgets::status(ui, Tone::Good, icon::CHECK, t!("editor-json")),
-        Err(cause) => {
-            let place = t!("editor-bad-json", line = cause.line());
-            let status = widgets::status(ui, Tone::Warning, icon::WARNING, place);
-            status.on_hover_text(t!("editor-bad-json-hint", cause = cause.to_string()));
-        }
-    }
+    let Err(fault) = state else {
+        widgets::status(ui, Tone::Quiet, icon::CHECK, t!("editor-json"));
+        return None;
+    };
+    let place =
+        t!("editor-json-fault", line = fault.line.to_string(), column = fault.column.to_string());
+    let text =
+        egui::RichText::new(format!("{} {place}", icon::WARNING)).color(Tone::Warning.color(ui));
+    let link = ui.add(egui::Button::new(text).frame(false).truncate()).accessible_name(place);
+    let link = link.on_hover_text(t!("editor-bad-json-hint", cause = fault.cause.as_str()));
+    let at = fault.offset?;
+    link.on_hover_cursor(egui::CursorIcon::PointingHand).clicked().then_some(at)
 }

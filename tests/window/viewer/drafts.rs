@@ -53,6 +53,30 @@ fn the_file_holds_no_secret_and_nothing_of_a_deleted_capture() {
 }
 
 #[test]
+fn a_draft_of_the_first_release_opens_whole() {
+    let app = App::accepting();
+    let bench = bench_with(&app, [event("evt_1")]);
+    let saved = serde_json::json!({ "new_event": null, "captures": { "1": {
+        "choices": {
+            "target": null, "url": format!("{}/old", app.url), "sign": "Automatic", "time": "Now",
+            "shift": "", "id": "Keep", "typed_id": "", "keep_credentials": false,
+        },
+        "speed_up": null,
+        "message": {
+            "head": "POST /hook\nX-Mine: 1\nWebhook-Id: evt_1",
+            "body": {
+                "way": "Text", "text": "{\n  \"id\": \"evt_1\",\n  \"sum\": \"壹佰\"\n}",
+                "as_written": false, "ends": "Original", "fields": "", "file": null,
+            },
+        },
+    }}});
+    std::fs::write(bench.folder().join("drafts.json"), saved.to_string()).unwrap();
+    let sent = send(&mut editing(&bench), &app);
+    assert_eq!(sent.text(), r#"{"id":"evt_1","sum":"壹佰"}"#);
+    assert!(sent.head.starts_with(b"POST /old ") && sent.header("x-mine").is_some());
+}
+
+#[test]
 fn an_unreadable_file_is_set_aside_and_reported() {
     let bench = bench_with(&App::accepting(), [event("evt_1")]);
     std::fs::write(bench.folder().join("drafts.json"), "{\"captures\": mine").unwrap();
@@ -66,8 +90,6 @@ fn a_draft_is_written_again_after_a_failed_write() {
     let bench = bench_with(&App::accepting(), [event("evt_1")]);
     let path = bench.folder().join("drafts.json");
     let mut window = editing(&bench);
-    window.rest();
-    std::fs::remove_file(&path).unwrap();
     std::fs::create_dir(&path).unwrap();
     edit(&mut window, "Body to send", "10.50", "99.99");
     window.wait_for("cannot remember its state");

@@ -111,7 +111,7 @@ fn an_edited_header_wins_and_credentials_go_only_when_asked() {
 #[test]
 fn a_large_body_is_edited_by_field_or_replaced_from_a_file() {
     let app = App::verifying(SECRET);
-    let large = body("evt_1").replace("Заказ", &"x".repeat(200 << 10));
+    let large = body("evt_1").replace("Заказ", &"x".repeat(2 << 20));
     let bench = bench_with(&app, [signed("/hook", "evt_1", &large, SECRET, now())]);
     let mut window = editing(&bench);
     window.wait_for("is edited by field");

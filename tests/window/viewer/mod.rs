@@ -9,6 +9,7 @@ mod drafts;
 mod editor;
 mod resend;
 mod rows;
+mod text;
 mod timeline;
 
 use crate::bench::{Bench, Inspect, Window};

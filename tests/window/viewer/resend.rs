@@ -3,11 +3,13 @@
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::kittest::Queryable;
 
-use super::{bench_with, edit, editing};
-use crate::bench::{ANY_PORT, Bench, Inspect, Window};
+use hookloupe::model::{Secret, Target};
+
+use super::{bench_with, edit, editing, send};
+use crate::bench::{ANY_PORT, Bench, Inspect, Window, keys};
 use crate::harness::{Drive, builder};
-use crate::support::App;
-use crate::support::snapex::{event, forged};
+use crate::support::snapex::{accepts, event, forged};
+use crate::support::{App, OTHER_SECRET};
 
 /// Two clicks within one frame, so that the second is a double click on any machine.
 fn double_click(window: &mut Window, pos: Pos2) {
@@ -95,4 +97,49 @@ fn several_captures_wait_for_a_click_under_their_count_and_place() {
     assert!(window.sees("To: Shop") && app.received().is_empty());
     window.query_all_by_label("Resend").last().unwrap().click();
     window.wait_for("2 of 2 delivered");
+}
+
+#[test]
+fn a_targets_secret_and_token_follow_another_path_but_not_another_origin() {
+    let (shop, other, bench) = (App::accepting(), App::accepting(), Bench::for_snapex());
+    let target = Target {
+        name: "Shop".into(),
+        url: format!("{}/a?token=tok_12345678", shop.url),
+        keys: keys(OTHER_SECRET),
+        headers: vec![("X-Token".into(), Secret::typed("hunter2-hunter2").unwrap())],
+        ..Target::default()
+    };
+    bench.engine.save_target(None, target).unwrap();
+    bench.capture([event("evt_1")]);
+    let mut window = editing(&bench);
+    let goes_as_shops = |window: &mut Window, app: &App| {
+        let sent = send(window, app);
+        assert!(sent.head.starts_with(b"POST /b "));
+        [accepts(OTHER_SECRET, &sent), sent.header("x-token").is_some()]
+    };
+    window.fill("URL to send to", &format!("{}/b", shop.url));
+    assert_eq!(goes_as_shops(&mut window, &shop), [true; 2]);
+    assert!(!window.sees("are not used"));
+
+    window.fill("URL to send to", &format!("{}/a?token=tok_12345678", other.url));
+    window.click("Send");
+    window.wait_for("token but leads to another server");
+    window.settle();
+    assert_eq!(other.received(), []);
+    window.fill("URL to send to", &format!("{}/b", other.url));
+    window.wait_for("secret, headers and certificate are not used");
+    assert_eq!(goes_as_shops(&mut window, &other), [false; 2]);
+
+    window.fill("URL to send to", &format!("{}/b", shop.url));
+    assert_eq!(goes_as_shops(&mut window, &shop), [true; 2]);
+}
+
+#[test]
+fn the_editor_starts_from_the_endpoints_own_app_wherever_it_last_sent() {
+    let (shop, own) = (App::accepting(), App::accepting());
+    let bench = bench_with(&shop, [event("evt_1")]);
+    send(&mut editing(&bench), &shop);
+    bench.forward_to(&own.url);
+    assert_eq!(send(&mut editing(&bench), &own).json()["id"], "evt_1");
+    assert_eq!(shop.received().len(), 1);
 }

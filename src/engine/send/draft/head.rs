@@ -1,13 +1,15 @@
 //! A head as text to edit, and that text as a head again, with every unedited line as it was.
 
 use std::collections::{HashMap, VecDeque};
+use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use crate::body::diff;
-use crate::model::Request;
+use crate::body::{diff, form};
+use crate::model::{Field, Request};
 use crate::redact::MASK;
 use crate::t;
 
@@ -23,6 +25,7 @@ pub type Overrides = Vec<(String, Option<String>)>;
 pub struct EditableHead {
     /// Each line as it is shown, and its bytes.
     lines: Vec<(String, Vec<u8>)>,
+    text: Arc<String>,
     pub has_credentials: bool,
 }
 
@@ -33,11 +36,16 @@ impl EditableHead {
             (covered(&text, HIDDEN, &is_credential).unwrap_or(text.into_owned()), line.to_vec())
         });
         let has_credentials = request.headers().any(|header| is_credential(header.name));
-        Self { lines: lines.collect(), has_credentials }
+        let lines = lines.collect_vec();
+        Self {
+            text: lines.iter().map(|(shown, _)| shown).join("\n").into(),
+            lines,
+            has_credentials,
+        }
     }
 
-    pub fn text(&self) -> String {
-        self.lines.iter().map(|(shown, _)| shown).join("\n")
+    pub fn text(&self) -> Arc<String> {
+        self.text.clone()
     }
 
     /// The request for an edit of [`Self::text`], with no body yet.
@@ -58,6 +66,27 @@ impl EditableHead {
         head.extend(b"\r\n");
         Ok(Request::parse_head(&head.into())?)
     }
+}
+
+/// Where a header's or a query parameter's value is in a head's text.
+pub fn head_value(text: &str, field: &Field) -> Option<Range<usize>> {
+    let mut start = 0;
+    text.split('\n').find_map(|line| {
+        let (is_first, end) = (start == 0, start + line.len());
+        start = end + 1;
+        match field {
+            Field::Query(name) if is_first => {
+                let (_, rest) = line.split_once('?')?;
+                let span = form::field(rest.split(' ').next()?.as_bytes(), name)?.span;
+                Some(end - rest.len() + span.start..end - rest.len() + span.end)
+            }
+            Field::Header(name) if !is_first => {
+                let (own, value) = line.split_once(':')?;
+                own.trim().eq_ignore_ascii_case(name).then(|| end - value.trim_start().len()..end)
+            }
+            _ => None,
+        }
+    })
 }
 
 fn request_line(line: &str) -> Result<String> {
@@ -147,7 +176,7 @@ mod tests {
     #[test]
     fn a_typed_credential_is_not_saved_and_is_asked_for_again() {
         let (_, head) = start();
-        assert_eq!(without_secrets(&head.text(), is_cookie), head.text());
+        assert_eq!(without_secrets(&head.text(), is_cookie), *head.text());
         let saved = without_secrets("POST /a\n Cookie: hunter2", is_cookie);
         assert!(!saved.contains("hunter2"));
         assert!(head.read(&saved).unwrap_err().to_string().contains("Cookie"));

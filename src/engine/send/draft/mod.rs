@@ -12,8 +12,8 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-pub use self::body::{BodyEdits, EditMode, OriginalBody, field_edits};
-pub use self::head::EditableHead;
+pub use self::body::{BodyEdits, EditMode, JsonFault, OriginalBody, field_edits};
+pub use self::head::{EditableHead, head_value};
 use super::{Events, SendRequest};
 use crate::engine::{Config, Difference, Engine};
 use crate::model::{Capture, CaptureId, Draft, Endpoint, Marks, Request, SendOptions};
@@ -87,11 +87,16 @@ impl Config {
 #[serde(default)]
 pub struct MessageEdits {
     /// `None` until the user types.
-    pub head: Option<String>,
+    pub head: Option<Arc<String>>,
     pub body: BodyEdits,
 }
 
 impl MessageEdits {
+    /// The head's text to edit.
+    pub fn head(&self, base: &DraftBase) -> Arc<String> {
+        self.head.clone().unwrap_or_else(|| base.head.text())
+    }
+
     /// For a file. What is taken out must be typed again before the draft can be sent.
     pub(crate) fn without_secrets(&self, config: &Config) -> Self {
         let providers = config.catalogue.all().iter().map(Some).chain([None]);
@@ -99,7 +104,7 @@ impl MessageEdits {
             |name: &str| providers.clone().any(|provider| is_credential_header(provider, name));
         let head = self.head.as_ref().map(|text| head::without_secrets(text, is_credential));
         Self {
-            head: head.map(|text| config.redactor.text(&text)),
+            head: head.map(|text| config.redactor.text(&text).into()),
             body: self.body.without_secrets(&config.redactor),
         }
     }
@@ -124,7 +129,7 @@ pub struct Edited {
 pub struct Review {
     pub edited: Edited,
     pub difference: Arc<Difference>,
-    pub json: Option<serde_json::Result<()>>,
+    pub json: Option<Result<(), JsonFault>>,
 }
 
 impl Engine {

@@ -1,0 +1,26 @@
+editor-find = Find and replace
+editor-found = Matches: { $count }
+editor-match-case = Match case
+editor-replace-show = Show or hide Replace
+editor-replacement = Replace with
+editor-replace = Replace
+editor-replace-all = Replace all
+editor-replaced = Replaced: { $count }
+editor-undo = Undo
+editor-redo = Redo
+editor-cut = Cut
+editor-copy = Copy
+editor-paste = Paste
+editor-select-all = Select all
+editor-format = Format the JSON
+editor-cannot-format = Only a valid JSON object or array can be formatted, and only while the result is small enough to edit.
+editor-json-fault = Not JSON: line { $line }, column { $column }
+editor-add-header = Add a header
+editor-fields-how = One a line: data.amount=19.99 sets text, data.paid:=true sets JSON, +data.note=hi adds a field, -data.note removes it.
+editor-then-fields = Then by field: { $edits }
+editor-merge-fields = Move into the text
+editor-after-text = These changes are made on top of your edits to the text.
+editor-target-moved = { $name }, other path
+editor-left-target = This URL is not on { $origin }, so { $name }’s secret, headers and certificate are not used.
+editor-token-elsewhere = This URL holds { $name }’s token but leads to another server. Take the token out of it.
+editor-resend-title = Edit and resend

@@ -1,0 +1,26 @@
+editor-find = Найти и заменить
+editor-found = Совпадений: { $count }
+editor-match-case = Учитывать регистр
+editor-replace-show = Показать или скрыть замену
+editor-replacement = На что заменить
+editor-replace = Заменить
+editor-replace-all = Заменить все
+editor-replaced = Заменено: { $count }
+editor-undo = Отменить
+editor-redo = Вернуть
+editor-cut = Вырезать
+editor-copy = Копировать
+editor-paste = Вставить
+editor-select-all = Выделить всё
+editor-format = Отформатировать JSON
+editor-cannot-format = Отформатировать можно только корректный объект или массив JSON, если результат не слишком велик для правки.
+editor-json-fault = Не JSON: строка { $line }, столбец { $column }
+editor-add-header = Добавить заголовок
+editor-fields-how = По одной в строке: data.amount=19.99 задаёт текст, data.paid:=true — JSON, +data.note=hi добавляет поле, -data.note удаляет.
+editor-then-fields = Затем по полям: { $edits }
+editor-merge-fields = Перенести в текст
+editor-after-text = Эти правки вносятся поверх ваших правок текста.
+editor-target-moved = { $name }, другой путь
+editor-left-target = Этот URL не на { $origin }, поэтому секрет, заголовки и сертификат адресата «{ $name }» не используются.
+editor-token-elsewhere = В этом URL токен адресата «{ $name }», но ведёт он на другой сервер. Уберите из него токен.
+editor-resend-title = Изменить и переотправить

@@ -1,0 +1,26 @@
+editor-find = 查找和替换
+editor-found = { $count } 个匹配项
+editor-match-case = 区分大小写
+editor-replace-show = 显示或隐藏替换
+editor-replacement = 替换为
+editor-replace = 替换
+editor-replace-all = 全部替换
+editor-replaced = 已替换 { $count } 处
+editor-undo = 撤销
+editor-redo = 重做
+editor-cut = 剪切
+editor-copy = 复制
+editor-paste = 粘贴
+editor-select-all = 全选
+editor-format = 格式化 JSON
+editor-cannot-format = 只能格式化有效的 JSON 对象或数组，且结果不能超出可编辑的大小。
+editor-json-fault = 不是 JSON：第 { $line } 行，第 { $column } 列
+editor-add-header = 添加请求头
+editor-fields-how = 每行一条：data.amount=19.99 设为文本，data.paid:=true 设为 JSON，+data.note=hi 添加字段，-data.note 删除字段。
+editor-then-fields = 随后按字段修改：{ $edits }
+editor-merge-fields = 并入文本
+editor-after-text = 这些修改会叠加在你对文本的修改之上。
+editor-target-moved = { $name }（其他路径）
+editor-left-target = 此 URL 不在 { $origin } 上，因此不会使用 { $name } 的密钥、请求头和证书。
+editor-token-elsewhere = 此 URL 含有 { $name } 的令牌，却指向另一台服务器。请删除其中的令牌。
+editor-resend-title = 编辑并重发
