@@ -14,7 +14,7 @@ editor-paste = Вставить
 editor-select-all = Выделить всё
 editor-format = Отформатировать JSON
 editor-cannot-format = Отформатировать можно только корректный объект или массив JSON, если результат не слишком велик для правки.
-editor-json-fault = Не JSON: строка { $line }, столбец { $column }
+editor-json-fault = Не JSON: стр. { $line }:{ $column }
 editor-add-header = Добавить заголовок
 editor-fields-how = По одной в строке: data.amount=19.99 задаёт текст, data.paid:=true — JSON, +data.note=hi добавляет поле, -data.note удаляет.
 editor-then-fields = Затем по полям: { $edits }

@@ -208,7 +208,7 @@ impl Choices {
         if widgets::dropdown(ui, t!("send-target"), &mut place, saved.chain(others)) {
             match place {
                 Place::Url => (self.target, self.url) = (None, own_url),
-                Place::Target(name) => (self.target, self.url) = (Some(name), String::new()),
+                Place::Target(name) => (self.target, self.url) = (Some(name), own_url),
                 Place::Ourselves(url) => (self.target, self.url) = (None, url),
                 Place::NewTarget => context.emit(Action::AddTarget),
                 Place::Moved => {}

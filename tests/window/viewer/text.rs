@@ -86,6 +86,8 @@ fn the_keys_move_and_select_by_character_word_row_and_page() {
 fn the_mouse_selects_by_dragging_and_by_double_click() {
     let (_bench, mut window) = holding(&App::accepting(), "первое слово\nsecond");
     let corner = window.find(BODY).rect().min;
+    // Until the click that chose the capture no longer counts towards a triple one.
+    window.run_steps(60);
     button(&mut window, corner + vec2(50.0, 15.0), &[true, false, true, false]);
     assert_eq!(copied(&mut window), "первое");
     window.run_steps(60);
@@ -149,7 +151,8 @@ fn find_and_replace_work_in_the_editable_text() {
     window.click("Match case");
     window.wait_for("2 of 2");
     window.press(CTRL, Key::H);
-    window.fill("Replace with", "$1 订单");
+    window.press(NONE, Key::Tab);
+    write(&mut window, "$1 订单");
     window.click("Replace");
     window.wait_for("1 of 1");
     assert_eq!(text(&mut window), "Счёт a.b счёт axb $1 订单");

@@ -44,6 +44,8 @@ pub struct Find {
     /// How many were just replaced at once, and the text that came of it.
     replaced: Option<(usize, Arc<String>)>,
     wants_focus: bool,
+    /// How wide the Replace buttons were in the last frame.
+    buttons_width: Option<f32>,
 }
 
 /// What the bar asks of the text.
@@ -146,18 +148,27 @@ impl Find {
     /// Likewise.
     fn replace_row(&mut self, ui: &mut Ui) -> bool {
         let name = t!("editor-replacement");
-        let field =
-            |ui: &mut Ui| Field::new(&name, &mut self.replacement).hint(&name).mono().show(ui);
-        let (field, ()) = widgets::split(ui, field, |ui| {
+        // The field comes first, so that Tab leads to it from the text to find.
+        let row = ui.horizontal(|ui| {
+            let room = ui.available_width();
+            let width = room - self.buttons_width.unwrap_or(room / 2.0);
+            let field = Field::new(&name, &mut self.replacement).hint(&name).mono();
+            let field = field.width(width).show(ui);
             for (name, order) in [
-                (t!("editor-replace-all"), Order::ReplaceAll),
                 (t!("editor-replace"), Order::Replace),
+                (t!("editor-replace-all"), Order::ReplaceAll),
             ] {
                 if Button::new(name).show(ui).clicked() {
                     self.orders.push_back(order);
                 }
             }
+            let buttons_width = (ui.min_rect().right() - field.rect.right()).ceil();
+            if self.buttons_width.replace(buttons_width).is_none() {
+                ui.ctx().request_repaint();
+            }
+            field
         });
+        let field = row.inner;
         self.order_on_enter(&field, Order::Replace);
         is_escaped(&field)
     }

@@ -125,7 +125,7 @@ impl TextArea {
 
         self.take_input(ui, &response);
         let (text, caret) = (self.buffer.text().clone(), self.buffer.selection().caret);
-        let visible = self.view.rows(ui, area, &text, caret);
+        let visible = self.view.rows(ui, area, &text, lines, caret);
         let (wrapped, composing) = (self.view.wrapped(&text), (caret, &*self.view.composing));
         let page = Page::new(ui, rows.min, wrapped, visible, shown.syntax, composing);
         self.follow_pointer(ui, &response, &page, rows);
@@ -134,11 +134,13 @@ impl TextArea {
         if Arc::ptr_eq(&text, shown.text) {
             shown.edited.iter().for_each(|span| page.fill(ui, span, Tone::Link.wash(ui)));
         }
-        for found in self.find.found(&text, page.span()) {
-            page.fill(ui, found, colours.warning.gamma_multiply(0.22));
+        let found = self.find.found(&text, page.span());
+        for span in found {
+            let strength = if *span == selection.span() { 0.38 } else { 0.16 };
+            page.fill(ui, span, colours.warning.gamma_multiply(strength));
         }
-        if selection.anchor != selection.caret {
-            page.fill(ui, &selection.span(), colours.link.gamma_multiply(0.32));
+        if selection.anchor != selection.caret && !found.contains(&selection.span()) {
+            page.fill(ui, &selection.span(), colours.link.gamma_multiply(0.28));
         }
         page.paint(ui, numbers_right, selection.caret);
         if response.has_focus() {

@@ -45,7 +45,14 @@ impl View {
     }
 
     /// Follows the wheel, the scroll bar at the right of `area` and the caret, and gives the rows.
-    pub fn rows(&mut self, ui: &Ui, area: Rect, text: &str, caret: usize) -> Vec<Range<usize>> {
+    pub fn rows(
+        &mut self,
+        ui: &Ui,
+        area: Rect,
+        text: &str,
+        lines: usize,
+        caret: usize,
+    ) -> Vec<Range<usize>> {
         let (wrapped, above) = (self.wrapped(text), 1 - self.page as isize);
         let last_top = wrapped.row(text.len(), above).start;
         let wheel = ui.input(|input| input.smooth_scroll_delta.y);
@@ -67,7 +74,8 @@ impl View {
         }
         self.top = self.top.min(last_top);
         if last_top > 0 {
-            let share = (text.len() - last_top) as f32 / text.len() as f32;
+            let rows = lines.max(text.len() / self.columns).max(self.page + 1);
+            let share = self.page as f32 / rows as f32;
             self.scroll_bar(ui, area.with_min_x(area.right() - BAR_WIDTH), share, last_top);
         }
         wrapped.down_from(text.floor_char_boundary(self.top)).take(self.page + 1).collect()

@@ -54,7 +54,10 @@ fn is_blank(piece: &str) -> bool {
 pub fn word_at(text: &str, at: usize) -> Range<usize> {
     let is_word = |piece: &Range<usize>| text[piece.clone()].contains(char::is_alphanumeric);
     let touching = pieces(text, at).filter(|piece| piece.start <= at && at <= piece.end);
-    touching.max_by_key(is_word).unwrap_or(at..at)
+    touching
+        .filter(|piece| !text[piece.clone()].ends_with('\n'))
+        .max_by_key(is_word)
+        .unwrap_or(at..at)
 }
 
 pub fn word_before(text: &str, at: usize) -> usize {
