@@ -139,8 +139,10 @@ impl Layout {
     }
 
     fn with_original_ends(&self, text: &str) -> String {
+        // The text has an empty line after its last line end, which must not pair with an inner one.
+        let last = self.original.ends_with('\n').then_some("");
         let (old, old_ends): (Vec<_>, Vec<_>) =
-            self.original.split_inclusive('\n').map(split_end).unzip();
+            self.original.split_inclusive('\n').chain(last).map(split_end).unzip();
         let count = |wanted| old_ends.iter().filter(|end| **end == wanted).count();
         let usual = if count("\r\n") > count("\n") { "\r\n" } else { "\n" };
         let new: Vec<_> = text.split('\n').collect();
@@ -297,7 +299,7 @@ mod tests {
         use rand::seq::IndexedRandom;
         use rand::{RngExt, SeedableRng};
         let values = ["1.10", "1E+2", "-0", r#""\u0417\/""#, "\"年 🎉\"", "[ ]", "{}", "null"];
-        for seed in 0..400 {
+        for seed in 0..1000 {
             let mut random = rand::rngs::StdRng::seed_from_u64(seed);
             let gaps = &["", " ", "\t ", "\n", "\r\n", "\r\n\n "][..random.random_range(1..=6)];
             let mut body = ["{", "\u{feff}{", " {"].choose(&mut random).unwrap().to_string();

@@ -12,8 +12,9 @@ use crate::ui::{job, theme};
 
 /// The request after `9` is typed over what opening at the field selects.
 fn typed_over(kind: &str, body: &[u8], field: Field) -> Request {
-    let head = format!("POST /a?x=1&订=2 HTTP/1.1\r\nX-Id: old\r\nContent-Type: {kind}\r\n\r\n");
-    let request = Request::from_bytes(head.replace('订', "%E8%AE%A2").as_bytes(), "");
+    let head =
+        format!("POST /a?x=1&%E8%AE%A2=2 HTTP/1.1\r\nX-Id: old\r\nContent-Type: {kind}\r\n\r\n");
+    let request = Request::from_bytes(head, "");
     let request = request.with_body(bytes::Bytes::copy_from_slice(body));
     let base = Arc::new(DraftBase {
         head: EditableHead::of(&request, |_| false),
