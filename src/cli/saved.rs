@@ -117,10 +117,7 @@ impl Test {
             rig: self.rig.rig(),
         })?;
         for file in tests.live() {
-            warn(format_args!(
-                "warning: {}",
-                t!("test-live", file = file.display().to_string())
-            ));
+            warn(format_args!("warning: {}", t!("test-live", file = file.display().to_string())));
         }
         // A report that cannot be written should stop the run before it has any effect.
         self.junit.iter().try_for_each(|path| files::write_bytes(path, b""))?;

@@ -124,7 +124,9 @@ impl Handler for Running<'_> {
             {
                 return Attempt::not_sent(&cause);
             }
-            destination.deliver(Some(provider), one.request.clone(), cancel).await
+            destination
+                .deliver_pausing(Some(provider), one.request.clone(), one.pause_at, cancel)
+                .await
         };
         let attempts = engine.block_on(join_all(requests.iter().map(deliver)));
         self.sent.update(|sent| sent + attempts.len());

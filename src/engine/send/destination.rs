@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use crate::body::view::Content;
 use crate::engine::{Config, Engine};
 use crate::model::{Address, Attempt, Endpoint, Failure, KeyChoice, Keys, Reply, Request, Target};
-use crate::net::sender::{Client, Timeouts};
+use crate::net::sender::{Client, PAUSE, Timeouts};
 use crate::provider::Provider;
 use crate::redact::{self, Redactor};
 use crate::{signing, t};
@@ -295,6 +295,17 @@ impl Destination {
         request: Request,
         cancel: &CancellationToken,
     ) -> Attempt {
+        self.deliver_pausing(provider, request, None, cancel).await
+    }
+
+    /// With a pause after `pause_at` bytes of the body, which the attempt's time leaves out.
+    pub async fn deliver_pausing(
+        &self,
+        provider: Option<&Provider>,
+        request: Request,
+        pause_at: Option<usize>,
+        cancel: &CancellationToken,
+    ) -> Attempt {
         let timeouts = provider.map_or(USUAL_TIMEOUTS, |provider| Timeouts {
             connect: provider.connect_timeout(),
             total: provider.timeout(),
@@ -306,9 +317,10 @@ impl Destination {
             ..Attempt::failed(Failure::Cancelled)
         };
         let started = Instant::now();
-        let sending = self.client.send(&request, timeouts);
+        let sending = self.client.send_pausing(&request, pause_at, timeouts);
         let Some(outcome) = cancel.run_until_cancelled(sending).await else { return attempt };
-        attempt.elapsed = started.elapsed();
+        attempt.elapsed =
+            started.elapsed().saturating_sub(pause_at.map_or(Duration::ZERO, |_| PAUSE));
         attempt.delivered =
             outcome.as_ref().is_ok_and(|reply| Provider::is_success(provider, reply));
         let holds_secrets = || self.redactor.request(&request, |_| false) != request;

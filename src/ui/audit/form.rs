@@ -197,7 +197,7 @@ impl AuditForm {
             form_row(ui, t!("audit-edits"), |ui| {
                 let field = Field::new(t!("audit-edits"), &mut typed.edits);
                 field.hint("data.amount=19.99").mono().rows(1).show(ui);
-                widgets::hint(ui, t!("audit-edits-hint"));
+                widgets::hint(ui, t!("editor-fields-how"));
             });
             form_row(ui, t!("audit-headers"), |ui| {
                 Field::new(t!("audit-headers"), &mut typed.headers).mono().rows(1).show(ui);

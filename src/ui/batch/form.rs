@@ -127,7 +127,7 @@ impl BatchForm {
         });
         form_row(ui, t!("replay-fields"), |ui| {
             let field = Field::new(t!("editor-fields"), &mut self.fields);
-            field.hint(t!("editor-fields-hint")).mono().rows(2).show(ui);
+            field.hint(t!("editor-fields-how")).mono().rows(2).show(ui);
             self.choices.show_credentials(ui);
         });
     }

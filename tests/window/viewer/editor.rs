@@ -34,7 +34,7 @@ fn an_edit_changes_only_its_own_bytes_and_the_reply_is_kept() {
     assert_eq!(sent.text(), body("evt_1").replace("\"paid\"", "\"возврат 退款 🎉\""));
 
     window.click("Back to the capture");
-    window.click("Deliveries");
+    window.press(egui::Modifiers::COMMAND, egui::Key::Num4);
     window.wait_for("X-App");
     window.click("Compare with #1");
     window.wait_for("data.status");
@@ -267,7 +267,7 @@ fn no_judgement_is_put_on_a_provider_whose_rule_is_not_known() {
     bench.capture([post("/hook", &[], "{}")]);
     let mut window = bench.window();
     window.select(1);
-    window.click("Deliveries");
+    window.press(egui::Modifiers::COMMAND, egui::Key::Num4);
     window.wait_for("Which replies Cryptomus counts as delivered is not known.");
     window.press(Modifiers::COMMAND, Key::N);
     window.fill("URL to send to", &app.url);

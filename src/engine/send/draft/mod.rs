@@ -75,10 +75,17 @@ impl Config {
         Ok(Draft { capture: None, endpoint: endpoint.name.clone(), provider, request })
     }
 
+    /// Of several that have the sample: one that an endpoint has, else one whose first it is.
     fn only_provider_of(&self, event: &NewEvent) -> Option<&Provider> {
         let NewEvent::Sample(Some(kind)) = event else { return None };
+        let rank = |provider: &&Provider| {
+            let is_set_up =
+                self.endpoints.iter().any(|one| one.provider.as_ref() == Some(&provider.id));
+            (is_set_up, provider.sample_types().next() == Some(kind))
+        };
         let has_sample = |provider: &&Provider| provider.sample_types().any(|known| known == kind);
-        self.catalogue.all().iter().filter(has_sample).exactly_one().ok()
+        let best = self.catalogue.all().iter().filter(has_sample).max_set_by_key(rank);
+        best.into_iter().exactly_one().ok()
     }
 }
 
