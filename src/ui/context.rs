@@ -9,7 +9,9 @@ use egui::Ui;
 
 use crate::engine::{Config, Engine};
 use crate::model::{CaptureId, Endpoint, Field};
+use crate::ui::app::SavedView;
 use crate::ui::commands::Command;
+use crate::ui::list::Table;
 use crate::ui::theme::Tone;
 
 pub trait Dialog {
@@ -33,6 +35,14 @@ pub enum Action {
     /// Adds this term to the filter.
     Narrow(String),
     AddColumn(Field),
+    /// Gives the list these columns, this sort and this grouping.
+    Arrange(Table),
+    /// Goes to the sidebar's view that has this filter.
+    View(String),
+    /// Adds the view, or renames the one with its filter.
+    SaveView(SavedView),
+    /// Removes the saved view that has this filter.
+    RemoveView(String),
     /// Opens the dialog of the endpoint with this name.
     EditEndpoint(String),
     AddTarget,

@@ -5,8 +5,9 @@ use egui::{Context, Theme, ViewportCommand};
 use tokio_util::sync::CancellationToken;
 
 use super::App;
-use super::filter_bar::FilterBar;
+use super::filter_bar::{FilterBar, both};
 use super::notices::Then;
+use super::views::{NameDialog, SavedView};
 use super::welcome::send_sample;
 use crate::engine::{Config, Engine, Events, Progress, Selection, SendRequest};
 use crate::model::filter::Test;
@@ -20,6 +21,7 @@ use crate::ui::detail::Tab;
 use crate::ui::dialogs::{
     About, EndpointDialog, PruneDialog, SettingsDialog, TargetDialog, delete,
 };
+use crate::ui::list::{Column, Table, column_picker, sort_picker};
 use crate::ui::providers::{CatalogueDialog, ProviderDialog};
 use crate::ui::theme::Tone;
 use crate::ui::transfer::{ExportDialog, ImportDialog};
@@ -27,6 +29,8 @@ use crate::{t, text};
 
 /// A clipboard is no place for more.
 const MOST_COPIED_BYTES: usize = 8 << 20;
+/// New columns widen the list no further.
+const MOST_LIST_SHARE: f32 = 0.62;
 
 impl App {
     pub(super) fn act(&mut self, ctx: &Context, now: &CommandState) {
@@ -58,10 +62,14 @@ impl App {
             }
             Action::Edit(id) => self.editor.edit(id),
             Action::EditField(id, field) => self.editor.edit_field(id, field),
-            Action::Narrow(term) => {
-                self.filter.text = format!("{} {term}", self.filter.text).trim().to_owned()
+            Action::Narrow(term) => self.filter.text = both(&self.filter.text, &term),
+            Action::AddColumn(field) => {
+                self.arrange(ctx, self.layout.table.with(Column::Field(field)))
             }
-            Action::AddColumn(_) => {}
+            Action::Arrange(table) => self.arrange(ctx, table),
+            Action::View(filter) => self.layout.view = filter,
+            Action::SaveView(view) => self.save_view(view),
+            Action::RemoveView(filter) => self.remove_view(&filter),
             Action::EditEndpoint(name) => {
                 let dialog = self.context.config.endpoint(&name).map(EndpointDialog::editing);
                 dialog.into_iter().for_each(|dialog| self.context.open(dialog));
@@ -71,10 +79,80 @@ impl App {
         }
     }
 
+    fn arrange(&mut self, ctx: &Context, table: Table) {
+        let had = self.layout.table.columns.len();
+        if let [added] = table.columns.get(had..).unwrap_or_default() {
+            // The detail pane gives up what it can spare.
+            let more = added.column.usual_width(false) / ctx.content_rect().width();
+            self.layout.list_share =
+                (self.layout.list_share + more).min(MOST_LIST_SHARE.max(self.layout.list_share));
+            self.list.reveal_last_column();
+        }
+        self.layout.table = table;
+    }
+
+    fn save_view(&mut self, view: SavedView) {
+        match self.layout.views.iter_mut().find(|own| own.filter == view.filter) {
+            Some(own) => *own = view,
+            None => {
+                self.show_all();
+                self.layout.view.clone_from(&view.filter);
+                self.layout.views.push(view);
+            }
+        }
+    }
+
+    /// The list stays as it is, so a slip is undone by saving the filter again.
+    fn remove_view(&mut self, filter: &str) {
+        self.layout.views.retain(|view| view.filter != filter);
+        if self.layout.view == filter {
+            self.filter.text = self.whole_filter();
+            self.layout.view.clear();
+        }
+    }
+
     fn run(&mut self, ctx: &Context, now: &CommandState, command: Command) {
+        let (saved, whole_filter) = (self.saved_view().cloned(), self.whole_filter());
         let (config, context) = (self.context.config.clone(), &mut self.context);
         let viewed = viewed_endpoint(self.list.filter(), &config);
+        let (current, ids) = (self.list.current(), self.list.selected());
+        let shown = self.detail.capture().map(|capture| &capture.summary);
+        let first = shown.and_then(|row| row.repeat_of());
+        let endpoint = shown.map(|row| row.endpoint.clone());
+        let picked = || Selection::Picked(ids.to_vec());
         match command {
+            Command::Edit => context.actions.extend(current.map(Action::Edit)),
+            Command::Resend => match (&endpoint, ids) {
+                (Some(name), _) if context.engine.usual_place(name).is_none() => {
+                    context.open(BatchDialog::new(picked(), endpoint));
+                }
+                (_, &[id]) => self.tasks.start_then(ctx, context, move |engine| resend(engine, id)),
+                _ => context.open(BatchDialog::resend(picked())),
+            },
+            Command::ResendWithOptions => context.open(BatchDialog::new(picked(), endpoint)),
+            Command::Retry => current.into_iter().for_each(|id| self.editor.retry(id)),
+            Command::AuditWith => context.open(AuditDialog::new(current)),
+            Command::CopyCurl => self.copier.start(ctx, context, ids.to_vec(), false),
+            Command::CopyFreshCurl => self.copier.start(ctx, context, ids.to_vec(), true),
+            Command::CopyBody => current.into_iter().for_each(|id| self.copy_body(ctx, id)),
+            Command::ExportSelected => context.open(ExportDialog::new(picked())),
+            Command::Compare => {
+                if let (&[old, new], _) | (&[new], Some(old)) = (ids, first) {
+                    context.open(CompareDialog::captures(old, new));
+                }
+            }
+            Command::FirstDelivery => context.actions.extend(first.map(Action::Select)),
+            Command::Pin => {
+                let (ids, pinned) = (ids.to_vec(), !now.pinned);
+                self.tasks.start(ctx, context, move |engine| {
+                    Ok(engine.history().set_pinned(&ids, pinned).map(|()| None)?)
+                });
+            }
+            Command::Note => {
+                self.editor.close();
+                self.detail.open_note();
+            }
+            Command::Delete => context.open(delete::captures(ids.to_vec())),
             Command::NewEvent => self.editor.new_event(),
             Command::SendSample => {
                 let keyed =
@@ -90,14 +168,34 @@ impl App {
                 context.open(BatchDialog::catch_up(Filter::default(), forwards));
             }
             Command::ResendList => {
-                let shown = self.detail.capture().map(|capture| capture.summary.endpoint.clone());
-                let endpoint = viewed.map(|endpoint| endpoint.name.clone()).or(shown);
+                let endpoint = viewed.map(|endpoint| endpoint.name.clone()).or(endpoint);
                 let endpoint = endpoint.unwrap_or_else(|| config.default_endpoint().name.clone());
                 context
                     .open(BatchDialog::new(Selection::Matched(self.list.listed()), Some(endpoint)));
             }
             Command::Audit => context.open(AuditDialog::new(None)),
+            Command::AddColumn => context.open(column_picker(self.layout.table.clone())),
+            Command::ArrangeColumns => {
+                context.open(self.list.columns_dialog(self.layout.table.clone()))
+            }
+            Command::SortBy => context.open(sort_picker(self.layout.table.clone())),
+            Command::SortByArrival => self.layout.table.sort = None,
+            Command::GroupByOrder => self.layout.table.grouped ^= true,
+            Command::FoldGroups => self.list.fold_all(!now.folded),
             Command::Filter => FilterBar::focus(ctx),
+            Command::TakeHint => self.filter.take_suggestion(ctx),
+            Command::GoToView => context.open(self.views.picker(
+                &self.history.now.counts,
+                &self.layout.views,
+                &config,
+            )),
+            Command::SaveView => context.open(NameDialog::new(whole_filter, &self.layout.views)),
+            Command::RenameView => saved
+                .into_iter()
+                .for_each(|view| context.open(NameDialog::new(view.filter, &self.layout.views))),
+            Command::RemoveView => {
+                context.actions.extend(saved.map(|view| Action::RemoveView(view.filter)))
+            }
             Command::SelectAll => self.list.select_all(),
             Command::Import => context.open(ImportDialog::default()),
             Command::Export => {
@@ -114,18 +212,15 @@ impl App {
             Command::PublicUrl => self.public_url.open(context),
             Command::ToggleListening => self.receiver.set_listening(ctx, context, !now.listening),
             Command::EditEndpoint => {
-                let shown = self
-                    .detail
-                    .capture()
-                    .and_then(|capture| config.endpoint(&capture.summary.endpoint));
+                let shown = endpoint.and_then(|name| config.endpoint(&name));
                 context.open(EndpointDialog::editing(
                     viewed.or(shown).unwrap_or(config.default_endpoint()),
                 ));
             }
             Command::AddEndpoint => context.open(EndpointDialog::default()),
             Command::AddTarget => context.emit(Action::AddTarget),
-            Command::Providers => context.open(CatalogueDialog::new(self.list.current())),
-            Command::NewProvider => context.open(ProviderDialog::new(self.list.current())),
+            Command::Providers => context.open(CatalogueDialog::new(current)),
+            Command::NewProvider => context.open(ProviderDialog::new(current)),
             Command::Find if self.editor.is_open() => self.editor.open_find(),
             Command::Find if now.selected == 1 => self.detail.open_find(),
             Command::Find => FilterBar::focus(ctx),
@@ -134,67 +229,19 @@ impl App {
             Command::TimelineTab => self.show_tab(Tab::Timeline),
             Command::DeliveriesTab => self.show_tab(Tab::Deliveries),
             Command::ToggleSidebar => self.layout.has_sidebar ^= true,
-            Command::TogglePlot => self.layout.has_plot ^= true,
+            Command::TogglePlot => self.layout.wants_plot ^= true,
             Command::ToggleTheme => {
                 ctx.set_theme(Theme::from_dark_mode(ctx.theme() == Theme::Light))
             }
             Command::ZoomIn => self.layout.step_zoom(ctx, 1),
             Command::ZoomOut => self.layout.step_zoom(ctx, -1),
             Command::ZoomReset => ctx.set_zoom_factor(1.0),
-            Command::Palette => context.open(Palette::new(*now)),
+            Command::Palette => context.open(Palette::of_commands(*now)),
             Command::Settings => {
                 context.open(SettingsDialog::new(ctx, &context.config.preferences))
             }
             Command::About => context.open(About::default()),
             Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
-            _ => self.run_on_selection(ctx, now, command),
-        }
-    }
-
-    fn run_on_selection(&mut self, ctx: &Context, now: &CommandState, command: Command) {
-        let Some(id) = self.list.current() else { return };
-        let (context, ids) = (&mut self.context, self.list.selected().to_vec());
-        let first = self.detail.capture().and_then(|capture| capture.summary.repeat_of());
-        let endpoint = self.detail.capture().map(|capture| capture.summary.endpoint.clone());
-        match command {
-            Command::Edit => self.editor.edit(id),
-            Command::Resend => match &endpoint {
-                Some(name) if context.engine.usual_place(name).is_none() => {
-                    context.open(BatchDialog::new(Selection::Picked(ids), endpoint));
-                }
-                _ if ids.len() == 1 => {
-                    self.tasks.start_then(ctx, context, move |engine| resend(engine, id))
-                }
-                _ => context.open(BatchDialog::resend(Selection::Picked(ids))),
-            },
-            Command::ResendWithOptions => {
-                context.open(BatchDialog::new(Selection::Picked(ids), endpoint))
-            }
-            Command::Retry => self.editor.retry(id),
-            Command::AuditWith => context.open(AuditDialog::new(Some(id))),
-            Command::CopyCurl => self.copier.start(ctx, context, ids, false),
-            Command::CopyFreshCurl => self.copier.start(ctx, context, ids, true),
-            Command::CopyBody => self.copy_body(ctx, id),
-            Command::ExportSelected => context.open(ExportDialog::new(Selection::Picked(ids))),
-            Command::Compare => match (&ids[..], first) {
-                (&[old, new], _) | (&[new], Some(old)) => {
-                    context.open(CompareDialog::captures(old, new))
-                }
-                _ => {}
-            },
-            Command::FirstDelivery => context.actions.extend(first.map(Action::Select)),
-            Command::Pin => {
-                let pinned = !now.pinned;
-                self.tasks.start(ctx, context, move |engine| {
-                    Ok(engine.history().set_pinned(&ids, pinned).map(|()| None)?)
-                });
-            }
-            Command::Note => {
-                self.editor.close();
-                self.detail.open_note();
-            }
-            Command::Delete => context.open(delete::captures(ids)),
-            _ => {}
         }
     }
 

@@ -39,7 +39,7 @@ impl App {
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     let filter_width = ui.available_width().min(MOST_FILTER_WIDTH);
                     ui.add_space((ui.available_width() - filter_width) / 2.0);
-                    self.filter.show(ui, context, filter_width);
+                    self.filter.show(ui, context, now, filter_width);
                 });
             });
         });

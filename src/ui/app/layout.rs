@@ -5,7 +5,9 @@
 use egui::{Context, ThemePreference};
 use serde::{Deserialize, Serialize};
 
+use super::views::{SavedView, holds_secret};
 use crate::engine::Config;
+use crate::ui::list::Table;
 use crate::ui::theme::ZOOMS;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -14,13 +16,16 @@ pub struct Layout {
     pub theme: ThemePreference,
     pub zoom: f32,
     pub has_sidebar: bool,
-    pub has_plot: bool,
+    /// Not `has_plot`, which 0.1.0 set for everyone.
+    pub wants_plot: bool,
     pub sidebar_width: f32,
     /// The list's part of the width that it shares with the detail pane.
     pub list_share: f32,
     /// The filter term of the sidebar's chosen view or endpoint; empty for all requests.
     pub view: String,
     pub filter: String,
+    pub views: Vec<SavedView>,
+    pub table: Table,
 }
 
 impl Default for Layout {
@@ -29,11 +34,13 @@ impl Default for Layout {
             theme: ThemePreference::System,
             zoom: 1.0,
             has_sidebar: true,
-            has_plot: true,
+            wants_plot: false,
             sidebar_width: 190.0,
-            list_share: 0.49,
+            list_share: 0.54,
             view: String::new(),
             filter: String::new(),
+            views: Vec::new(),
+            table: Table::default(),
         }
     }
 }
@@ -41,8 +48,10 @@ impl Default for Layout {
 impl Layout {
     /// A filter that holds a secret is left out whole: masked, it would match something else.
     pub fn to_save(&self, filter: &str, config: &Config) -> Self {
-        let is_safe = config.redactor.text(filter) == filter;
-        Self { filter: if is_safe { filter.to_owned() } else { String::new() }, ..self.clone() }
+        let safe = |text: &str| if holds_secret(text, config) { "" } else { text }.to_owned();
+        let mut saved = Self { filter: safe(filter), view: safe(&self.view), ..self.clone() };
+        saved.views.retain(|view| !view.holds_secret(config));
+        saved
     }
 
     pub fn apply(&self, ctx: &Context) {

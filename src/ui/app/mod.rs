@@ -7,26 +7,31 @@ mod fonts;
 mod header;
 mod history;
 mod layout;
+mod list_pane;
 mod notices;
 mod panes;
 mod receiver;
 mod sidebar;
 mod status_bar;
 mod toasts;
+mod views;
 mod welcome;
 
 use std::sync::Arc;
 
-use egui::{CentralPanel, Context, Frame, Margin, Panel, Popup, Ui};
+use egui::{CentralPanel, Context, Frame, Margin, Panel, Popup, Rect, Ui};
 
 use self::catch_up::CatchUp;
 use self::filter_bar::FilterBar;
 use self::fonts::Fonts;
 use self::history::HistoryWatch;
 use self::layout::Layout;
+use self::list_pane::SentEvents;
 use self::notices::BackgroundTasks;
 use self::receiver::Receiver;
 use self::toasts::Toasts;
+pub use self::views::SavedView;
+use self::views::ViewCounts;
 use self::welcome::Welcome;
 use crate::engine::{Engine, ListenOptions};
 use crate::model::Marks;
@@ -54,7 +59,9 @@ pub struct App {
     filter: FilterBar,
     /// The sidebar's view and the filter's text, as the list last took them.
     applied_filter: String,
+    views: ViewCounts,
     list: List,
+    sent_events: SentEvents,
     plot: Plot,
     detail: Detail,
     editor: Editor,
@@ -66,6 +73,8 @@ pub struct App {
     /// The last one is on top.
     dialogs: Vec<Box<dyn Dialog>>,
     toasts: Toasts,
+    /// The panes beside the detail pane.
+    toast_area: Rect,
 }
 
 impl App {
@@ -74,8 +83,9 @@ impl App {
         let receiver = Receiver::start(&engine, listen);
         let (memory, layout) = Persisted::open(engine.data_dir().join("window.json"));
         let mut context = AppContext::new(engine);
-        let layout: Layout =
+        let mut layout: Layout =
             layout.map_err(|cause| context.toast(Tone::Bad, cause)).unwrap_or_default();
+        layout.table = layout.table.mended();
         Self {
             filter: FilterBar::holding(layout.filter.clone()),
             notes: NoteWriter::open(context.engine.data_dir()),
@@ -89,7 +99,9 @@ impl App {
             fonts: Fonts::default(),
             font_notice_read: false,
             applied_filter: String::new(),
+            views: ViewCounts::default(),
             list: List::default(),
+            sent_events: SentEvents::default(),
             plot: Plot::default(),
             detail: Detail::default(),
             copier: Copier::default(),
@@ -99,6 +111,7 @@ impl App {
             tasks: BackgroundTasks::default(),
             dialogs: Vec::new(),
             toasts: Toasts::default(),
+            toast_area: Rect::ZERO,
         }
     }
 
@@ -138,7 +151,16 @@ impl App {
         self.copier.poll(ctx, &mut self.context);
         self.editor.update(ctx, &mut self.context);
         if self.history.is_read() {
-            self.list.update(ctx, &self.context, self.history.now.revision);
+            let (context, now) = (&self.context, &self.history.now);
+            self.list.update(ctx, context, &self.layout.table, now.revision);
+            let is_searching = self.list.is_searching();
+            self.views.update(ctx, &context.engine, &self.layout.views, now.revision, is_searching);
+            self.filter.update(
+                ctx,
+                context,
+                now.counts.total(),
+                !is_searching && self.list.count() == 0,
+            );
         }
         if let Some(gone) = self.detail.update(ctx, &self.context, self.list.current()) {
             self.list.leave(gone);
@@ -154,12 +176,23 @@ impl App {
     }
 
     fn apply_filter(&mut self, ctx: &Context) {
-        let wanted = format!("{} {}", self.layout.view, self.filter.text);
+        let wanted = format!("{}\n{}", self.layout.view, self.filter.text);
         if wanted != self.applied_filter {
-            self.list.set_filter(self.filter.parse(&self.layout.view));
+            self.list.set_filter(ctx, self.filter.parse(&self.layout.view));
             self.applied_filter = wanted;
             ctx.request_repaint();
         }
+    }
+
+    /// The view and the filter as one text.
+    fn whole_filter(&self) -> String {
+        filter_bar::both(&self.layout.view, &self.filter.text)
+    }
+
+    /// The saved view that the list is in. With no sidebar, its filter stands in the field.
+    fn saved_view(&self) -> Option<&SavedView> {
+        let shown = [self.layout.view.as_str(), self.filter.text.trim()];
+        self.layout.views.iter().find(|view| shown.contains(&view.filter.as_str()))
     }
 
     fn show_all(&mut self) {
@@ -180,6 +213,12 @@ impl App {
             listening: self.context.receiver.is_some(),
             owed: self.history.now.counts.count(|_, state| state.is_owed()) > 0,
             editing: self.editor.is_open(),
+            sorted: self.layout.table.sort.is_some(),
+            grouped: self.layout.table.grouped,
+            folded: self.list.all_folded(),
+            narrowed: self.filter.is_readable() && !self.list.filter().terms.is_empty(),
+            in_saved_view: self.saved_view().is_some(),
+            hinted: self.filter.suggestion().is_some(),
         }
     }
 }
@@ -210,7 +249,6 @@ impl eframe::App for App {
         let ground = Frame::new().fill(palette(ui).background);
         let notices = Panel::bottom("notices").frame(ground).show_separator_line(false);
         notices.default_size(0.0).min_size(0.0).show(ui, |ui| self.arrival_notices(ui));
-        let panes = ui.available_rect_before_wrap();
         CentralPanel::no_frame().frame(ground).show(ui, |ui| {
             let spacing = std::mem::take(&mut ui.spacing_mut().item_spacing.y);
             self.config_notices(ui);
@@ -219,7 +257,7 @@ impl eframe::App for App {
         });
         self.dialogs.retain_mut(|dialog| dialog.show(ui, &mut self.context));
         transfer::take_drops(ui, &mut self.context);
-        self.toasts.show(ctx, panes);
+        self.toasts.show(ctx, self.toast_area);
 
         self.notes.update(ctx, &mut self.context);
         self.act(ctx, now);

@@ -5,11 +5,10 @@ use egui::{
 };
 
 use super::{App, sidebar};
-use crate::model::filter::Test;
 use crate::t;
 use crate::ui::commands::CommandState;
-use crate::ui::theme::{PANE_MARGIN, icon, palette};
-use crate::ui::widgets::{self, Button};
+use crate::ui::theme::{PANE_MARGIN, palette};
+use crate::ui::widgets;
 
 const SIDEBAR_WIDTHS: Rangef = Rangef { min: 150.0, max: 360.0 };
 const LEAST_LIST_WIDTH: f32 = 260.0;
@@ -18,14 +17,15 @@ const LEAST_DETAIL_WIDTH: f32 = 440.0;
 const GOOD_DETAIL_WIDTH: f32 = 496.0;
 const GOOD_EDITOR_WIDTH: f32 = 540.0;
 const LEAST_EDITOR_HEIGHT: f32 = 380.0;
-/// In a lower list, the rows need all the room.
-const LEAST_HEIGHT_FOR_PLOT: f32 = 400.0;
+/// A lower detail pane gives its margins above and below to the body.
+const ROOMY_HEIGHT: f32 = 640.0;
 
 impl App {
     pub(super) fn panes(&mut self, ui: &mut Ui, now: &CommandState, has_keys: bool) {
         let mut rest = ui.available_rect_before_wrap();
         let spare = rest.width() - LEAST_LIST_WIDTH - LEAST_DETAIL_WIDTH;
         let mut edge = None;
+        self.toast_area = rest;
         if self.layout.has_sidebar && spare >= SIDEBAR_WIDTHS.min {
             let width = SIDEBAR_WIDTHS.clamp(self.layout.sidebar_width.min(spare));
             let side;
@@ -35,7 +35,8 @@ impl App {
             edge = Some(side);
         } else if !self.layout.view.is_empty() {
             // Nothing may narrow the list unseen.
-            self.filter.text.insert_str(0, &(std::mem::take(&mut self.layout.view) + " "));
+            self.filter.text = self.whole_filter() + " ";
+            self.layout.view.clear();
         }
         if !self.history.is_read() {
             // Neither the welcome nor the list may flash by before it is known which is due.
@@ -43,6 +44,9 @@ impl App {
             self.list_and_detail(ui, rest, now, has_keys);
         } else if self.editor.is_open() {
             self.detail_pane(&mut pane(ui, "detail", rest), now);
+        } else if self.shows_new_events() {
+            let area = rest.shrink(PANE_MARGIN.into());
+            self.sent_events.show_all(&mut pane(ui, "sent", area), &mut self.context);
         } else {
             self.welcome.show(&mut pane(ui, "welcome", rest), &mut self.context, now);
         }
@@ -56,6 +60,7 @@ impl App {
         let width = (area.width() * self.layout.list_share).min(area.width() - least);
         let (list, detail) =
             area.split_left_right_at_x(area.left() + width.max(LEAST_LIST_WIDTH).round());
+        self.toast_area.max.x = list.right();
         self.list_pane(&mut pane(ui, "list", list), now, has_keys);
         self.detail_pane(&mut pane(ui, "detail", detail), now);
         if let Some(width) = divider(ui, list, t!("pane-resize-list")) {
@@ -66,64 +71,19 @@ impl App {
     fn sidebar(&mut self, ui: &mut Ui) {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             Frame::new().inner_margin(Margin::symmetric(8, 4)).show(ui, |ui| {
-                sidebar::show(
-                    ui,
-                    &mut self.context,
-                    &self.history.now.counts,
-                    &mut self.layout.view,
-                );
+                let (counts, layout) = ((&self.history.now.counts, &self.views), &self.layout);
+                sidebar::show(ui, &mut self.context, counts, &layout.views, &layout.view);
             });
-        });
-    }
-
-    fn list_pane(&mut self, ui: &mut Ui, now: &CommandState, has_keys: bool) {
-        let revision = self.history.now.revision;
-        if self.layout.has_plot && ui.available_height() >= LEAST_HEIGHT_FOR_PLOT {
-            let frame = Frame::new().inner_margin(Margin { top: 10, ..Margin::symmetric(12, 2) });
-            let plot = egui::Panel::bottom("plot")
-                .resizable(false)
-                .frame(frame)
-                .show(ui, |ui| self.plot.show(ui, &self.context, revision, self.filtered_span()));
-            if let Some(span) = plot.inner {
-                self.filter.set_span(span);
-            }
-        }
-        if let Some(mistake) = self.filter.mistake() {
-            Frame::new().inner_margin(12).show(ui, |ui| widgets::error(ui, mistake));
-        }
-        if self.list.count() == 0 && !self.list.is_searching() && self.list.error().is_none() {
-            self.no_matches(ui);
-        } else if self.list.show(ui, &mut self.context, now, has_keys) {
-            self.editor.close();
-        }
-        self.list.read_rows(ui.ctx(), &self.context, revision);
-    }
-
-    /// The Unix seconds that the filter's `since:` and `until:` leave.
-    fn filtered_span(&self) -> std::ops::RangeInclusive<i64> {
-        let terms = self.list.filter().terms.iter().filter(|term| !term.negated);
-        terms.fold(i64::MIN..=i64::MAX, |span, term| match term.test {
-            Test::Since(time) => time.as_second().max(*span.start())..=*span.end(),
-            Test::Until(time) => *span.start()..=time.as_second().min(*span.end()),
-            _ => span,
-        })
-    }
-
-    fn no_matches(&mut self, ui: &mut Ui) {
-        if self.list.filter().terms.is_empty() {
-            return;
-        }
-        widgets::empty_state(ui, icon::FILTER, t!("list-no-match"), self.applied_filter.trim());
-        ui.vertical_centered(|ui| {
-            if Button::new(t!("list-show-all")).show(ui).clicked() {
-                self.show_all();
-            }
         });
     }
 
     /// It scrolls as a whole only where it is too low for its parts to scroll by themselves.
     fn detail_pane(&mut self, ui: &mut Ui, now: &CommandState) {
         let has_draft = self.list.current().is_some_and(|id| self.editor.has_draft(id));
+        let margin = Margin::symmetric(
+            PANE_MARGIN,
+            if ui.available_height() < ROOMY_HEIGHT { 6 } else { PANE_MARGIN },
+        );
         let contents = |ui: &mut Ui| {
             if self.editor.is_open() {
                 widgets::rest(ui, LEAST_EDITOR_HEIGHT, |ui| self.editor.show(ui, &mut self.context))
@@ -132,7 +92,7 @@ impl App {
             }
         };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            Frame::new().inner_margin(PANE_MARGIN).show(ui, contents);
+            Frame::new().inner_margin(margin).show(ui, contents);
         });
     }
 }

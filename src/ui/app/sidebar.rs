@@ -4,12 +4,12 @@ use egui::{
     Align, Label, Layout, Response, RichText, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2,
 };
 
+use super::views::{self, NameDialog, SavedView, View, ViewCounts};
 use crate::engine::Counts;
-use crate::model::filter::{Is, quote};
 use crate::model::{Address, Endpoint};
 use crate::t;
 use crate::ui::commands::Command;
-use crate::ui::context::AppContext;
+use crate::ui::context::{Action, AppContext};
 use crate::ui::dialogs::{EndpointDialog, TargetDialog};
 use crate::ui::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, Tone, font, icon, palette};
 use crate::ui::verdict;
@@ -24,10 +24,33 @@ struct Item {
     chosen: bool,
 }
 
-pub fn show(ui: &mut Ui, context: &mut AppContext, counts: &Counts, view: &mut String) {
+/// `view` is the filter of the chosen view.
+pub fn show(
+    ui: &mut Ui,
+    context: &mut AppContext,
+    (counts, tallies): (&Counts, &ViewCounts),
+    saved: &[SavedView],
+    view: &str,
+) {
     ui.spacing_mut().item_spacing.y = 1.0;
     heading(ui, t!("side-requests"));
-    views(ui, counts, view);
+    for built_in in tallies.built_in(counts, view) {
+        view_item(ui, context, built_in, view);
+    }
+    for own in saved {
+        let row = view_item(ui, context, tallies.saved(own), view);
+        let mut rename = row.double_clicked();
+        row.context_menu(|ui| {
+            rename |= widgets::menu_item(ui, t!("command-rename-view"), "").clicked();
+            if widgets::menu_item(ui, t!("command-remove-view"), "").clicked() {
+                context.emit(Action::RemoveView(own.filter.clone()));
+            }
+        });
+        if rename {
+            context.open(NameDialog::new(own.filter.clone(), saved));
+        }
+        row.on_hover_text(&own.filter);
+    }
     let config = context.config.clone();
     heading(ui, t!("side-endpoints"));
     let (default, named): (Vec<_>, Vec<_>) = config.endpoints.iter().partition(|e| e.is_default());
@@ -47,29 +70,18 @@ pub fn show(ui: &mut Ui, context: &mut AppContext, counts: &Counts, view: &mut S
     add(ui, context, t!("command-add-target"), Command::AddTarget);
 }
 
-fn views(ui: &mut Ui, counts: &Counts, view: &mut String) {
-    let all = Item::new(icon::INBOX, t!("view-all"));
-    if all.counting(counts.total(), view.is_empty()).show(ui, None).0.clicked() {
-        view.clear();
+fn view_item(ui: &mut Ui, context: &mut AppContext, view: View, chosen: &str) -> Response {
+    let item = Item {
+        detail: view.count.map(|count| count.to_string()).unwrap_or_default(),
+        detail_tone: if view.count > Some(0) { view.alarm } else { Tone::Quiet },
+        chosen: view.filter == chosen,
+        ..Item::new(view.icon, view.name)
+    };
+    let (row, _) = item.show(ui, None);
+    if row.clicked() {
+        context.emit(Action::View(view.filter));
     }
-    for (is, icon, name, alarm, always) in [
-        (Is::BadSignature, icon::ERROR, t!("view-bad-signature"), Tone::Bad, true),
-        (Is::BadTimestamp, icon::CLOCK, t!("view-bad-timestamp"), Tone::Warning, true),
-        (Is::Repeat, icon::REPEAT, t!("view-duplicates"), Tone::Quiet, true),
-        (Is::Sent, icon::SEND, t!("view-sent"), Tone::Quiet, true),
-        (Is::Pinned, icon::PIN, t!("view-pinned"), Tone::Quiet, false),
-        (Is::Live, icon::LIGHTNING, t!("view-live"), Tone::Quiet, false),
-        (Is::Undelivered, icon::PLUG, t!("view-undelivered"), Tone::Warning, false),
-    ] {
-        let (count, term) = (counts.count(|_, state| is.holds(state)), format!("is:{is}"));
-        if always || count > 0 || *view == term {
-            let detail_tone = if count > 0 { alarm } else { Tone::Quiet };
-            let row = Item { detail_tone, ..Item::new(icon, name).counting(count, *view == term) };
-            if row.show(ui, None).0.clicked() {
-                *view = term;
-            }
-        }
-    }
+    row
 }
 
 fn endpoint(
@@ -77,15 +89,15 @@ fn endpoint(
     context: &mut AppContext,
     endpoint: &Endpoint,
     counts: &Counts,
-    view: &mut String,
+    view: &str,
 ) {
     let name = verdict::endpoint_name(endpoint, &context.config.endpoints);
     let icon = if endpoint.forward.is_some() { icon::ARROW_RIGHT } else { icon::WEBHOOK };
-    let term = format!("endpoint:{}", quote(&endpoint.name));
+    let term = views::endpoint_term(&endpoint.name);
     let settings = t!("side-endpoint-settings", name = &name);
     let count = counts.count(|name, _| name == endpoint.name);
-    let (row, mut edit) =
-        Item::new(icon, name).counting(count, *view == term).show(ui, Some(settings));
+    let item = Item { detail: count.to_string(), chosen: view == term, ..Item::new(icon, name) };
+    let (row, mut edit) = item.show(ui, Some(settings));
     row.context_menu(|ui| {
         edit |= widgets::menu_item(ui, t!("command-edit-endpoint"), "").clicked();
         if let Some(url) = context.url_of(endpoint)
@@ -97,7 +109,7 @@ fn endpoint(
     if edit || row.double_clicked() {
         context.open(EndpointDialog::editing(endpoint));
     } else if row.clicked() {
-        *view = term;
+        context.emit(Action::View(term));
     }
 }
 
@@ -118,10 +130,6 @@ impl Item {
         Self { icon, name, tone, detail: String::new(), detail_tone, chosen: false }
     }
 
-    fn counting(self, count: u64, chosen: bool) -> Self {
-        Self { detail: count.to_string(), chosen, ..self }
-    }
-
     /// With the name of a `settings` button, also says whether that was clicked.
     fn show(self, ui: &mut Ui, settings: Option<String>) -> (Response, bool) {
         let colors = palette(ui);
@@ -138,8 +146,13 @@ impl Item {
         let ui = &mut ui.new_child(inside.layout(Layout::right_to_left(Align::Center)));
         ui.style_mut().interaction.selectable_labels = false;
         ui.spacing_mut().item_spacing.x = 2.0;
+        // The gear keeps to the edge, so that a count that grows does not move it.
+        let gear = |name| {
+            ui.add_space(-7.0);
+            icon_button(ui, icon::SETTINGS, name).clicked()
+        };
+        let edit = settings.is_some_and(gear);
         ui.label(RichText::new(self.detail).font(font::small()).color(self.detail_tone.color(ui)));
-        let edit = settings.is_some_and(|name| icon_button(ui, icon::SETTINGS, name).clicked());
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 8.0;
             let lit = self.chosen || self.tone == Tone::Link;

@@ -8,6 +8,8 @@ use crate::ui::widgets::icon_button;
 
 const LIFETIME_SECONDS: f64 = 5.0;
 const MOST: usize = 4;
+/// The width of a toast beside its text, with the space around it.
+const CHROME_WIDTH: f32 = 104.0;
 
 struct Toast {
     tone: Tone,
@@ -27,6 +29,7 @@ impl Toasts {
         self.0.push(Toast { tone, text, ends });
     }
 
+    /// They keep `within`, which leaves the detail pane out, so that none covers a body.
     pub fn show(&mut self, ctx: &egui::Context, within: egui::Rect) {
         let now = ctx.time();
         self.0.retain(|toast| toast.ends.is_none_or(|ends| ends > now));
@@ -37,21 +40,22 @@ impl Toasts {
             ctx.request_repaint_after_secs((ends - now) as f32);
         }
         let area = Area::new(Id::unique("toasts")).order(Order::Tooltip);
-        let corner = within.right_bottom() - egui::vec2(16.0, 14.0);
-        area.pivot(Align2::RIGHT_BOTTOM).fixed_pos(corner).show(ctx, |ui| {
-            self.0.retain(|toast| !toast.dismissed(ui));
+        let corner = within.left_bottom() + egui::vec2(12.0, -12.0);
+        let width = (within.width() - CHROME_WIDTH).clamp(140.0, 320.0);
+        area.pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).show(ctx, |ui| {
+            self.0.retain(|toast| !toast.dismissed(ui, width));
         });
     }
 }
 
 impl Toast {
-    fn dismissed(&self, ui: &mut Ui) -> bool {
+    fn dismissed(&self, ui: &mut Ui, width: f32) -> bool {
         let frame = Frame::popup(ui.style()).corner_radius(CARD_RADIUS);
         let frame = frame.inner_margin(Margin { left: 12, ..Margin::same(6) });
         let shown = frame.stroke((1.0, self.tone.outline(ui))).show(ui, |ui| {
             let row = ui.horizontal_top(|ui| {
                 for (width, tone, text) in
-                    [(14.0, self.tone, self.tone.icon()), (320.0, Tone::Plain, &self.text)]
+                    [(14.0, self.tone, self.tone.icon()), (width, Tone::Plain, &self.text)]
                 {
                     ui.vertical(|ui| {
                         ui.set_width(width);

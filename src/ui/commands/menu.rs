@@ -17,7 +17,10 @@ const SELECTION: Menu = &[
     &[Pin, Note, Delete],
 ];
 const SEND: Menu = &[&[NewEvent, SendSample], &[CatchUp, ResendList], &[Audit]];
-const HISTORY: Menu = &[&[Filter, SelectAll], &[Import, Export], &[Prune, Clear]];
+const COLUMNS: Menu =
+    &[&[AddColumn, ArrangeColumns], &[SortBy, SortByArrival], &[GroupByOrder, FoldGroups]];
+const FILTER: Menu = &[&[Filter, TakeHint], &[GoToView, SaveView, RenameView, RemoveView]];
+const HISTORY: Menu = &[&[SelectAll], &[Import, Export], &[Prune, Clear]];
 const RECEIVER: Menu = &[
     &[CopyUrl, PublicUrl, ToggleListening],
     &[EditEndpoint, AddEndpoint, AddTarget, Providers, NewProvider],
@@ -33,6 +36,8 @@ pub fn main_menu(ui: &mut Ui, context: &mut AppContext, now: &CommandState) {
     for (name, menu) in [
         (t!("menu-selection"), SELECTION),
         (t!("menu-send"), SEND),
+        (t!("menu-columns"), COLUMNS),
+        (t!("menu-filter"), FILTER),
         (t!("menu-history"), HISTORY),
         (t!("menu-receiver"), RECEIVER),
         (t!("menu-view"), VIEW),
@@ -47,6 +52,10 @@ pub fn main_menu(ui: &mut Ui, context: &mut AppContext, now: &CommandState) {
 /// What can be done with the selected requests.
 pub fn selection_menu(ui: &mut Ui, context: &mut AppContext, now: &CommandState) {
     items(ui, context, now, SELECTION);
+}
+
+pub fn columns_menu(ui: &mut Ui, context: &mut AppContext, now: &CommandState) {
+    items(ui, context, now, COLUMNS);
 }
 
 fn items(ui: &mut Ui, context: &mut AppContext, now: &CommandState, menu: Menu) {
@@ -90,7 +99,7 @@ mod tests {
 
     #[test]
     fn the_menus_hold_every_command_once() {
-        let menus = [SELECTION, SEND, HISTORY, RECEIVER, VIEW, PROGRAM];
+        let menus = [SELECTION, SEND, COLUMNS, FILTER, HISTORY, RECEIVER, VIEW, PROGRAM];
         assert_eq!(menus.concat().concat(), Command::VARIANTS);
     }
 }

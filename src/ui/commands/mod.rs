@@ -6,8 +6,8 @@ mod palette;
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 use strum::VariantArray;
 
-pub use menu::{button, main_menu, selection_menu};
-pub use palette::Palette;
+pub use menu::{button, columns_menu, main_menu, selection_menu};
+pub use palette::{Choice, Palette};
 
 use crate::t;
 
@@ -32,7 +32,18 @@ pub enum Command {
     CatchUp,
     ResendList,
     Audit,
+    AddColumn,
+    ArrangeColumns,
+    SortBy,
+    SortByArrival,
+    GroupByOrder,
+    FoldGroups,
     Filter,
+    TakeHint,
+    GoToView,
+    SaveView,
+    RenameView,
+    RemoveView,
     SelectAll,
     Import,
     Export,
@@ -77,6 +88,15 @@ pub struct CommandState {
     pub listening: bool,
     pub owed: bool,
     pub editing: bool,
+    /// The list is sorted by a column, or is about to be.
+    pub sorted: bool,
+    pub grouped: bool,
+    pub folded: bool,
+    /// A view or the filter narrows the list, and the filter holds no mistake.
+    pub narrowed: bool,
+    pub in_saved_view: bool,
+    /// The filter has a suggestion that can be taken.
+    pub hinted: bool,
 }
 
 impl Command {
@@ -102,6 +122,19 @@ impl Command {
             Self::CatchUp => t!("command-catch-up"),
             Self::ResendList => t!("command-replay-all"),
             Self::Audit => t!("command-audit"),
+            Self::AddColumn => t!("command-add-column"),
+            Self::ArrangeColumns => t!("command-arrange-columns"),
+            Self::SortBy => t!("command-sort-by"),
+            Self::SortByArrival => t!("command-sort-by-arrival"),
+            Self::GroupByOrder if now.grouped => t!("command-ungroup"),
+            Self::GroupByOrder => t!("command-group"),
+            Self::FoldGroups if now.folded => t!("command-unfold-groups"),
+            Self::FoldGroups => t!("command-fold-groups"),
+            Self::GoToView => t!("command-go-to-view"),
+            Self::SaveView => t!("command-save-view"),
+            Self::RenameView => t!("command-rename-view"),
+            Self::RemoveView => t!("command-remove-view"),
+            Self::TakeHint => t!("command-take-hint"),
             Self::Filter => t!("command-filter"),
             Self::SelectAll => t!("command-select-all"),
             Self::Import => t!("command-import"),
@@ -150,6 +183,9 @@ impl Command {
             Self::Delete => (plain, Key::Delete),
             Self::NewEvent => (command, Key::N),
             Self::Filter => (command, Key::L),
+            Self::TakeHint => (command, Key::Period),
+            Self::GoToView => (command, Key::T),
+            Self::SaveView => (shifted, Key::S),
             Self::SelectAll => (command, Key::A),
             Self::Import => (command, Key::O),
             Self::Export => (command, Key::S),
@@ -175,6 +211,14 @@ impl Command {
             | Self::CatchUp
             | Self::ResendList
             | Self::Audit
+            | Self::AddColumn
+            | Self::ArrangeColumns
+            | Self::SortBy
+            | Self::SortByArrival
+            | Self::GroupByOrder
+            | Self::FoldGroups
+            | Self::RenameView
+            | Self::RemoveView
             | Self::Prune
             | Self::Clear
             | Self::PublicUrl
@@ -217,11 +261,15 @@ impl Command {
             Prune | Clear => unless(now.stored > 0, "command-needs-history"),
             CopyUrl | PublicUrl | SendSample => unless(now.listening, "command-needs-listening"),
             CatchUp => unless(now.owed, "command-needs-missed"),
-            NewEvent | Audit | Filter | Import | ToggleListening | EditEndpoint | AddEndpoint
-            | AddTarget | Providers | NewProvider | Find | ToggleSidebar | TogglePlot
-            | ToggleTheme | ZoomIn | ZoomOut | ZoomReset | Palette | Settings | About | Quit => {
-                None
-            }
+            SortByArrival => unless(now.sorted, "command-needs-sort"),
+            FoldGroups => unless(now.grouped, "command-needs-groups"),
+            TakeHint => unless(now.hinted, "command-needs-hint"),
+            SaveView => unless(now.narrowed, "command-needs-filter"),
+            RenameView | RemoveView => unless(now.in_saved_view, "command-needs-saved-view"),
+            AddColumn | ArrangeColumns | SortBy | GroupByOrder | GoToView | NewEvent | Audit
+            | Filter | Import | ToggleListening | EditEndpoint | AddEndpoint | AddTarget
+            | Providers | NewProvider | Find | ToggleSidebar | TogglePlot | ToggleTheme
+            | ZoomIn | ZoomOut | ZoomReset | Palette | Settings | About | Quit => None,
         }
     }
 

@@ -1,11 +1,10 @@
 //! Which captures match the filter, kept up to date off the frame.
 
 use std::collections::VecDeque;
-use std::ops::{ControlFlow, Range, RangeInclusive};
+use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::Arc;
 
 use egui::Context;
-use foldhash::HashMap;
 use itertools::Itertools;
 use parking_lot::Mutex;
 
@@ -13,8 +12,17 @@ use crate::engine::{Engine, History, HistoryResult, Order, Revision, StoreError}
 use crate::model::{CaptureId, Filter, Summary};
 use crate::ui::job::{Job, Throttle};
 
-/// Rows read beyond those in sight, on each side, so that scrolling finds them ready.
-const ROWS_AHEAD: usize = 100;
+/// What an update has brought.
+#[derive(Default)]
+pub struct News {
+    /// Captures may have left the list, or joined it below its top.
+    pub is_reordered: bool,
+    /// A search has ended, so any capture may have changed.
+    pub is_rescanned: bool,
+    pub edited: Vec<CaptureId>,
+    /// The rows of the newest arrivals.
+    pub rows: Vec<Summary>,
+}
 
 /// A search of the whole history.
 #[derive(Default)]
@@ -42,13 +50,14 @@ impl Changes {
         filter: &Filter,
         edited: Vec<CaptureId>,
         new_ids: RangeInclusive<CaptureId>,
+        most_rows: usize,
     ) -> HistoryResult<Self> {
         let mut arrived = Vec::new();
         history.search(filter, new_ids, Order::OldestFirst, |found| {
             arrived.extend(found);
             ControlFlow::Continue(())
         })?;
-        let rows = history.summaries(&arrived[arrived.len().saturating_sub(2 * ROWS_AHEAD)..])?;
+        let rows = history.summaries(&arrived[arrived.len().saturating_sub(most_rows)..])?;
         Ok(Self { still_matching: history.matching_among(filter, &edited)?, edited, arrived, rows })
     }
 }
@@ -57,7 +66,7 @@ impl Changes {
 pub struct Feed {
     filter: Filter,
     /// Newest first.
-    ids: VecDeque<CaptureId>,
+    ids: Arc<VecDeque<CaptureId>>,
     /// `ids` are still those of the previous filter, which beats a blank list for a frame.
     outdated: bool,
     /// What `ids` reflect; `None` asks for a first scan.
@@ -65,12 +74,6 @@ pub struct Feed {
     scan: Scan,
     throttle: Throttle,
     changes: Job<HistoryResult<Changes>>,
-    summaries: HashMap<CaptureId, Summary>,
-    /// The rows that were last asked for, newest first, and when. Even a new capture can change
-    /// an old row, by repeating it.
-    asked: Vec<CaptureId>,
-    asked_at: Revision,
-    reading: Job<HistoryResult<Vec<Summary>>>,
     pub error: Option<StoreError>,
 }
 
@@ -87,12 +90,8 @@ impl Feed {
         &self.filter
     }
 
-    pub fn ids(&self) -> &VecDeque<CaptureId> {
+    pub fn ids(&self) -> &Arc<VecDeque<CaptureId>> {
         &self.ids
-    }
-
-    pub fn summary(&self, id: CaptureId) -> Option<&Summary> {
-        self.summaries.get(&id)
     }
 
     /// Whether the list may still lack matches.
@@ -109,49 +108,27 @@ impl Feed {
         Some(self.newer_than(id)).filter(|&place| self.ids.get(place) == Some(&id))
     }
 
-    /// Takes finished work and starts what `now` calls for. True if captures may have left the
-    /// list or joined it below its top.
-    pub fn update(&mut self, ctx: &Context, engine: &Arc<Engine>, now: Revision) -> bool {
-        let mut is_reordered = self.take_scan(ctx);
+    /// Takes finished work and starts what `now` calls for. Up to `most_rows` arrivals come with
+    /// their rows.
+    pub fn update(
+        &mut self,
+        ctx: &Context,
+        engine: &Arc<Engine>,
+        now: Revision,
+        most_rows: usize,
+    ) -> News {
+        let is_rescanned = self.take_scan(ctx);
+        let mut news = News { is_reordered: is_rescanned, is_rescanned, ..News::default() };
         if let Some(changes) = self.changes.take().and_then(|found| self.checked(found)) {
-            is_reordered |= self.apply(changes);
-        }
-        if let Some(rows) = self.reading.take().and_then(|found| self.checked(found)) {
-            self.summaries.extend(rows.into_iter().map(|row| (row.id, row)));
+            news.is_reordered |= self.apply(&changes);
+            (news.edited, news.rows) = (changes.edited, changes.rows);
         }
         match self.seen {
             None => self.start_scan(ctx, engine, now),
             Some(_) if self.outdated || self.changes.is_running() => {}
-            Some(seen) => self.follow(ctx, engine, seen, now),
+            Some(seen) => self.follow(ctx, engine, (seen, now), most_rows),
         }
-        is_reordered
-    }
-
-    /// Keeps the rows at and around these places read.
-    pub fn read_rows(
-        &mut self,
-        ctx: &Context,
-        engine: &Arc<Engine>,
-        places: Range<usize>,
-        now: Revision,
-    ) {
-        let (from, length) = (places.start.saturating_sub(ROWS_AHEAD), self.ids.len());
-        let near = from.min(length)..(places.end + ROWS_AHEAD).min(length);
-        let wanted: Vec<_> = self.ids.range(near).copied().collect();
-        // Rows out of reach would go out of date unnoticed.
-        let is_in = |ids: &[CaptureId], id: &CaptureId| {
-            ids.binary_search_by(|listed| id.cmp(listed)).is_ok()
-        };
-        self.summaries.retain(|id, _| is_in(&wanted, id));
-        self.asked.retain(|id| is_in(&wanted, id));
-        let is_known = |id| self.summaries.contains_key(id) || is_in(&self.asked, id);
-        if self.reading.is_running() || (self.asked_at == now && wanted.iter().all(is_known)) {
-            return;
-        }
-        self.asked.clone_from(&wanted);
-        self.asked_at = now;
-        let engine = engine.clone();
-        self.reading.refresh(ctx, move |_| engine.history().summaries(&wanted));
+        news
     }
 
     fn checked<T>(&mut self, result: HistoryResult<T>) -> Option<T> {
@@ -195,12 +172,15 @@ impl Feed {
         }
         let found = std::mem::take(&mut *self.scan.found.lock());
         if self.outdated && (ended || !found.is_empty()) {
-            self.ids.clear();
+            self.ids = Arc::default();
             self.outdated = false;
         } else if !self.scan.first {
-            self.ids.truncate(self.newer_than(self.scan.through));
+            let newer = self.newer_than(self.scan.through);
+            Arc::make_mut(&mut self.ids).truncate(newer);
         }
-        self.ids.extend(found);
+        if !found.is_empty() {
+            Arc::make_mut(&mut self.ids).extend(found);
+        }
         if ended {
             self.throttle.end(ctx);
         }
@@ -209,7 +189,13 @@ impl Feed {
 
     /// Tests the new captures and those that this process has edited. Only a delete or another
     /// process's edit takes a search.
-    fn follow(&mut self, ctx: &Context, engine: &Arc<Engine>, seen: Revision, now: Revision) {
+    fn follow(
+        &mut self,
+        ctx: &Context,
+        engine: &Arc<Engine>,
+        (seen, now): (Revision, Revision),
+        most_rows: usize,
+    ) {
         let mut reached = Revision { last_id: now.last_id.max(seen.last_id), ..seen };
         let mut edited = Vec::new();
         // A running scan would overwrite the result, so edits wait for its end.
@@ -229,23 +215,24 @@ impl Feed {
             return;
         }
         let (engine, filter) = (engine.clone(), self.filter.clone());
-        self.changes
-            .refresh(ctx, move |_| Changes::read(engine.history(), &filter, edited, new_ids));
+        self.changes.refresh(ctx, move |_| {
+            Changes::read(engine.history(), &filter, edited, new_ids, most_rows)
+        });
     }
 
     /// True if an edited capture has joined or left the list.
-    fn apply(&mut self, Changes { edited, still_matching, arrived, rows }: Changes) -> bool {
+    fn apply(&mut self, Changes { edited, still_matching, arrived, .. }: &Changes) -> bool {
         let matches = |id: &CaptureId| still_matching.binary_search(id).is_ok();
-        let moved = edited.into_iter().filter(|id| matches(id) != self.place(*id).is_some());
+        let moved = edited.iter().copied().filter(|id| matches(id) != self.place(*id).is_some());
         let moved = moved.collect_vec();
         if let Some(&oldest) = moved.first() {
-            let top = self.ids.drain(..self.newer_than(oldest.previous())).rev();
-            let staying = top.filter(|id| moved.binary_search(id).is_err());
+            let newer = self.newer_than(oldest.previous());
+            let ids = Arc::make_mut(&mut self.ids);
+            let staying = ids.drain(..newer).rev().filter(|id| moved.binary_search(id).is_err());
             let top = staying.merge(moved.iter().copied().filter(matches)).collect_vec();
-            top.into_iter().for_each(|id| self.ids.push_front(id));
+            top.into_iter().for_each(|id| ids.push_front(id));
         }
-        arrived.into_iter().for_each(|id| self.ids.push_front(id));
-        self.summaries.extend(rows.into_iter().map(|row| (row.id, row)));
+        arrived.iter().for_each(|&id| Arc::make_mut(&mut self.ids).push_front(id));
         !moved.is_empty()
     }
 }

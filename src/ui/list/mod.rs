@@ -1,46 +1,73 @@
 //! The live list of requests, with the plot of their arrivals.
 
+mod arrange;
+mod arranger;
+mod cells;
 mod feed;
+mod grid;
+mod group;
+mod heading;
+mod lines;
+mod pickers;
+mod piece;
 mod plot;
 mod row;
 mod selection;
+mod show;
+mod sight;
+mod table;
 
-use egui::{Align2, Modifiers, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
+use std::ops::Range;
+use std::sync::Arc;
 
-use feed::Feed;
+use arranger::Arranger;
+pub use cells::flags;
+pub use feed::Feed;
+use grid::Grid;
+use lines::{Line, Lines};
+pub use pickers::{column_picker, read_vocabulary, sort_picker};
 pub use plot::Plot;
-use row::Columns;
-pub use row::flags;
 use selection::SelectedRows;
+use sight::{COSTLY_AHEAD, ROWS_AHEAD, Sight};
+pub use table::{Column, Table};
 
 use crate::engine::{Revision, StoreError};
 use crate::model::{CaptureId, Filter};
-use crate::t;
-use crate::ui::commands::{self, Command, CommandState};
-use crate::ui::context::AppContext;
+use crate::ui::context::{AppContext, Dialog};
 use crate::ui::rows::Rows;
-use crate::ui::theme::{CONTROL_HEIGHT, icon, palette};
-use crate::ui::verdict;
-use crate::ui::widgets::{self, Button};
+
+/// How far below a deleted capture the one to select next is looked for.
+const MOST_SKIPPED: usize = 10_000;
 
 #[derive(Default)]
 pub struct List {
     feed: Feed,
+    arranger: Arranger,
+    sight: Sight,
     rows: Rows,
+    grid: Grid,
     selection: SelectedRows,
     /// While set, newer captures wait out of sight, so that no row moves under the pointer.
     held_at: Option<CaptureId>,
+    /// The pointer or a menu is on a row.
+    pointed_at: bool,
     /// A capture to scroll to, once it is listed.
     wanted: Option<CaptureId>,
+    /// What followed the current capture when that left a sorted list.
+    heir: Option<CaptureId>,
     /// The filter is new, and the selection has not yet been held against it.
     refiltered: bool,
     /// The user has chosen a row in this frame.
     picked: bool,
+    /// A time from another day has been in sight. It stays set, so that the columns stay put.
+    has_dates: bool,
 }
 
 impl List {
-    pub fn set_filter(&mut self, filter: Filter) {
+    pub fn set_filter(&mut self, ctx: &egui::Context, filter: Filter) {
         self.feed.set_filter(filter);
+        self.arranger.await_lines(ctx);
+        self.sight.error = None;
         self.refiltered = true;
         self.show_newest();
     }
@@ -57,15 +84,20 @@ impl List {
         self.feed.is_searching()
     }
 
+    /// How many captures a sort has read of how many, while the list waits for it.
+    pub fn sorting(&self) -> Option<(u64, u64)> {
+        self.arranger.progress()
+    }
+
     pub fn error(&self) -> Option<&StoreError> {
-        self.feed.error.as_ref()
+        [&self.feed.error, &self.arranger.error, &self.sight.error].into_iter().flatten().next()
     }
 
     pub fn is_listed(&self, id: CaptureId) -> bool {
         self.feed.place(id).is_some()
     }
 
-    /// Oldest first.
+    /// Oldest first, however the list is sorted.
     pub fn listed(&self) -> Vec<CaptureId> {
         self.feed.ids().iter().rev().copied().collect()
     }
@@ -85,141 +117,141 @@ impl List {
     }
 
     pub fn select_all(&mut self) {
-        self.held_at = None;
+        (self.held_at, self.pointed_at) = (None, false);
         self.selection.span(self.listed(), self.current());
+    }
+
+    pub fn all_folded(&self) -> bool {
+        self.arranger.all_folded()
+    }
+
+    pub fn fold_all(&mut self, all: bool) {
+        self.arranger.fold_all(all);
+    }
+
+    pub fn reveal_last_column(&mut self) {
+        self.grid.reveal_last();
+    }
+
+    pub fn columns_dialog(&self, table: Table) -> impl Dialog + use<> {
+        arrange::ColumnsDialog { table, has_dates: self.has_dates }
     }
 
     /// Moves on from a capture that was deleted, once the list knows of that too.
     pub fn leave(&mut self, gone: CaptureId) {
-        if self.current() == Some(gone) && !self.is_listed(gone) {
-            self.wanted = None;
-            let ids = self.feed.ids();
-            let next = ids.get(self.feed.newer_than(gone)).or(ids.back());
-            self.selection = next.copied().map(SelectedRows::only).unwrap_or_default();
+        if self.current() != Some(gone) || self.is_listed(gone) {
+            return;
         }
+        let ids = self.feed.ids();
+        let next = match self.arranger.lines() {
+            Some(lines) if lines.place(gone).is_some() => return,
+            Some(lines) => self.heir.take().or(lines.ids.last().copied()),
+            None => ids.get(self.feed.newer_than(gone)).or(ids.back()).copied(),
+        };
+        self.wanted = None;
+        self.selection = next.map(SelectedRows::only).unwrap_or_default();
     }
 
     /// Call every frame, whether or not the list is drawn.
-    pub fn update(&mut self, ctx: &egui::Context, context: &AppContext, now: Revision) {
-        let top = self.rows.visible().start;
-        let anchor = if self.rows.is_at_top() { None } else { self.id_at(top) };
-        if self.feed.update(ctx, &context.engine, now) {
-            if self.selected().len() > 1 {
-                self.selection.retain(self.feed.ids().iter().rev());
-            }
-            let is_hidden = self.current().is_some_and(|id| !self.is_listed(id));
-            if std::mem::take(&mut self.refiltered) && is_hidden && self.wanted.is_none() {
-                self.selection = SelectedRows::default();
-            }
-            if let Some(anchor) = anchor {
-                let place = self.feed.newer_than(anchor).saturating_sub(self.waiting());
-                self.rows.insert_above(place.saturating_sub(top));
-                self.rows.scroll_by(-(top.saturating_sub(place) as f64));
-            }
+    pub fn update(
+        &mut self,
+        ctx: &egui::Context,
+        context: &AppContext,
+        table: &Table,
+        now: Revision,
+    ) {
+        if self.arranger.follow_table(ctx, table) {
+            self.show_newest();
         }
-        if let (None, Some(&newest)) = (self.current(), self.feed.ids().front()) {
-            self.selection = SelectedRows::only(newest);
+        let (before, top) = (self.arranger.lines().cloned(), self.rows.visible().start);
+        let in_sight =
+            if self.rows.is_at_top() { Vec::new() } else { self.lines_at(self.rows.visible()) };
+        let news = self.feed.update(ctx, &context.engine, now, 2 * ROWS_AHEAD);
+        self.arranger.note(&news);
+        let is_held = std::mem::take(&mut self.pointed_at) && self.wanted.is_none();
+        self.arranger.update(ctx, &context.engine, &self.feed, is_held);
+        self.sight.update(table, news.rows);
+        if news.is_reordered {
+            self.hold_selection_to_list();
         }
-        if let Some(place) = self.wanted.and_then(|id| self.feed.place(id)) {
-            if place < self.waiting() {
-                self.held_at = None;
+        match (before, self.arranger.lines().cloned()) {
+            (Some(old), Some(new)) if !Arc::ptr_eq(&old, &new) => {
+                self.find_heir(&old, &new);
+                self.keep_in_sight(top, &in_sight, &new);
             }
-            self.rows.center(place - self.waiting());
-            self.wanted = None;
+            (None, None) if news.is_reordered && !in_sight.is_empty() => {
+                let place = self.feed.newer_than(in_sight[0].capture());
+                self.scroll_along(place.saturating_sub(self.waiting()) as isize - top as isize);
+            }
+            (Some(_), Some(_)) | (None, None) => {}
+            (Some(_), None) | (None, Some(_)) => self.show_newest(),
+        }
+        if let (None, None, Some(first)) = (self.current(), self.sorting(), self.line(0)) {
+            self.selection = SelectedRows::only(first.capture());
+        }
+        self.show_wanted(ctx);
+    }
+
+    fn hold_selection_to_list(&mut self) {
+        if self.selected().len() > 1 {
+            self.selection.retain(self.feed.ids().iter().rev());
+        }
+        let is_hidden = self.current().is_some_and(|id| !self.is_listed(id));
+        if std::mem::take(&mut self.refiltered) && is_hidden && self.wanted.is_none() {
+            self.selection = SelectedRows::default();
         }
     }
 
-    /// `has_keys` says that nothing else wants the arrow keys. True when the user chose a row.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        context: &mut AppContext,
-        now: &CommandState,
-        has_keys: bool,
-    ) -> bool {
-        if has_keys {
-            self.follow_keys(ui);
+    fn find_heir(&mut self, old: &Lines, new: &Lines) {
+        let left = self.current().filter(|id| new.place(*id).is_none());
+        if let Some(place) = left.and_then(|id| old.place(id)) {
+            let mut below = old.ids[place..].iter().take(MOST_SKIPPED).copied();
+            self.heir = below.find(|id| new.place(*id).is_some());
         }
-        let last = self.id_at(self.rows.visible().end.saturating_sub(1));
-        let last = last.and_then(|id| self.feed.summary(id));
-        let has_dates = last.is_some_and(|row| verdict::clock(row.received_at).contains(' '));
-        let columns = Columns::fit(ui, has_dates);
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let (heading, _) =
-            ui.allocate_exact_size(vec2(ui.available_width(), CONTROL_HEIGHT), Sense::hover());
-        ui.painter().hline(heading.x_range(), heading.bottom() - 0.5, (1.0, palette(ui).line));
-        if let Some(error) = &self.feed.error {
-            egui::Frame::new().inner_margin(12).show(ui, |ui| widgets::error(ui, error));
+    }
+
+    /// Follows the line that has moved least, since one may have leapt to another part of the list.
+    fn keep_in_sight(&mut self, top: usize, in_sight: &[Line], lines: &Lines) {
+        let shifts = in_sight.iter().zip(top..).filter_map(|(line, before)| {
+            let row = lines.row_of(line.capture())?;
+            let is_heading = |line| matches!(line, Some(Line::Group(_)));
+            let is_under_it = is_heading(Some(*line)) && !is_heading(lines.get(row));
+            Some(row as isize - isize::from(is_under_it) - before as isize)
+        });
+        self.scroll_along(shifts.min_by_key(|shift| shift.abs()).unwrap_or(0));
+    }
+
+    fn scroll_along(&mut self, shift: isize) {
+        self.rows.insert_above(shift.max(0).unsigned_abs());
+        self.rows.scroll_by(shift.min(0) as f64);
+    }
+
+    fn show_wanted(&mut self, ctx: &egui::Context) {
+        let Some(id) = self.wanted.filter(|_| self.sorting().is_none()) else { return };
+        if self.feed.place(id).is_some_and(|place| place < self.waiting()) {
+            self.held_at = None;
         }
-        let pointed_at = self.show_rows(ui, context, now, &columns);
-        let stays = pointed_at || !self.rows.is_at_top();
-        self.held_at = if stays { self.held_at.or(self.id_at(0)) } else { None };
-        match self.waiting() {
-            0 => columns.paint_headings(ui, heading),
-            waiting => self.offer_newest(ui, heading, waiting),
+        let Some(row) = self.row_of(id) else { return };
+        if let Some(Line::Group(group)) = self.line(row) {
+            self.arranger.fold(group, false);
+            ctx.request_repaint();
+        } else {
+            self.rows.center(row);
+            self.wanted = None;
         }
-        std::mem::take(&mut self.picked)
     }
 
     /// Reads the rows in sight. Call it after [`Self::show`].
     pub fn read_rows(&mut self, ctx: &egui::Context, context: &AppContext, now: Revision) {
-        let (sight, waiting) = (self.rows.visible(), self.waiting());
-        self.feed.read_rows(ctx, &context.engine, sight.start + waiting..sight.end + waiting, now);
-    }
-
-    /// True while the pointer or a menu is on a row.
-    fn show_rows(
-        &mut self,
-        ui: &mut Ui,
-        context: &mut AppContext,
-        now: &CommandState,
-        columns: &Columns,
-    ) -> bool {
-        let (waiting, config) = (self.waiting(), context.config.clone());
-        let (feed, selection) = (&self.feed, &self.selection);
-        let mut responses = Vec::new();
-        self.rows.show(ui, feed.ids().len() - waiting, columns.row_height(), |ui, index, rect| {
-            let id = feed.ids()[waiting + index];
-            let response = ui.interact(rect, egui::Id::unique(("request", id)), Sense::CLICK);
-            let selected = selection.contains(id);
-            paint_ground(ui, &response, selected, selection.current() == Some(id));
-            if let Some(row) = feed.summary(id) {
-                let provider = row.provider.as_deref().map(|id| {
-                    config.catalogue.get(id).map_or(id, |provider| provider.short_name())
-                });
-                columns.paint(ui, rect, row, provider);
-                let spoken = || row::spoken(row, provider);
-                response.widget_info(|| WidgetInfo::selected(Role::Row, true, selected, spoken()));
-            }
-            responses.push((id, response));
+        let Range { start, end } = self.rows.visible();
+        let [near, close] = [ROWS_AHEAD, COSTLY_AHEAD].map(|ahead| {
+            let mut lines = self.lines_at(start.saturating_sub(ahead)..end + ahead);
+            // Those that wait will come in at the top.
+            let waiting = self.feed.ids().iter().take(self.waiting().min(ahead));
+            lines.extend(waiting.map(|&id| Line::Capture { id, is_member: false }));
+            lines
         });
-        let mut pointed_at = false;
-        for (id, response) in responses {
-            if response.clicked() || (response.secondary_clicked() && !self.selection.contains(id))
-            {
-                self.pick(id, ui.input(|input| input.modifiers));
-                ui.memory_mut(|memory| memory.stop_text_input());
-                ui.ctx().request_repaint();
-            }
-            if response.double_clicked() && ui.input(|input| input.modifiers.is_none()) {
-                context.run(Command::Edit);
-            }
-            let menu = response.context_menu(|ui| commands::selection_menu(ui, context, now));
-            pointed_at |= response.contains_pointer() || menu.is_some();
-        }
-        pointed_at
-    }
-
-    fn offer_newest(&mut self, ui: &mut Ui, heading: Rect, waiting: usize) {
-        let place = Align2::CENTER_CENTER.align_size_within_rect(vec2(240.0, 22.0), heading);
-        let layout = egui::Layout::top_down(egui::Align::Center);
-        let mut ui = ui.new_child(UiBuilder::new().max_rect(place).layout(layout));
-        ui.spacing_mut().interact_size.y = 22.0;
-        ui.spacing_mut().button_padding.y = 2.0;
-        let offer = Button::new(t!("list-show-new", count = waiting)).icon(icon::ARROW_UP);
-        if offer.primary().show(&mut ui).clicked() {
-            self.show_newest();
-        }
+        self.sight.read(ctx, context, (&near, &close), self.arranger.lines(), now);
     }
 
     fn show_newest(&mut self) {
@@ -227,50 +259,33 @@ impl List {
         self.rows.set_top(0);
     }
 
-    fn follow_keys(&mut self, ui: &Ui) {
-        let place = self.current().and_then(|id| self.feed.place(id));
-        let place = place.and_then(|place| place.checked_sub(self.waiting()));
-        let Some(next) = self.rows.step(ui, place) else { return };
-        if let Some(id) = self.id_at(next) {
-            let shift = ui.input(|input| input.modifiers.shift);
-            self.pick(id, if shift { Modifiers::SHIFT } else { Modifiers::NONE });
-            ui.ctx().request_repaint();
-        }
-        if place == Some(0) && next == 0 {
-            self.show_newest();
-        }
-    }
-
-    fn pick(&mut self, id: CaptureId, modifiers: Modifiers) {
-        self.picked = true;
-        self.wanted = None;
-        let anchor = self.selection.anchor().and_then(|anchor| self.feed.place(anchor));
-        match anchor.zip(self.feed.place(id)) {
-            Some((from, to)) if modifiers.shift => {
-                let range = self.feed.ids().range(from.min(to)..=from.max(to));
-                self.selection.span(range.rev().copied().collect(), Some(id));
-            }
-            Some(_) if modifiers.command => self.selection.toggle(id),
-            _ => self.selection = SelectedRows::only(id),
-        }
-    }
-
+    /// How many captures wait out of sight.
     fn waiting(&self) -> usize {
         self.held_at.map_or(0, |id| self.feed.newer_than(id))
     }
 
-    fn id_at(&self, row: usize) -> Option<CaptureId> {
-        self.feed.ids().get(self.waiting() + row).copied()
+    fn row_count(&self) -> usize {
+        self.arranger.lines().map_or(self.count() - self.waiting(), |lines| lines.row_count())
     }
-}
 
-fn paint_ground(ui: &Ui, row: &Response, selected: bool, current: bool) {
-    let (colors, rect) = (palette(ui), row.rect);
-    if selected || row.hovered() {
-        ui.painter().rect_filled(rect, 0, if selected { colors.selected } else { colors.hover });
+    fn line(&self, row: usize) -> Option<Line> {
+        match self.arranger.lines() {
+            Some(lines) => lines.get(row),
+            None => Some(Line::Capture {
+                id: *self.feed.ids().get(self.waiting() + row)?,
+                is_member: false,
+            }),
+        }
     }
-    if current {
-        ui.painter().rect_filled(rect.with_max_x(rect.left() + 2.0), 0, colors.link);
+
+    fn lines_at(&self, rows: Range<usize>) -> Vec<Line> {
+        rows.map_while(|row| self.line(row)).collect()
     }
-    ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, colors.line.gamma_multiply(0.5)));
+
+    fn row_of(&self, id: CaptureId) -> Option<usize> {
+        match self.arranger.lines() {
+            Some(lines) => lines.row_of(id),
+            None => self.feed.place(id)?.checked_sub(self.waiting()),
+        }
+    }
 }

@@ -159,8 +159,8 @@ impl Bars {
             let mut bottom = area.bottom();
             for (count, tone, strength) in [
                 (bar.bad, Tone::Bad, 1.0),
-                (bar.unchecked, Tone::Quiet, 0.5),
-                (bar.good, Tone::Good, 0.6),
+                (bar.unchecked, Tone::Quiet, 0.3),
+                (bar.good, Tone::Quiet, 0.7),
             ] {
                 if count > 0 {
                     // One bad request among thousands must still show.
@@ -171,15 +171,21 @@ impl Bars {
                 }
             }
         }
-        let step = text::duration(std::time::Duration::from_secs(self.step.unsigned_abs()));
-        for (x, align, text) in [
-            (area.left(), Align2::LEFT_TOP, clock(self.start)),
-            (area.center().x, Align2::CENTER_TOP, t!("plot-step", step = step)),
-            (area.right(), Align2::RIGHT_TOP, clock(self.start + BARS * self.step)),
-        ] {
+        let label = |x, align, text| {
             let at = pos2(x, area.bottom() + 4.0);
-            ui.painter().text(at, align, text, font::small(), palette(ui).quiet);
+            ui.painter().text(at, align, text, font::small(), palette(ui).quiet)
+        };
+        let first = label(area.left(), Align2::LEFT_TOP, clock(self.start));
+        let last = label(area.right(), Align2::RIGHT_TOP, clock(self.start + BARS * self.step));
+        let step = ui.painter().layout_no_wrap(self.step_text(), font::small(), palette(ui).quiet);
+        if step.size().x + 24.0 <= last.left() - first.right() {
+            label(first.right().midpoint(last.left()), Align2::CENTER_TOP, self.step_text());
         }
+    }
+
+    fn step_text(&self) -> String {
+        let step = text::duration(std::time::Duration::from_secs(self.step.unsigned_abs()));
+        t!("plot-step", step = step)
     }
 
     fn explain(&self, response: Response, pointed: Option<i64>) {
@@ -188,7 +194,8 @@ impl Bars {
         response.on_hover_and_drag_cursor(CursorIcon::Crosshair).on_hover_ui_at_pointer(|ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             widgets::strong(ui, clock(second));
-            widgets::toned(ui, Tone::Good, t!("plot-good", count = bar.good));
+            widgets::quiet(ui, self.step_text());
+            ui.label(t!("plot-good", count = bar.good));
             widgets::toned(ui, Tone::Bad, t!("plot-bad", count = bar.bad));
             widgets::quiet(ui, t!("plot-unchecked", count = bar.unchecked));
             ui.label(t!("plot-hint"));
