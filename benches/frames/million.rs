@@ -33,6 +33,26 @@ pub fn all(folder: &Path) {
     let drawn = frames_asked_for(&mut window, IDLE_SPAN);
     report(&format!("frames drawn in {IDLE_SPAN:?} of idling"), drawn);
     under_load(&mut window);
+    with_field_columns(&mut window);
+}
+
+fn with_field_columns(window: &mut Window) {
+    for field in ["data.status", "header:Webhook-Id"] {
+        window.command("Add a column");
+        window.fill("Type a column, a field or header:Name", field);
+        window.settle();
+        window.press(Modifiers::NONE, Key::Enter);
+    }
+    window.wait_for(", paid, evt_");
+    let newest = window.rows()[0];
+    window.hover_at(IN_LIST);
+    window.step();
+    for (rows, points) in [("4", 120.0), ("1,500", 45_000.0)] {
+        let drawn = frames(window, 600, |_| wheel(points));
+        report(&format!("a frame, scrolling {rows} rows with two field columns"), drawn);
+    }
+    window.settle();
+    assert!(window.rows()[0] < newest - 100_000, "the list did not scroll");
 }
 
 fn scrolling(window: &mut Window) {

@@ -5,12 +5,12 @@ use egui::{Context, Theme, ViewportCommand};
 use tokio_util::sync::CancellationToken;
 
 use super::App;
-use super::filter_bar::{FilterBar, both};
+use super::filter_bar::FilterBar;
 use super::notices::Then;
 use super::views::{NameDialog, SavedView};
 use super::welcome::send_sample;
 use crate::engine::{Config, Engine, Events, Progress, Selection, SendRequest};
-use crate::model::filter::Test;
+use crate::model::filter::{Test, narrowed};
 use crate::model::{CaptureId, Endpoint, Filter, SendOptions};
 use crate::ui::audit::AuditDialog;
 use crate::ui::batch::BatchDialog;
@@ -62,7 +62,7 @@ impl App {
             }
             Action::Edit(id) => self.editor.edit(id),
             Action::EditField(id, field) => self.editor.edit_field(id, field),
-            Action::Narrow(term) => self.filter.text = both(&self.filter.text, &term),
+            Action::Narrow(term) => self.filter.text = narrowed(&self.filter.text, &term),
             Action::AddColumn(field) => {
                 self.arrange(ctx, self.layout.table.with(Column::Field(field)))
             }

@@ -11,8 +11,7 @@ use jiff::Timestamp;
 
 use crate::engine::{Completion, Vocabulary};
 use crate::model::Filter;
-use crate::model::filter::FilterError;
-use crate::model::filter::words::{Kind, tokens};
+use crate::model::filter::{FilterError, narrowed};
 use crate::t;
 use crate::ui::commands::{Command, CommandState};
 use crate::ui::context::AppContext;
@@ -37,23 +36,6 @@ pub struct FilterBar {
     visits: u64,
     vocabulary: Derived<Edition, Arc<Vocabulary>>,
     hints: Derived<(String, Edition), Option<FilterError>>,
-}
-
-/// The text of a filter for what both of these match.
-pub fn both(one: &str, other: &str) -> String {
-    let has_loose_or = |text: &str| {
-        let mut depth = 0;
-        tokens(text).iter().any(|token| {
-            depth += i32::from(token.kind == Kind::Open) - i32::from(token.kind == Kind::Close);
-            depth == 0 && token.kind == Kind::Or
-        })
-    };
-    match [one.trim(), other.trim()] {
-        [only, ""] | ["", only] => only.to_owned(),
-        sides => sides
-            .map(|text| if has_loose_or(text) { format!("({text})") } else { text.into() })
-            .join(" "),
-    }
 }
 
 impl FilterBar {
@@ -140,7 +122,7 @@ impl FilterBar {
             crate::ui::verdict::local(time, "%FT%T")
         };
         let times = format!("since:{} until:{}.999", local(*span.start()), local(*span.end()));
-        self.text = both(&others, &times);
+        self.text = narrowed(&others, &times);
     }
 
     pub fn show(&mut self, ui: &mut Ui, context: &mut AppContext, now: &CommandState, width: f32) {

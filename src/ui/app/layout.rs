@@ -36,7 +36,7 @@ impl Default for Layout {
             has_sidebar: true,
             wants_plot: false,
             sidebar_width: 190.0,
-            list_share: 0.54,
+            list_share: 0.56,
             view: String::new(),
             filter: String::new(),
             views: Vec::new(),

@@ -35,6 +35,7 @@ use self::views::ViewCounts;
 use self::welcome::Welcome;
 use crate::engine::{Engine, ListenOptions};
 use crate::model::Marks;
+use crate::model::filter::narrowed;
 use crate::ui::commands::{Command, CommandState};
 use crate::ui::context::{AppContext, Dialog};
 use crate::ui::detail::Detail;
@@ -186,7 +187,10 @@ impl App {
 
     /// The view and the filter as one text.
     fn whole_filter(&self) -> String {
-        filter_bar::both(&self.layout.view, &self.filter.text)
+        match [self.layout.view.as_str(), self.filter.text.trim()] {
+            [only, ""] | ["", only] => only.to_owned(),
+            [view, text] => narrowed(view, &narrowed(text, "")).trim().to_owned(),
+        }
     }
 
     /// The saved view that the list is in. With no sidebar, its filter stands in the field.

@@ -70,7 +70,8 @@ impl Grid {
         let bar = ScrollArea::horizontal()
             .horizontal_scroll_offset(self.offset.clamp(0.0, total - area.width()))
             .scroll_bar_visibility(ScrollBarVisibility::AlwaysVisible);
-        self.offset = bar.show(&mut foot, |ui| ui.allocate_space(vec2(total, 1.0))).state.offset.x;
+        self.offset =
+            bar.show(&mut foot, |ui| ui.allocate_space(vec2(total, 1.0))).state.clamped_offset().x;
     }
 }
 

@@ -3,7 +3,6 @@
 use super::table::{Column, Sort, Table};
 use crate::engine::Vocabulary;
 use crate::model::Field;
-use crate::model::filter::mended_path;
 use crate::t;
 use crate::ui::commands::{Choice, Palette};
 use crate::ui::context::{Action, AppContext};
@@ -46,7 +45,7 @@ pub fn column_picker(table: Table) -> Palette {
         if !found.is_empty() {
             return found;
         }
-        match typed.parse::<Field>() {
+        match Field::read(typed) {
             Ok(field) => {
                 let hint = vocabulary.field_hint(&field);
                 hint.iter().for_each(|hint| _ = widgets::toned(ui, Tone::Warning, &hint.message));
@@ -54,8 +53,9 @@ pub fn column_picker(table: Table) -> Palette {
                 meant.into_iter().chain([field]).map(of_field).collect()
             }
             Err(cause) => {
-                widgets::error(ui, cause);
-                mended_path(typed).into_iter().map(of_field).collect()
+                widgets::error(ui, &cause);
+                let meant = cause.replacement.and_then(|path| path.parse().ok());
+                meant.into_iter().map(of_field).collect()
             }
         }
     })

@@ -110,8 +110,9 @@ impl Column {
             Self::Time | Self::Number | Self::Size => 70.0,
             Self::Event => 190.0,
             Self::Order | Self::Provider | Self::Endpoint => 90.0,
-            Self::Amount | Self::App => 100.0,
-            Self::Checks => 126.0,
+            Self::Amount => 100.0,
+            Self::App => 106.0,
+            Self::Checks => 134.0,
             Self::Path | Self::EventId | Self::Object | Self::Field(_) => 110.0,
             Self::Reply => 64.0,
         }

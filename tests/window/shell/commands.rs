@@ -62,7 +62,7 @@ fn theme_zoom_panes_view_and_filter_come_back() {
     eframe::App::on_exit(window.state_mut());
     let saved = std::fs::read(bench.folder().join("window.json")).unwrap();
     let saved: serde_json::Value = serde_json::from_slice(&saved).unwrap();
-    assert!(saved["list_share"].as_f64().unwrap() < 0.42);
+    assert!(saved["list_share"].as_f64().unwrap() < 0.49);
 
     let mut window = bench.window();
     window.wait_until("the same list", |window| window.rows() == [2]);

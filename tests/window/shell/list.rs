@@ -3,13 +3,10 @@
 use egui::{Key, Modifiers, vec2};
 use hookloupe::model::CaptureId;
 
-use crate::bench::{Bench, Inspect, Window};
+use super::shop::wait_for_rows;
+use crate::bench::{Bench, Inspect};
 use crate::harness::Drive;
 use crate::support::{OTHER_SECRET, SECRET, snapex};
-
-fn wait_for_rows(window: &mut Window, ids: &[i64]) {
-    window.wait_until(&format!("the rows {ids:?}"), |window| window.rows() == ids);
-}
 
 /// #1 and #3 are valid, #2 is not, and #4 repeats #1.
 fn mixed() -> Bench {
@@ -40,6 +37,7 @@ fn the_filter_completes_and_names_a_mistake() {
     let bench = mixed();
     let mut window = bench.window();
     window.fill("Filter", "is:inv");
+    window.wait_for("is:invalid ");
     window.press(Modifiers::NONE, Key::Tab);
     wait_for_rows(&mut window, &[2]);
     assert_eq!(window.find("Filter").value().as_deref(), Some("is:invalid "));
@@ -107,6 +105,9 @@ fn dragging_over_the_plot_filters_by_time() {
         );
     }
     let mut window = bench.window();
+    window.command("Show or hide the plot");
+    window.fill("Filter", "evt_1 OR evt_2 OR evt_3 ");
+    window.settle();
     let plot = window.find("Arrivals over time").rect();
     let (from, to) = (plot.left_center() + vec2(8.0, 0.0), plot.center());
     window.hover_at(from);
