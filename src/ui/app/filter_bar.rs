@@ -72,6 +72,11 @@ impl FilterBar {
         advice.filter(|_| !self.completing).map(|advice| (tone, advice))
     }
 
+    /// Why the text cannot be read, and then what may have been meant.
+    pub fn advice_text(&self) -> String {
+        self.error.iter().chain(&self.hint).map(|advice| &advice.message).dedup().join(" ")
+    }
+
     pub fn suggestion(&self) -> Option<&str> {
         self.hint.as_ref().or(self.error.as_ref())?.replacement.as_deref()
     }
@@ -134,7 +139,7 @@ impl FilterBar {
         let edit = TextEdit::singleline(&mut self.text)
             .prefix(RichText::new(icon::SEARCH).color(palette(ui).quiet))
             .suffix(if has_text { "             " } else { "" })
-            .hint_text(RichText::new(t!("bar-filter-example")).color(palette(ui).hint))
+            .hint_text(RichText::new(t!("bar-filter-example")).italics().color(palette(ui).hint))
             .align(Align2::LEFT_CENTER)
             .desired_width(width)
             .layouter(&mut layouter);

@@ -76,7 +76,10 @@ impl App {
         strip(ui, |ui| {
             ui.horizontal_top(|ui| {
                 widgets::toned(ui, tone, tone.icon());
-                ui.add(Label::new(RichText::new(&advice.message).color(tone.color(ui))).wrap());
+                ui.add(
+                    Label::new(RichText::new(self.filter.advice_text()).color(tone.color(ui)))
+                        .wrap(),
+                );
             });
             if let Some(meant) = &advice.replacement {
                 let name = t!("bar-take-hint", term = meant.trim());

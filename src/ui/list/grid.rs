@@ -2,7 +2,7 @@
 
 use egui::{Rangef, Rect, ScrollArea, Ui, UiBuilder, scroll_area::ScrollBarVisibility, vec2};
 
-use super::table::{Table, WIDTHS};
+use super::table::{Column, Shown, Table, WIDTHS};
 use crate::ui::theme::ROW_HEIGHT;
 
 /// Before the first column, and after each.
@@ -77,12 +77,18 @@ impl Grid {
 
 /// Columns of text that the user has not sized share what is left over, or what is lacking.
 fn widths(table: &Table, room: f32, has_dates: bool) -> Vec<f32> {
-    let sizes = table.columns.iter().map(|shown| match shown.width {
-        Some(width) => (WIDTHS.clamp(width), false),
-        None => (shown.column.usual_width(has_dates), shown.column.stretches()),
+    let usual = |column: &Column| column.usual_width(has_dates);
+    let widths = table
+        .columns
+        .iter()
+        .map(|shown| shown.width.map_or(usual(&shown.column), |width| WIDTHS.clamp(width)));
+    let spare = room - widths.clone().sum::<f32>();
+    // Orders differ in their last letters, which a squeeze would cut.
+    let adapts = table.columns.iter().map(|Shown { column, width }| {
+        width.is_none() && column.stretches() && (spare > 0.0 || *column != Column::Order)
     });
-    let spare = room - sizes.clone().map(|(width, _)| width).sum::<f32>();
-    let stretching: f32 = sizes.clone().filter(|size| size.1).map(|(width, _)| width).sum();
-    let factor = 1.0 + (spare / stretching.max(1.0)).max(-MOST_SQUEEZE);
-    sizes.map(|(width, stretches)| if stretches { width * factor } else { width }).collect()
+    let sizes = widths.zip(adapts);
+    let adapting: f32 = sizes.clone().filter(|size| size.1).map(|(width, _)| width).sum();
+    let factor = 1.0 + (spare / adapting.max(1.0)).max(-MOST_SQUEEZE);
+    sizes.map(|(width, adapts)| if adapts { width * factor } else { width }).collect()
 }

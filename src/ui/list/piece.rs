@@ -40,6 +40,10 @@ impl Piece {
         Self { brief: Some(String::new()), ..self }
     }
 
+    pub fn is_optional(&self) -> bool {
+        self.brief.as_deref() == Some("")
+    }
+
     fn galley(&self, ui: &Ui, text: &str, room: f32) -> Arc<Galley> {
         let mut job =
             LayoutJob::simple_singleline(text.to_owned(), self.font.clone(), self.tone.color(ui));

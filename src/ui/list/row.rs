@@ -58,9 +58,12 @@ pub fn paint(ui: &Ui, response: &Response, grid: &Grid, cells: &Cells) {
 
 /// The time keeps to the left and the others to the right, around the one that takes the rest.
 fn paint_line(ui: &Ui, response: &Response, line: Rect, columns: &[(&Column, f32)], cells: &Cells) {
+    let pieces = columns.iter().map(|(column, _)| cells.pieces(column)).collect_vec();
+    let widths = pieces.iter().map(|own| Fitted::new(ui, own, f32::INFINITY).width() + SPACE);
+    let is_tight = widths.sum::<f32>() - SPACE > line.width();
     let mut rest = line;
-    for &(column, share) in columns.iter().rev() {
-        let mut pieces = cells.pieces(column);
+    for (&(column, share), mut pieces) in columns.iter().zip(pieces).rev() {
+        pieces.retain(|piece| !(is_tight && share < 1.0 && piece.is_optional()));
         if pieces.is_empty() {
             continue;
         }

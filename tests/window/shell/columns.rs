@@ -141,6 +141,17 @@ fn the_layout_of_0_1_0_opens_whole_and_shows_no_plot() {
 }
 
 #[test]
+fn the_time_column_makes_room_for_a_date_anywhere_in_sight() {
+    let bench = orders();
+    let mut window = bench.window();
+    let width = window.find("Column Time").rect().width();
+    let long_ago = jiff::Timestamp::from_second(snapex::now() - 400_000).unwrap();
+    bench.store_at(&paid(6, "D", 1), long_ago);
+    window.row(6);
+    assert!(window.find("Column Time").rect().width() >= width + 21.0);
+}
+
+#[test]
 fn a_title_sorts_up_then_down_and_then_by_arrival() {
     let bench = orders();
     let mut window = bench.window();
@@ -155,9 +166,12 @@ fn a_title_sorts_up_then_down_and_then_by_arrival() {
 fn a_sort_shows_that_it_is_at_work_and_can_be_cancelled() {
     let bench = orders();
     let mut window = bench.window();
-    window.find("Column Amount").click();
-    window.step();
-    window.step();
+    window.click("Column Amount");
+    wait_for_rows(&mut window, &[4, 2, 1, 5, 3]);
+    // A new filter takes one frame to search and another to sort, however quick both are.
+    window.find("Any path").click_accesskit();
+    window.run_steps(2);
+    assert!(window.sees("Sorting"));
     window.get_by_label("Cancel the sort").click_accesskit();
     window.settle();
     wait_for_rows(&mut window, &[5, 4, 3, 2, 1]);
@@ -213,9 +227,7 @@ fn a_sorted_list_is_resent_in_the_order_of_arrival() {
     window.press(Modifiers::COMMAND, Key::A);
     window.wait_for("3 captures selected");
     window.press(Modifiers::COMMAND, Key::R);
-    window.wait_until("the question", |window| window.sees("Cancel"));
-    window.settle();
-    window.press(Modifiers::NONE, Key::Enter);
+    window.click("Resend");
     window.wait_until("three requests", |_| app.received().len() == 3);
     let sent = Vec::from_iter(app.received().iter().map(|sent| sent.text()));
     assert_eq!(sent, events.map(|(id, cents)| shop::body(id, "A", cents)));
