@@ -61,13 +61,14 @@ impl App {
     }
 
     fn new_events(&mut self, ui: &mut Ui) {
-        widgets::caption(ui, t!("view-new-events", count = self.views.new_events()));
+        let count = t!("view-new-events", count = self.views.new_events());
+        let open = |ui: &mut Ui| Button::new(t!("view-new-events-open")).flat().show(ui).clicked();
+        ui.spacing_mut().item_spacing.y = 4.0;
+        if widgets::split(ui, |ui| widgets::caption(ui, count), open).1 {
+            self.context.open(SentEvents::default());
+        }
         if self.sent_events.follow(ui, &self.context) {
-            self.sent_events.0.show_brief(ui, None, NEW_EVENT_ROWS, |ui| {
-                if Button::new(t!("view-new-events-open")).flat().show(ui).clicked() {
-                    self.context.open(SentEvents::default());
-                }
-            });
+            self.sent_events.0.show_brief(ui, None, NEW_EVENT_ROWS, |_| {});
         }
     }
 
