@@ -29,7 +29,7 @@ fn an_edited_capture_runs_elsewhere_with_another_secret() {
     let capture =
         snapex::event("evt_0001").with_header("Authorization", &format!("Bearer {TOKEN}"));
     let signature = capture.header("webhook-signature").unwrap();
-    home.capture([capture.with_start(&format!("POST /hook?shop=7&token={TOKEN} HTTP/1.1"))]);
+    home.capture([capture.with_start(&format!("POST /hook?shop=7&token={TOKEN}"))]);
     home.ok("save 1 --output hooks/refund.toml --set data.amount_usd=-1.00 --unset data.rate");
     let file = read(&home, "hooks/refund.toml");
     assert_has(&file, r#""amount_usd":"-1.00","status":"paid","external_id":"Заказ 订单 \/7""#);
@@ -113,15 +113,16 @@ fn saving_asks_what_signing_asks_and_says_what_the_file_holds() {
 #[test]
 fn a_token_that_is_the_signature_is_not_saved() {
     let home = Home::default();
-    home.ok("endpoint set default --provider gitlab --secret-env SECRET");
-    let headers = [("X-Gitlab-Token", SECRET), ("X-Gitlab-Event", "Push Hook")];
-    home.capture([post("/", &headers, format!(r#"{{"echo":"{SECRET}"}}"#))]);
+    home.ok("endpoint set default --provider gitlab --secret-env TOKEN");
+    let headers = [("X-Gitlab-Token", TOKEN), ("X-Gitlab-Event", "Push Hook")];
+    home.capture([post("/", &headers, format!(r#"{{"echo":"{TOKEN}"}}"#))]);
     home.ok("save 1 -o a.toml");
     let file = read(&home, "a.toml");
-    assert!(!file.contains(SECRET) && !file.contains("Gitlab-Token"), "{file}");
+    assert!(!file.contains(TOKEN) && !file.contains("Gitlab-Token"), "{file}");
     let app = App::accepting();
-    home.ok(&format!("test a.toml --to {} --secret-env OTHER_SECRET", app.url));
-    assert_eq!(app.received()[0].header("x-gitlab-token").unwrap(), OTHER_SECRET);
+    home.file("token", "the-runners-own");
+    home.ok(&format!("test a.toml --to {} --secret-file token", app.url));
+    assert_eq!(app.received()[0].header("x-gitlab-token").unwrap(), "the-runners-own");
 }
 
 #[test]

@@ -91,10 +91,10 @@ fn each_endpoint_keeps_its_form_and_its_last_report_through_a_restart() {
     assert!(saved.contains("X-Shop") && !saved.contains("t0ken") && !saved.contains(SECRET));
 
     let mut window = bench.dialog(AuditDialog::new(None));
-    window.wait_for("echo none");
+    assert_eq!(window.find("Count command").value().unwrap(), "echo none");
     window.choose("Endpoint", "cards");
-    window.wait_gone("echo none");
-    assert!(!window.sees("Last report"));
+    window.wait_gone("Last report");
+    assert_eq!(window.find("Count command").value().unwrap(), "");
     window.choose("Endpoint", "default");
     window.click("Last report");
     window.wait_for("printed no whole number");

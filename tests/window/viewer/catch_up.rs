@@ -56,7 +56,7 @@ fn what_could_not_be_forwarded_is_sent_in_order_once_the_app_is_back() {
     window.click("Forwarding");
     window.fill("Forward to", "Shop");
     window.click("Save");
-    window.wait_for("forwarding to Shop");
+    window.wait_for("1 endpoint forwards to Shop");
     for id in ["evt_1", "evt_2"] {
         assert_eq!(window.receive(&event(id)).status(), 502);
     }
