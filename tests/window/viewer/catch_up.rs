@@ -42,7 +42,7 @@ fn what_the_app_refuses_stays_owed_until_it_is_dismissed() {
     window.click("Done");
     window.click("Dismiss…");
     window.wait_for("Dismiss 1 capture of the endpoint default?");
-    window.press(Modifiers::NONE, Key::Enter);
+    window.click("Dismiss");
     window.wait_gone(OWED);
     assert_eq!(app.received().len(), 2);
 }
@@ -56,7 +56,7 @@ fn what_could_not_be_forwarded_is_sent_in_order_once_the_app_is_back() {
     window.click("Forwarding");
     window.fill("Forward to", "Shop");
     window.click("Save");
-    window.wait_for("forwarding to Shop");
+    window.wait_for("1 endpoint forwards to Shop");
     for id in ["evt_1", "evt_2"] {
         assert_eq!(window.receive(&event(id)).status(), 502);
     }
@@ -80,7 +80,7 @@ fn a_live_request_that_fails_is_told_of_and_is_not_owed() {
     window.wait_for("the secret is wrong");
     assert!(!window.sees(OWED));
     window.click("Dismiss…");
-    window.press(Modifiers::NONE, Key::Enter);
+    window.click("Dismiss");
     window.wait_gone("the secret is wrong");
 }
 
