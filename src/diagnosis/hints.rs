@@ -94,7 +94,7 @@ pub fn about_time(case: &Case, evidence: &Evidence, judgement: &Judgement) -> Op
         let what = match format {
             TimeFormat::Milliseconds => "found-time-milliseconds",
             TimeFormat::Seconds => "found-time-seconds",
-            TimeFormat::Rfc3339 | TimeFormat::SecondsOrMilliseconds => "found-time-unreadable",
+            _ => "found-time-unreadable",
         };
         let cause = hint(Code::TimestampUnit, t!(what, value = value, provider = provider))?;
         // Under a valid signature it is certain that the sender wrote this.

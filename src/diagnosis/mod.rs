@@ -22,7 +22,7 @@ use crate::model::{Request, SignatureVerdict};
 use crate::provider::{
     Algorithm, Catalogue, Encoding, Fields, Part, Piece, Provider, Scheme, Span, Template,
 };
-use crate::signing::digest::encode;
+use crate::signing::digest::{decode, encode};
 use crate::signing::hash::Hash;
 use crate::signing::text::Inputs;
 use crate::signing::{self, Context, Evidence, SignatureError, extract};
@@ -179,7 +179,7 @@ impl Case<'_> {
         }
         let tokens = extract::signatures(scheme, &Fields::new(self.request)).into_iter();
         let reading = |bytes| Reading { bytes, spelling: Spelling::Hex, written: String::new() };
-        tokens.map(|token| reading(token.bytes.into_owned())).collect()
+        tokens.filter_map(|token| decode(scheme.encoding, &token.bytes)).map(reading).collect()
     }
 
     /// The mistakes that lead to one of `wanted`; none if the scheme itself does.

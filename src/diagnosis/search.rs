@@ -269,7 +269,7 @@ impl<'a> Search<'a> {
         self.miss.tried += 1;
 
         let wanted = self.wanted;
-        let Some((_, scheme_keying)) = Hash::of(scheme.algorithm) else {
+        let Some((own, scheme_keying)) = Hash::of(scheme.algorithm) else {
             self.spend((PUBLIC_KEY_COST + 3 * length) * wanted.len());
             let accepted = |one: &&Reading| match &key {
                 VerifyingKey::Public(key) => key.verifies(&signed.concat(), &one.bytes),
@@ -284,7 +284,9 @@ impl<'a> Search<'a> {
         let keying = text.keying.unwrap_or(scheme_keying);
         // The readings are in the order of their lengths, so each hash is computed once.
         wanted.chunk_by(|a, b| a.bytes.len() == b.bytes.len()).find_map(|readings| {
-            let hash = Hash::giving(readings[0].bytes.len(), text.is_sha3)?;
+            let size = readings[0].bytes.len();
+            let is_own = own.length() == size && !text.is_sha3;
+            let hash = if is_own { own } else { Hash::giving(size, text.is_sha3)? };
             self.spend(length * hash.slowness());
             let digest = hash.compute(keying, key.bytes(), &signed)?;
             let reading = readings.iter().find(|one| one.bytes == digest)?;

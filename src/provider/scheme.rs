@@ -14,41 +14,100 @@ words! {
         HmacSha384 = "hmac-sha384",
         HmacSha512 = "hmac-sha512",
         HmacMd5 = "hmac-md5",
-        /// A plain hash, of a text that holds the secret. So are the next three.
+        /// A plain hash, of a text that holds the secret. So are the next seven.
         Md5 = "md5",
         Sha1 = "sha1",
         Sha256 = "sha256",
+        Sha384 = "sha384",
         Sha512 = "sha512",
+        Sha3_256 = "sha3-256",
+        Keccak256 = "keccak256",
+        Ripemd160 = "ripemd160",
         /// The request carries the secret itself.
         Token = "token",
+        /// How a file names a token in HTTP's own form. A [`Scheme`] has `Token` for these two.
+        Basic = "basic",
+        Bearer = "bearer",
+        /// The provider signs nothing, so no request is ever valid.
+        Unsigned = "none",
         Ed25519 = "ed25519",
         /// Ed25519 over the SHA-256 of the text.
         Ed25519Sha256 = "ed25519-sha256",
         EcdsaP256 = "ecdsa-p256-sha256",
+        EcdsaP256Sha1 = "ecdsa-p256-sha1",
+        /// ECDSA with `r` and `s` side by side, not in DER. So are the next two.
+        Es256 = "es256",
+        Es384 = "es384",
+        Es512 = "es512",
         RsaSha256 = "rsa-sha256",
+        RsaSha384 = "rsa-sha384",
+        RsaSha512 = "rsa-sha512",
+        RsaPssSha512 = "rsa-pss-sha512",
         /// Verified, but never used to sign.
         RsaSha1 = "rsa-sha1",
     }
 }
 
 impl Algorithm {
+    /// The names that tokens and JWKs use (RFC 7518, 8037).
+    const JOSE: [(&str, Self); 11] = [
+        ("HS256", Self::HmacSha256),
+        ("HS384", Self::HmacSha384),
+        ("HS512", Self::HmacSha512),
+        ("RS256", Self::RsaSha256),
+        ("RS384", Self::RsaSha384),
+        ("RS512", Self::RsaSha512),
+        ("PS512", Self::RsaPssSha512),
+        ("ES256", Self::Es256),
+        ("ES384", Self::Es384),
+        ("ES512", Self::Es512),
+        ("EdDSA", Self::Ed25519),
+    ];
+
+    pub(crate) fn from_jose(name: &str) -> Option<Self> {
+        Self::JOSE.into_iter().find(|(own, _)| *own == name).map(|(_, algorithm)| algorithm)
+    }
+
+    pub(crate) fn jose_name(self) -> Option<&'static str> {
+        Self::JOSE.into_iter().find(|(_, own)| *own == self).map(|(name, _)| name)
+    }
+
     pub(crate) fn is_plain_hash(self) -> bool {
-        matches!(self, Self::Md5 | Self::Sha1 | Self::Sha256 | Self::Sha512)
+        use Algorithm::*;
+        matches!(self, Md5 | Sha1 | Sha256 | Sha384 | Sha512 | Sha3_256 | Keccak256 | Ripemd160)
     }
 
     pub(crate) fn is_ed25519(self) -> bool {
         matches!(self, Self::Ed25519 | Self::Ed25519Sha256)
     }
 
+    pub(crate) fn is_ecdsa(self) -> bool {
+        use Algorithm::*;
+        matches!(self, EcdsaP256 | EcdsaP256Sha1 | Es256 | Es384 | Es512)
+    }
+
+    pub(crate) fn is_rsa(self) -> bool {
+        use Algorithm::*;
+        matches!(self, RsaSha256 | RsaSha384 | RsaSha512 | RsaPssSha512 | RsaSha1)
+    }
+
+    /// Whether the request carries the secret itself.
+    pub(crate) fn is_token(self) -> bool {
+        matches!(self, Self::Token | Self::Basic | Self::Bearer)
+    }
+
     /// Whether a private key signs and a public one verifies.
     pub(crate) fn uses_key_pair(self) -> bool {
-        self.is_ed25519() || matches!(self, Self::EcdsaP256 | Self::RsaSha256 | Self::RsaSha1)
+        self.is_ed25519() || self.is_ecdsa() || self.is_rsa()
     }
 
     /// As people write it: `HMAC-SHA256`.
     pub fn label(self) -> String {
         match self {
             Self::Token => crate::t!("algorithm-token"),
+            Self::Basic => "HTTP Basic".to_owned(),
+            Self::Bearer => "HTTP Bearer".to_owned(),
+            Self::Unsigned => crate::t!("algorithm-none"),
             _ => self.to_string().to_uppercase().replace("ED25519", "Ed25519"),
         }
     }
@@ -64,6 +123,14 @@ words! {
         Sha256 = "sha256",
         /// The text, with HTML's five entities turned back into characters.
         Html = "html",
+        /// The 20 bytes of the text's SHA-1.
+        Sha1 = "sha1",
+        /// The text in Unicode's form NFKD.
+        Nfkd = "nfkd",
+        /// For key pairs only, as are the next two.
+        Base64Pem = "base64-pem",
+        Jwk = "jwk",
+        Jwks = "jwks",
     }
 }
 
@@ -75,6 +142,8 @@ words! {
         Base64 = "base64",
         /// Without padding.
         Base64Url = "base64url",
+        /// Base64, then percent-encoded.
+        PercentBase64 = "percent-base64",
         /// As it is, for a token.
         Text = "text",
     }
@@ -85,6 +154,10 @@ words! {
         Seconds = "seconds",
         Milliseconds = "milliseconds",
         Rfc3339 = "rfc3339",
+        /// ISO 8601 with no zone, in UTC.
+        DateTime = "datetime",
+        /// `Thu, 04 Jan 2024 18:05:25 GMT`
+        HttpDate = "http-date",
         /// Each request's own number says which, by its size.
         SecondsOrMilliseconds = "seconds-or-milliseconds",
     }
@@ -104,11 +177,12 @@ pub struct Scheme {
     pub signed: Template,
     /// Other texts whose signatures the provider's own code accepts.
     pub also_accepts: Vec<Template>,
-    /// A signature at any of these may match. A new one goes to the first.
+    /// A signature at any of these may match. A new one goes to the first. Empty if unsigned.
     pub signature: Vec<Place>,
     /// What stands before each signature, such as `v1=`.
     pub prefix: String,
     pub prefix_optional: bool,
+    pub prefix_any_case: bool,
     pub encoding: Encoding,
     /// Compare the decoded bytes, not the text, so that `AB` equals `ab`.
     pub compare_decoded: bool,
@@ -131,6 +205,8 @@ pub struct Scheme {
 pub struct Entries {
     /// Written whole, and read by its first character.
     pub separator: String,
+    /// Read as a separator too, and never written. May be empty.
+    pub also_separator: String,
     /// Spaces around an entry do not count.
     pub trim: bool,
     /// Nor do spaces around its `=`, or the letter case of its label.
@@ -161,11 +237,15 @@ impl SignedTime {
 #[derive(Clone, Debug)]
 pub enum TimePlace {
     At(Place),
-    /// The entry of the signature's list that starts so, such as `t=`.
+    /// The entry of the signature's list that starts so, such as `t=`. With no label, the first.
     Entry(String),
 }
 
 impl Scheme {
+    pub fn is_unsigned(&self) -> bool {
+        self.algorithm == Algorithm::Unsigned
+    }
+
     /// The signed text, then those that are also accepted.
     pub(crate) fn templates(&self) -> impl Iterator<Item = &Template> {
         [&self.signed].into_iter().chain(&self.also_accepts)

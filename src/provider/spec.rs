@@ -40,9 +40,11 @@ spec! {
     signature: List<Place>,
     prefix: String,
     prefix_optional: bool,
+    prefix_any_case: bool,
     encoding: Encoding,
     compare_decoded: bool,
     separator: String,
+    also_separator: String,
     trim: bool,
     loose_labels: bool,
     ordered: bool,
@@ -84,41 +86,53 @@ impl SchemeSpec {
     pub(super) fn complete(self) -> Result<Scheme> {
         let lacks = |key| anyhow!(t!("file-lacks-key", key = key));
         let algorithm = self.algorithm.unwrap_or(Algorithm::HmacSha256);
-        let is_token = algorithm == Algorithm::Token;
+        let (is_token, is_unsigned) = (algorithm.is_token(), algorithm == Algorithm::Unsigned);
+        let http_prefix = match algorithm {
+            Algorithm::Basic => Some("Basic "),
+            Algorithm::Bearer => Some("Bearer "),
+            _ => None,
+        };
         let signed = match self.signed {
-            _ if is_token => Template::default(),
+            _ if is_token || is_unsigned => Template::default(),
             Some(signed) if signed.parts().next().is_some() => signed,
             Some(_) => bail!(t!("file-signs-nothing")),
             None => return Err(lacks("signed")),
         };
-        let signature = self.signature.filter(|places| !places.is_empty());
+        let signature = match self.signature.filter(|places| !places.is_empty()) {
+            _ if is_unsigned => Vec::new(),
+            Some(places) => places.0,
+            None if http_prefix.is_some() => vec![Place::Header("Authorization".to_owned())],
+            None => return Err(lacks("signature")),
+        };
         let entries = self.separator.filter(|text| !text.is_empty()).map(|separator| Entries {
             separator,
+            also_separator: self.also_separator.unwrap_or_default(),
             trim: self.trim.unwrap_or_default(),
             loose_labels: self.loose_labels.unwrap_or_default(),
             ordered: self.ordered.unwrap_or_default(),
         });
         let place = match (self.timestamp, self.timestamp_entry) {
-            _ if self.timed == Some(false) => None,
+            _ if self.timed == Some(false) || is_unsigned => None,
             (Some(place), _) => Some(TimePlace::At(place)),
             (None, Some(_)) if entries.is_none() => return Err(lacks("separator")),
             (None, label) => label.map(TimePlace::Entry),
         };
         let scheme = Scheme {
             when: self.when.unwrap_or_default(),
-            algorithm,
+            algorithm: if is_token { Algorithm::Token } else { algorithm },
             key: self.key.unwrap_or(KeyFormat::Text),
             key_prefix: self.key_prefix.unwrap_or_default(),
             private_key_prefix: self.private_key_prefix.unwrap_or_default(),
             signed,
             also_accepts: self.also_accepts.unwrap_or_default().0,
-            signature: signature.ok_or_else(|| lacks("signature"))?.0,
-            prefix: self.prefix.unwrap_or_default(),
+            signature,
+            prefix: http_prefix.map(str::to_owned).or(self.prefix).unwrap_or_default(),
+            prefix_any_case: self.prefix_any_case.unwrap_or(http_prefix.is_some()),
             prefix_optional: self.prefix_optional.unwrap_or_default(),
-            encoding: if is_token {
-                Encoding::Text
-            } else {
-                self.encoding.unwrap_or(Encoding::Hex)
+            encoding: match algorithm {
+                Algorithm::Basic => Encoding::Base64,
+                _ if is_token => Encoding::Text,
+                _ => self.encoding.unwrap_or(Encoding::Hex),
             },
             compare_decoded: self.compare_decoded.unwrap_or_default(),
             entries,

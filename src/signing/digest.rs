@@ -4,6 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{
     STANDARD, STANDARD_PAD_INDIFFERENT, URL_SAFE_NO_PAD, URL_SAFE_PAD_INDIFFERENT,
 };
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode, utf8_percent_encode};
 use sha2::{Digest, Sha256};
 
 use super::hash::{Hash, Keying};
@@ -24,6 +25,9 @@ pub fn encode(encoding: Encoding, digest: &[u8]) -> String {
         Encoding::UpperHex => hex::encode_upper(digest),
         Encoding::Base64 => STANDARD.encode(digest),
         Encoding::Base64Url => URL_SAFE_NO_PAD.encode(digest),
+        Encoding::PercentBase64 => {
+            utf8_percent_encode(&STANDARD.encode(digest), NON_ALPHANUMERIC).to_string()
+        }
         Encoding::Text => String::from_utf8_lossy(digest).into_owned(),
     }
 }
@@ -34,6 +38,7 @@ pub fn decode(encoding: Encoding, text: &[u8]) -> Option<Vec<u8>> {
         Encoding::Hex | Encoding::UpperHex => hex::decode(text).ok(),
         Encoding::Base64 => STANDARD_PAD_INDIFFERENT.decode(text).ok(),
         Encoding::Base64Url => URL_SAFE_PAD_INDIFFERENT.decode(text).ok(),
+        Encoding::PercentBase64 => decode(Encoding::Base64, &Vec::from_iter(percent_decode(text))),
         Encoding::Text => Some(text.to_vec()),
     }
 }

@@ -9,6 +9,8 @@ use crate::text::size;
 pub enum SignatureError {
     #[error("{}", t!("trouble-no-secret"))]
     NoSecret,
+    #[error("{}", t!("trouble-unsigned"))]
+    Unsigned,
     #[error("{}", t!("trouble-key-not-base64"))]
     KeyNotBase64,
     #[error("{}", t!("trouble-key-not-hex"))]

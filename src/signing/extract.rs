@@ -32,12 +32,15 @@ pub fn signatures<'a>(scheme: &Scheme, fields: &Fields<'a>) -> Vec<Found<'a>> {
 pub fn timestamp<'a>(scheme: &Scheme, fields: &Fields<'a>) -> Option<Found<'a>> {
     match &scheme.timestamp.as_ref()?.place {
         TimePlace::At(place) => fields.get(place),
-        TimePlace::Entry(label) => {
-            let carrier = carriers(scheme, fields).next()?;
-            let span = entry_span(scheme, &carrier.bytes, label)?;
-            (!span.is_empty()).then(|| part(&carrier, span))
-        }
+        TimePlace::Entry(label) => entry(scheme, fields, label),
     }
+}
+
+/// The value of the list's entry with this label. Of several the last counts, as in the SDKs.
+pub(super) fn entry<'a>(scheme: &Scheme, fields: &Fields<'a>, label: &str) -> Option<Found<'a>> {
+    let carrier = carriers(scheme, fields).next()?;
+    let span = entry_spans(scheme, &carrier.bytes, label).last()?;
+    (!span.is_empty()).then(|| part(&carrier, span))
 }
 
 /// The hash that is claimed for the body. One in the query is read from the URL that is signed.
@@ -82,24 +85,32 @@ pub fn items<'a>(
 pub(super) fn signature_spans(scheme: &Scheme, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let ordered = scheme.entries.as_ref().is_some_and(|list| list.ordered);
     let too_long = ordered && entries(scheme, text).count() != 2;
-    let counted = entries(scheme, text).skip(ordered.into()).filter(move |_| !too_long);
+    let time = scheme.timestamp.as_ref().map(|rule| &rule.place);
+    let time_leads = ordered || matches!(time, Some(TimePlace::Entry(label)) if label.is_empty());
+    let counted = entries(scheme, text).skip(time_leads.into()).filter(move |_| !too_long);
     counted.filter_map(|entry| {
         after(scheme, text, entry.clone(), &scheme.prefix)
             .or(scheme.prefix_optional.then_some(entry))
     })
 }
 
-/// Where the value of the entry with this label lies. Of several the last counts, as in the SDKs.
-pub(super) fn entry_span(scheme: &Scheme, text: &[u8], label: &str) -> Option<Range<usize>> {
-    entries(scheme, text).filter_map(|entry| after(scheme, text, entry, label)).last()
+/// Where the values of the entries with this label lie. An empty label means the first entry.
+pub(super) fn entry_spans(
+    scheme: &Scheme,
+    text: &[u8],
+    label: &str,
+) -> impl Iterator<Item = Range<usize>> {
+    let count = if label.is_empty() { 1 } else { usize::MAX };
+    entries(scheme, text).take(count).filter_map(move |entry| after(scheme, text, entry, label))
 }
 
 fn entries(scheme: &Scheme, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let Some(Entries { separator, trim, .. }) = &scheme.entries else {
+    let Some(Entries { separator, also_separator, trim, .. }) = &scheme.entries else {
         return Either::Left(std::iter::once(0..text.len()));
     };
-    let first_letter = &separator[..separator.ceil_char_boundary(1)];
-    Either::Right(text.split_str(first_letter).map(|entry| {
+    let first = &separator[..separator.ceil_char_boundary(1)];
+    let second = if also_separator.is_empty() { first } else { also_separator };
+    Either::Right(text.split_str(first).flat_map(move |part| part.split_str(second)).map(|entry| {
         let entry = if *trim { entry.trim_ascii() } else { entry };
         let start = entry.as_ptr().addr() - text.as_ptr().addr();
         start..start + entry.len()
@@ -117,6 +128,10 @@ fn after(scheme: &Scheme, text: &[u8], entry: Range<usize>, label: &str) -> Opti
                 .trim_ascii()
                 .eq_ignore_ascii_case(name.as_bytes())
                 .then(|| value.trim_ascii_start())
+        }
+        _ if scheme.prefix_any_case => {
+            let (start, value) = written.split_at_checked(label.len())?;
+            start.eq_ignore_ascii_case(label.as_bytes()).then_some(value)
         }
         _ => written.strip_prefix(label.as_bytes()),
     };

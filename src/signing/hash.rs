@@ -22,6 +22,10 @@ pub enum Hash {
     Sha3_384,
     #[strum(to_string = "SHA3-512")]
     Sha3_512,
+    #[strum(to_string = "Keccak-256")]
+    Keccak256,
+    #[strum(to_string = "RIPEMD-160")]
+    Ripemd160,
 }
 
 /// How a hash is given the key.
@@ -42,30 +46,28 @@ impl Hash {
             Algorithm::HmacMd5 | Algorithm::Md5 => Self::Md5,
             Algorithm::HmacSha1 | Algorithm::Sha1 => Self::Sha1,
             Algorithm::HmacSha256 | Algorithm::Sha256 => Self::Sha256,
-            Algorithm::HmacSha384 => Self::Sha384,
+            Algorithm::HmacSha384 | Algorithm::Sha384 => Self::Sha384,
             Algorithm::HmacSha512 | Algorithm::Sha512 => Self::Sha512,
-            Algorithm::Token
-            | Algorithm::Ed25519
-            | Algorithm::Ed25519Sha256
-            | Algorithm::EcdsaP256
-            | Algorithm::RsaSha256
-            | Algorithm::RsaSha1 => return None,
+            Algorithm::Sha3_256 => Self::Sha3_256,
+            Algorithm::Keccak256 => Self::Keccak256,
+            Algorithm::Ripemd160 => Self::Ripemd160,
+            _ => return None,
         };
         Some((hash, if algorithm.is_plain_hash() { Keying::Unkeyed } else { Keying::Hmac }))
     }
 
     /// A digest's length leaves one hash of each family to try.
     pub fn giving(length: usize, is_sha3: bool) -> Option<Self> {
-        let mut fitting = Self::VARIANTS.iter().copied().filter(|hash| hash.length() == length);
-        fitting.nth(is_sha3.into())
+        let usual = Self::VARIANTS.iter().copied().take_while(|hash| *hash != Self::Keccak256);
+        usual.filter(|hash| hash.length() == length).nth(is_sha3.into())
     }
 
     pub fn length(self) -> usize {
         match self {
             Self::Md5 => 16,
-            Self::Sha1 => 20,
+            Self::Sha1 | Self::Ripemd160 => 20,
             Self::Sha224 => 28,
-            Self::Sha256 | Self::Sha3_256 => 32,
+            Self::Sha256 | Self::Sha3_256 | Self::Keccak256 => 32,
             Self::Sha384 | Self::Sha3_384 => 48,
             Self::Sha512 | Self::Sha3_512 => 64,
         }
@@ -75,8 +77,8 @@ impl Hash {
     pub fn slowness(self) -> usize {
         match self {
             Self::Sha1 | Self::Sha224 | Self::Sha256 => 1,
-            Self::Md5 | Self::Sha384 | Self::Sha512 => 3,
-            Self::Sha3_256 | Self::Sha3_384 | Self::Sha3_512 => 6,
+            Self::Md5 | Self::Sha384 | Self::Sha512 | Self::Ripemd160 => 3,
+            Self::Sha3_256 | Self::Sha3_384 | Self::Sha3_512 | Self::Keccak256 => 6,
         }
     }
 
@@ -97,6 +99,8 @@ impl Hash {
             Self::Sha3_256 => compute::<sha3::Sha3_256, T>,
             Self::Sha3_384 => compute::<sha3::Sha3_384, T>,
             Self::Sha3_512 => compute::<sha3::Sha3_512, T>,
+            Self::Keccak256 => compute::<sha3::Keccak256, T>,
+            Self::Ripemd160 => compute::<ripemd::Ripemd160, T>,
         };
         compute(keying, key, text)
     }

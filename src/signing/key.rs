@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 
 use anyhow::{Result, anyhow};
+use icu_normalizer::DecomposingNormalizer;
 use subtle::ConstantTimeEq;
 
 use super::SignatureError;
 use super::digest::{self, decode, encode};
+use super::hash::{Hash, Keying};
 use super::pair::{self, PrivateKey, PublicKey};
 pub use super::public::is_public;
 use crate::model::{Keys, Request, Secret};
@@ -28,13 +30,19 @@ pub fn derive<'a>(
         return Err(SignatureError::KeyEmpty);
     }
     Ok(match format {
-        KeyFormat::Text => bytes.into(),
+        KeyFormat::Text | KeyFormat::Base64Pem | KeyFormat::Jwk | KeyFormat::Jwks => bytes.into(),
         KeyFormat::Base64 => {
             decode(Encoding::Base64, bytes).ok_or(SignatureError::KeyNotBase64)?.into()
         }
         KeyFormat::Hex => decode(Encoding::Hex, bytes).ok_or(SignatureError::KeyNotHex)?.into(),
         KeyFormat::Sha256 => digest::sha256(bytes).into(),
         KeyFormat::Html => without_entities(text).into_bytes().into(),
+        KeyFormat::Sha1 => {
+            Hash::Sha1.compute(Keying::Unkeyed, &[], &[bytes]).unwrap_or_default().into()
+        }
+        KeyFormat::Nfkd => {
+            DecomposingNormalizer::new_nfkd().normalize(text).as_bytes().to_vec().into()
+        }
     })
 }
 
@@ -74,7 +82,7 @@ impl<'a> VerifyingKey<'a> {
         if !scheme.algorithm.uses_key_pair() {
             return shared(scheme, secret).map(Self::Shared);
         }
-        match PublicKey::read(scheme, secret.expose()) {
+        match PublicKey::read(scheme, scheme.algorithm, secret.expose()) {
             // If a public key passed for a private one, anyone could sign.
             Some(key) if !(key.is_from_private && is_public(secret)) => Ok(Self::Public(key)),
             _ => Err(SignatureError::NotPublicKey(scheme.algorithm.label())),
@@ -130,7 +138,7 @@ impl<'a> SigningKey<'a> {
         if !scheme.algorithm.uses_key_pair() {
             return shared(scheme, secret).map(Self::Shared);
         }
-        match PrivateKey::read(scheme, secret.expose()) {
+        match PrivateKey::read(scheme, scheme.algorithm, secret.expose()) {
             Some(key) if !is_public(secret) => Ok(Self::Private(key.into())),
             _ => Err(SignatureError::NotPrivateKey(scheme.algorithm.label())),
         }
@@ -148,7 +156,7 @@ impl<'a> SigningKey<'a> {
     pub fn sign(&self, scheme: &Scheme, parts: &[Cow<[u8]>]) -> Result<String> {
         let signature = match self {
             Self::Shared(key) => digest::compute(scheme.algorithm, key, parts),
-            Self::Private(key) => key.sign(scheme.algorithm, &parts.concat()).ok(),
+            Self::Private(key) => key.sign(&parts.concat()).ok(),
         };
         let cannot = || anyhow!(t!("sign-unsupported", algorithm = scheme.algorithm.label()));
         Ok(encode(scheme.encoding, &signature.ok_or_else(cannot)?))
@@ -158,6 +166,9 @@ impl<'a> SigningKey<'a> {
 /// Names the first secret that `provider` cannot use, or the parameter that it lacks.
 /// Having no secret is no error.
 pub fn check_keys(provider: &Provider, keys: &Keys) -> Result<()> {
+    if provider.scheme.is_unsigned() {
+        return Ok(());
+    }
     let blank = Request::default();
     for (position, secret) in keys.secrets.iter().enumerate() {
         let given = Given { keys: Some(keys), secret: Some(secret) };
@@ -187,14 +198,14 @@ pub(crate) fn is_private(provider: &Provider, secret: &Secret) -> bool {
     provider.key_pair_scheme().is_some_and(|scheme| {
         !is_public(secret)
             && !pair::is_ambiguous(scheme, secret.expose())
-            && PrivateKey::read(scheme, secret.expose()).is_some()
+            && PrivateKey::read(scheme, scheme.algorithm, secret.expose()).is_some()
     })
 }
 
 /// The public key that goes with a private one, written as the provider writes its own.
 pub fn public_half(provider: &Provider, private: &Secret) -> Option<String> {
     let scheme = provider.key_pair_scheme()?;
-    PrivateKey::read(scheme, private.expose())?.public_text(scheme).ok()
+    PrivateKey::read(scheme, scheme.algorithm, private.expose())?.public_text(scheme).ok()
 }
 
 /// A secret made up for tests.
@@ -222,13 +233,13 @@ pub fn generate_for(scheme: &Scheme) -> Result<NewKeys> {
             bytes = bytes.map(|byte| b'a' + byte % 26);
         }
         let tail = encode(encoding, &bytes);
-        return Ok(NewKeys {
-            secret: Secret::new(scheme.key_prefix.clone() + &tail),
-            public: None,
-        });
+        let is_basic = scheme.algorithm == Algorithm::Token && scheme.encoding == Encoding::Base64;
+        let start = if is_basic { "hookloupe:" } else { &scheme.key_prefix };
+        return Ok(NewKeys { secret: Secret::new(start.to_owned() + &tail), public: None });
     }
     let private = pair::generate(scheme)?;
-    let public =
-        PrivateKey::read(scheme, &private).map(|key| key.public_text(scheme)).transpose()?;
+    let public = PrivateKey::read(scheme, scheme.algorithm, &private)
+        .map(|key| key.public_text(scheme))
+        .transpose()?;
     Ok(NewKeys { secret: Secret::new(private), public })
 }

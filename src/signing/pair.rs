@@ -1,9 +1,12 @@
 //! Public and private keys, in the forms that dashboards and tools give them.
 
+mod jwk;
+
+use aws_lc_rs::digest::{self as aws_digest, Digest};
 use aws_lc_rs::encoding::{AsDer, Pkcs8V1Der, PublicKeyX509Der};
 use aws_lc_rs::error::Unspecified;
 use aws_lc_rs::rand::SystemRandom;
-use aws_lc_rs::rsa::KeySize;
+use aws_lc_rs::rsa::{KeySize, PublicKeyComponents};
 use aws_lc_rs::signature::{
     self as aws, EcdsaKeyPair, Ed25519KeyPair, KeyPair, ParsedPublicKey, RsaKeyPair,
     VerificationAlgorithm,
@@ -12,94 +15,128 @@ use pem::{EncodeConfig, LineEnding, Pem};
 use x509_cert::Certificate;
 use x509_cert::der::{Decode, Encode};
 
+use self::jwk::Jwk;
 use super::digest::{decode, encode, sha256};
 use crate::provider::{Algorithm, Encoding, KeyFormat, Scheme};
 
 const ED25519_KEY_BYTES: usize = 32;
-const P256: &aws::EcdsaSigningAlgorithm = &aws::ECDSA_P256_SHA256_ASN1_SIGNING;
 
+/// One key, or those of a set that suit one algorithm.
 #[derive(Debug)]
 pub struct PublicKey {
     algorithm: Algorithm,
-    key: ParsedPublicKey,
+    /// Each with its `kid`, if it has one.
+    keys: Vec<(Option<String>, ParsedPublicKey)>,
     /// It was worked out from the private key that the user gave.
     pub is_from_private: bool,
 }
 
 impl PublicKey {
-    /// A public key or a certificate, or the public half of what can only be a private key.
-    pub fn read(scheme: &Scheme, text: &str) -> Option<Self> {
-        let algorithm = scheme.algorithm;
-        let parameters: &'static dyn VerificationAlgorithm = match algorithm {
-            Algorithm::EcdsaP256 => &aws::ECDSA_P256_SHA256_ASN1,
-            Algorithm::RsaSha256 => &aws::RSA_PKCS1_2048_8192_SHA256,
-            Algorithm::RsaSha1 => &aws::RSA_PKCS1_1024_8192_SHA1_FOR_LEGACY_USE_ONLY,
-            _ => &aws::ED25519,
-        };
-        let parse = |bytes: &[u8]| ParsedPublicKey::new(parameters, bytes).ok();
+    /// Public keys or a certificate, or the public half of what can only be a private key.
+    pub fn read(scheme: &Scheme, algorithm: Algorithm, text: &str) -> Option<Self> {
         if marked_private(scheme, text).is_none() {
             // Bare Ed25519 bytes always parse as a public key. Taken as a seed, they would
             // let anyone who knows the public key sign.
-            let bytes = unwrap(text.strip_prefix(&scheme.key_prefix).unwrap_or(text))?;
-            if let Some(key) = parse(&bytes).or_else(|| parse(&certified_key(&bytes)?)) {
-                return Some(Self { algorithm, key, is_from_private: false });
+            let text = text.strip_prefix(&scheme.key_prefix).unwrap_or(text);
+            let listed =
+                jwk::read(text, algorithm).or_else(|| Some(vec![(None, unwrap(text)?)]))?;
+            if let Some(key) = Self::of(algorithm, listed) {
+                return Some(key);
             }
         }
-        let key = parse(PrivateKey::read(scheme, text)?.public_bytes())?;
-        Some(Self { algorithm, key, is_from_private: true })
+        let private = PrivateKey::read(scheme, algorithm, text)?;
+        let key = Self::of(algorithm, vec![(None, private.public_bytes().to_vec())])?;
+        Some(Self { is_from_private: true, ..key })
     }
 
+    /// Those of these keys and certificates that suit the algorithm, if any does.
+    pub(super) fn of(algorithm: Algorithm, listed: Vec<(Option<String>, Vec<u8>)>) -> Option<Self> {
+        let parameters: &'static dyn VerificationAlgorithm = match algorithm {
+            Algorithm::EcdsaP256 => &aws::ECDSA_P256_SHA256_ASN1,
+            Algorithm::EcdsaP256Sha1 => &aws::ECDSA_P256_SHA1_ASN1,
+            Algorithm::Es256 => &aws::ECDSA_P256_SHA256_FIXED,
+            Algorithm::Es384 => &aws::ECDSA_P384_SHA384_FIXED,
+            Algorithm::Es512 => &aws::ECDSA_P521_SHA512_FIXED,
+            Algorithm::RsaSha256 => &aws::RSA_PKCS1_2048_8192_SHA256,
+            Algorithm::RsaSha384 => &aws::RSA_PKCS1_2048_8192_SHA384,
+            Algorithm::RsaSha512 => &aws::RSA_PKCS1_2048_8192_SHA512,
+            Algorithm::RsaPssSha512 => &aws::RSA_PSS_2048_8192_SHA512,
+            Algorithm::RsaSha1 => &aws::RSA_PKCS1_1024_8192_SHA1_FOR_LEGACY_USE_ONLY,
+            Algorithm::Ed25519 | Algorithm::Ed25519Sha256 => &aws::ED25519,
+            _ => return None,
+        };
+        let parse = |bytes: &[u8]| ParsedPublicKey::new(parameters, bytes).ok();
+        let keys = Vec::from_iter(listed.into_iter().filter_map(|(id, bytes)| {
+            Some((id, parse(&bytes).or_else(|| parse(&certified_key(&bytes)?))?))
+        }));
+        (!keys.is_empty()).then_some(Self { algorithm, keys, is_from_private: false })
+    }
+
+    /// Of a set, the first key's.
     pub fn bytes(&self) -> &[u8] {
-        self.key.as_ref()
+        self.keys.first().map_or(&[], |(_, key)| key.as_ref())
     }
 
     pub(crate) fn verifies(&self, text: &[u8], signature: &[u8]) -> bool {
-        match self.algorithm {
-            Algorithm::Ed25519Sha256 => self.key.verify_sig(&sha256(text), signature).is_ok(),
-            _ => self.key.verify_sig(text, signature).is_ok(),
-        }
+        let hashed = (self.algorithm == Algorithm::Ed25519Sha256).then(|| sha256(text));
+        let text = hashed.as_deref().unwrap_or(text);
+        self.keys.iter().any(|(_, key)| key.verify_sig(text, signature).is_ok())
     }
 }
 
-pub enum PrivateKey {
+pub struct PrivateKey {
+    algorithm: Algorithm,
+    pair: Pair,
+}
+
+enum Pair {
     Ed25519(Ed25519KeyPair),
     Ecdsa(EcdsaKeyPair),
     Rsa(RsaKeyPair),
 }
 
 impl PrivateKey {
-    pub fn read(scheme: &Scheme, text: &str) -> Option<Self> {
+    pub fn read(scheme: &Scheme, algorithm: Algorithm, text: &str) -> Option<Self> {
         let bytes = unwrap(marked_private(scheme, text).unwrap_or(text))?;
-        match scheme.algorithm {
-            Algorithm::EcdsaP256 => {
-                EcdsaKeyPair::from_private_key_der(P256, &bytes).map(Self::Ecdsa)
-            }
-            Algorithm::RsaSha256 | Algorithm::RsaSha1 => {
-                let key = RsaKeyPair::from_pkcs8(&bytes).or_else(|_| RsaKeyPair::from_der(&bytes));
-                key.map(Self::Rsa)
-            }
-            _ => match bytes.split_at_checked(ED25519_KEY_BYTES)? {
+        let pair = if algorithm.is_ecdsa() {
+            EcdsaKeyPair::from_private_key_der(curve(algorithm), &bytes).map(Pair::Ecdsa)
+        } else if algorithm.is_rsa() {
+            RsaKeyPair::from_pkcs8(&bytes).or_else(|_| RsaKeyPair::from_der(&bytes)).map(Pair::Rsa)
+        } else {
+            match bytes.split_at_checked(ED25519_KEY_BYTES)? {
                 (seed, []) => Ed25519KeyPair::from_seed_unchecked(seed),
                 (seed, public) if public.len() == ED25519_KEY_BYTES => {
                     Ed25519KeyPair::from_seed_and_public_key(seed, public)
                 }
                 _ => Ed25519KeyPair::from_pkcs8(&bytes),
             }
-            .map(Self::Ed25519),
-        }
-        .ok()
+            .map(Pair::Ed25519)
+        };
+        Some(Self { algorithm, pair: pair.ok()? })
     }
 
-    pub fn sign(&self, algorithm: Algorithm, text: &[u8]) -> Result<Vec<u8>, Unspecified> {
+    pub fn sign(&self, text: &[u8]) -> Result<Vec<u8>, Unspecified> {
         let random = SystemRandom::new();
-        let signature = match self {
-            Self::Ed25519(key) if algorithm == Algorithm::Ed25519 => key.try_sign(text)?,
-            Self::Ed25519(key) => key.try_sign(&sha256(text))?,
-            Self::Ecdsa(key) => key.sign(&random, text)?,
-            Self::Rsa(_) if algorithm == Algorithm::RsaSha1 => return Err(Unspecified),
-            Self::Rsa(key) => {
+        let signature = match (&self.pair, self.algorithm) {
+            (Pair::Ed25519(key), Algorithm::Ed25519) => key.try_sign(text)?,
+            (Pair::Ed25519(key), _) => key.try_sign(&sha256(text))?,
+            (Pair::Ecdsa(key), Algorithm::EcdsaP256Sha1) => {
+                // ECDSA reads a digest as a number, which leading zeros leave the same.
+                let sha1 = aws_digest::digest(&aws_digest::SHA1_FOR_LEGACY_USE_ONLY, text);
+                let widened = [&[0; 12], sha1.as_ref()].concat();
+                key.sign_digest(&Digest::import_less_safe(&widened, &aws_digest::SHA256)?)?
+            }
+            (Pair::Ecdsa(key), _) => key.sign(&random, text)?,
+            (Pair::Rsa(key), algorithm) => {
+                let padding: &'static dyn aws::RsaEncoding = match algorithm {
+                    Algorithm::RsaSha256 => &aws::RSA_PKCS1_SHA256,
+                    Algorithm::RsaSha384 => &aws::RSA_PKCS1_SHA384,
+                    Algorithm::RsaSha512 => &aws::RSA_PKCS1_SHA512,
+                    Algorithm::RsaPssSha512 => &aws::RSA_PSS_SHA512,
+                    _ => return Err(Unspecified),
+                };
                 let mut signature = vec![0; key.public_modulus_len()];
-                key.sign(&aws::RSA_PKCS1_SHA256, &random, text, &mut signature)?;
+                key.sign(padding, &random, text, &mut signature)?;
                 return Ok(signature);
             }
         };
@@ -108,37 +145,63 @@ impl PrivateKey {
 
     /// The public half, written as the provider writes its own.
     pub fn public_text(&self, scheme: &Scheme) -> Result<String, Unspecified> {
-        let der: PublicKeyX509Der = match self {
-            Self::Ed25519(key) => key.public_key().as_der()?,
-            Self::Ecdsa(key) => key.public_key().as_der()?,
-            Self::Rsa(key) => key.public_key().as_der()?,
-        };
-        let bare = if scheme.algorithm.is_ed25519() { self.public_bytes() } else { der.as_ref() };
+        let der = self.public_der()?;
+        let bare = if self.algorithm.is_ed25519() { self.public_bytes() } else { der.as_ref() };
+        let pem = || to_pem("PUBLIC KEY", der.as_ref());
         Ok(match scheme.key {
             KeyFormat::Hex => scheme.key_prefix.clone() + &encode(Encoding::Hex, bare),
             KeyFormat::Base64 => scheme.key_prefix.clone() + &encode(Encoding::Base64, bare),
-            _ => to_pem("PUBLIC KEY", der.as_ref()),
+            KeyFormat::Base64Pem => encode(Encoding::Base64, (pem() + "\n").as_bytes()),
+            KeyFormat::Jwk => self.jwk().named(self.algorithm).to_string(),
+            KeyFormat::Jwks => {
+                serde_json::json!({ "keys": [self.jwk().named(self.algorithm)] }).to_string()
+            }
+            _ => pem(),
         })
     }
 
-    fn public_bytes(&self) -> &[u8] {
-        match self {
-            Self::Ed25519(key) => key.public_key().as_ref(),
-            Self::Ecdsa(key) => key.public_key().as_ref(),
-            Self::Rsa(key) => key.public_key().as_ref(),
+    fn jwk(&self) -> Jwk {
+        match &self.pair {
+            Pair::Ed25519(_) => Jwk::ed25519(self.public_bytes()),
+            Pair::Ecdsa(_) => Jwk::ecdsa(self.algorithm, self.public_bytes()),
+            Pair::Rsa(key) => Jwk::rsa(&PublicKeyComponents::from(key.public_key())),
         }
+    }
+
+    fn public_der(&self) -> Result<PublicKeyX509Der<'static>, Unspecified> {
+        match &self.pair {
+            Pair::Ed25519(key) => key.public_key().as_der(),
+            Pair::Ecdsa(key) => key.public_key().as_der(),
+            Pair::Rsa(key) => key.public_key().as_der(),
+        }
+    }
+
+    fn public_bytes(&self) -> &[u8] {
+        match &self.pair {
+            Pair::Ed25519(key) => key.public_key().as_ref(),
+            Pair::Ecdsa(key) => key.public_key().as_ref(),
+            Pair::Rsa(key) => key.public_key().as_ref(),
+        }
+    }
+}
+
+fn curve(algorithm: Algorithm) -> &'static aws::EcdsaSigningAlgorithm {
+    match algorithm {
+        Algorithm::Es256 => &aws::ECDSA_P256_SHA256_FIXED_SIGNING,
+        Algorithm::Es384 => &aws::ECDSA_P384_SHA384_FIXED_SIGNING,
+        Algorithm::Es512 => &aws::ECDSA_P521_SHA512_FIXED_SIGNING,
+        _ => &aws::ECDSA_P256_SHA256_ASN1_SIGNING,
     }
 }
 
 /// A new private key, in a form that cannot be mistaken for a public one.
 pub fn generate(scheme: &Scheme) -> Result<String, Unspecified> {
     let der: Pkcs8V1Der = match scheme.algorithm {
-        Algorithm::EcdsaP256 => {
-            return Ok(to_pem("PRIVATE KEY", EcdsaKeyPair::generate(P256)?.to_pkcs8v1()?.as_ref()));
+        algorithm if algorithm.is_ecdsa() => {
+            let key = EcdsaKeyPair::generate(curve(algorithm))?;
+            return Ok(to_pem("PRIVATE KEY", key.to_pkcs8v1()?.as_ref()));
         }
-        Algorithm::RsaSha256 | Algorithm::RsaSha1 => {
-            RsaKeyPair::generate(KeySize::Rsa2048)?.as_der()?
-        }
+        algorithm if algorithm.is_rsa() => RsaKeyPair::generate(KeySize::Rsa2048)?.as_der()?,
         _ if scheme.private_key_prefix.is_empty() => Ed25519KeyPair::generate()?.as_der()?,
         _ => {
             let seed: [u8; ED25519_KEY_BYTES] = rand::random();
@@ -161,7 +224,7 @@ fn marked_private<'a>(scheme: &Scheme, text: &'a str) -> Option<&'a str> {
     text.strip_prefix(&scheme.private_key_prefix)
 }
 
-/// The bytes in PEM, hex or base64. Of a chain of certificates, the first.
+/// The bytes in PEM, hex or base64, or in a PEM file in base64. Of a chain of certificates, the first.
 fn unwrap(text: &str) -> Option<Vec<u8>> {
     // A key that was kept on one line of an environment file has `\n` for its line breaks.
     let text = text.replace("\\n", "\n");
@@ -170,7 +233,12 @@ fn unwrap(text: &str) -> Option<Vec<u8>> {
         return blocks.find(|block| block.tag() != "EC PARAMETERS").map(Pem::into_contents);
     }
     let text = String::from_iter(text.split_whitespace());
-    decode(Encoding::Hex, text.as_bytes()).or_else(|| decode(Encoding::Base64, text.as_bytes()))
+    let text = text.as_bytes();
+    let bytes = decode(Encoding::Hex, text).or_else(|| decode(Encoding::Base64, text))?;
+    match str::from_utf8(&bytes) {
+        Ok(inner) if inner.contains("-----BEGIN") => unwrap(inner),
+        _ => Some(bytes),
+    }
 }
 
 fn certified_key(certificate: &[u8]) -> Option<Vec<u8>> {

@@ -29,7 +29,8 @@ pub fn signed_samples(provider: &Provider, now: Timestamp) -> Result<Vec<Request
         let failure = || t!("own-self-test", kind = kind.unwrap_or("{}"));
         let signed = sign(provider, request, &signer).with_context(failure)?;
         let context = Context { keys: &keys, url: Some(&url(signed.target())), arrived: Some(now) };
-        ensure!(judge(provider, &signed, &context).is_valid_and_fresh(), failure());
+        let verifies = || judge(provider, &signed, &context).is_valid_and_fresh();
+        ensure!(provider.scheme.is_unsigned() || verifies(), failure());
         as_retry(provider, &signed).with_context(failure)?;
         samples.push(signed);
     }

@@ -9,7 +9,6 @@ use super::verify::{self, Verification};
 use super::{
     Context, SignatureError, Signer, cipher, digest, extract, new_event_id, time, url, write,
 };
-use crate::body::splice;
 use crate::model::{Keys, Request, Secret};
 use crate::provider::{
     Algorithm, Fields, Given, Part, Piece, Place, Provider, Scheme, TimeFormat, TimePlace,
@@ -44,6 +43,9 @@ fn sign_stamped(
 ) -> Result<Request> {
     // A head that is not HTTP has no place for a header.
     Request::parse_head(request.head())?;
+    if provider.schemes().all(Scheme::is_unsigned) {
+        return Ok(request);
+    }
     let plan = plan(provider, &request, signer)?;
     cipher::seal(provider, &mut request, signer.keys)?;
     let mut url = signer.url.map(str::to_owned);
@@ -151,10 +153,16 @@ fn prepare(scheme: &Scheme, request: &mut Request, stamp: Stamp) -> Result<()> {
 fn put_time_entry(scheme: &Scheme, request: &mut Request, label: &str, time: &[u8]) -> Result<()> {
     put(scheme, request, |old| {
         let is_sound = extract::signature_spans(scheme, old).next().is_some();
-        match extract::entry_span(scheme, old, label) {
-            Some(span) if is_sound => splice(old, span, time),
-            _ => [label.as_bytes(), time].concat(),
+        let spans = extract::entry_spans(scheme, old, label).collect_vec();
+        if !is_sound || spans.is_empty() {
+            return [label.as_bytes(), time].concat();
         }
+        let (mut new, mut from) = (Vec::new(), 0);
+        for span in spans {
+            new.extend([&old[from..span.start], time].concat());
+            from = span.end;
+        }
+        [&new, &old[from..]].concat()
     })
 }
 

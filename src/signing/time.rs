@@ -1,6 +1,9 @@
 //! Signed times: reading, writing and judging them.
 
 use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::fmt::rfc2822;
+use jiff::tz::Offset;
 
 use crate::model::TimestampVerdict;
 use crate::provider::{SignedTime, TimeFormat};
@@ -31,6 +34,11 @@ pub fn read(format: TimeFormat, text: &[u8]) -> Option<i64> {
             seconds => Some(seconds.saturating_mul(1000)),
         },
         TimeFormat::Rfc3339 => Some(text.parse::<Timestamp>().ok()?.as_millisecond()),
+        // A text that does name its zone is taken at its word.
+        TimeFormat::DateTime => read(TimeFormat::Rfc3339, text.as_bytes()).or_else(|| {
+            Some(Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok()?.as_millisecond())
+        }),
+        TimeFormat::HttpDate => Some(rfc2822::parse(text).ok()?.timestamp().as_millisecond()),
     }
 }
 
@@ -39,6 +47,8 @@ pub fn write(format: TimeFormat, time: Timestamp) -> String {
         TimeFormat::Seconds | TimeFormat::SecondsOrMilliseconds => time.as_second().to_string(),
         TimeFormat::Milliseconds => time.as_millisecond().to_string(),
         TimeFormat::Rfc3339 => format!("{time:.0}"),
+        TimeFormat::DateTime => format!("{:.0}", Offset::UTC.to_datetime(time)),
+        TimeFormat::HttpDate => time.strftime("%a, %d %b %Y %H:%M:%S GMT").to_string(),
     }
 }
 
@@ -103,6 +113,18 @@ mod tests {
         let texts = ["9223372036854775807", "-9223372036854775808", "0", "1e3", "+1000", "１０"];
         let verdicts = texts.map(|text| verdict(TimeFormat::Seconds, text));
         assert_eq!(verdicts, ["future", "stale", "stale", "malformed", "malformed", "malformed"]);
+    }
+
+    #[test]
+    fn times_in_words_are_written_and_read_in_utc() {
+        let time = Timestamp::constant(1_704_391_525, 0);
+        for (format, text) in [
+            (TimeFormat::HttpDate, "Thu, 04 Jan 2024 18:05:25 GMT"),
+            (TimeFormat::DateTime, "2024-01-04T18:05:25"),
+        ] {
+            assert_eq!(write(format, time), text);
+            assert_eq!(read(format, text.as_bytes()), Some(time.as_millisecond()));
+        }
     }
 
     #[test]

@@ -55,7 +55,8 @@ pub(super) fn check<'a>(
     let keys = Some(context.keys);
     let mut failed: Option<Check> = None;
     for secret in &context.keys.secrets {
-        for scheme in provider.schemes_for(fields, Given { keys, secret: Some(secret) }) {
+        let schemes = provider.schemes_for(fields, Given { keys, secret: Some(secret) });
+        for scheme in schemes.filter(|scheme| !scheme.is_unsigned()) {
             let outcome = attempt(scheme, secret, fields, context)
                 .unwrap_or_else(Verification::SignatureError);
             let check = Check { scheme, secret: Some(secret), outcome };
@@ -67,10 +68,11 @@ pub(super) fn check<'a>(
             }
         }
     }
-    failed.unwrap_or_else(|| Check {
-        scheme: provider.scheme_for(fields, Given { keys, secret: None }),
-        secret: None,
-        outcome: Verification::SignatureError(SignatureError::NoSecret),
+    failed.unwrap_or_else(|| {
+        let scheme = provider.scheme_for(fields, Given { keys, secret: None });
+        let lack =
+            if scheme.is_unsigned() { SignatureError::Unsigned } else { SignatureError::NoSecret };
+        Check { scheme, secret: None, outcome: Verification::SignatureError(lack) }
     })
 }
 

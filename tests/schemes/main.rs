@@ -14,6 +14,7 @@ mod guards;
 mod handshakes;
 mod properties;
 mod public_keys;
+mod regional;
 mod repeats;
 mod resigning;
 mod tampering;

@@ -185,6 +185,9 @@ impl<'a> Inspection<'a> {
             SignatureVerdict::Missing => {
                 (t!("card-missing"), t!("card-missing-reason", provider = name))
             }
+            SignatureVerdict::Unchecked if provider.scheme.is_unsigned() => {
+                (t!("card-unsigned"), signing::SignatureError::Unsigned.to_string())
+            }
             SignatureVerdict::Unchecked if !self.has_secret() => {
                 (t!("card-no-secret"), t!("card-no-secret-reason", provider = name))
             }

@@ -26,6 +26,7 @@ impl Inspection<'_> {
         let evidence = self.evidence()?;
         let algorithm = evidence.scheme.algorithm.label();
         let method = match evidence.scheme.encoding {
+            _ if evidence.scheme.is_unsigned() => algorithm,
             Encoding::Text => algorithm,
             encoding => format!("{algorithm}, {encoding}"),
         };
@@ -50,10 +51,11 @@ impl Inspection<'_> {
                 KeyFormat::Text | KeyFormat::Html if bytes == secret.expose().len() => {
                     "signature-key-whole"
                 }
-                KeyFormat::Text | KeyFormat::Html => "signature-key-text",
                 KeyFormat::Base64 => "signature-key-base64",
                 KeyFormat::Hex => "signature-key-hex",
                 KeyFormat::Sha256 => "signature-key-hashed",
+                KeyFormat::Sha1 => "signature-key-sha1",
+                _ => "signature-key-text",
             };
             let shown = masked(secret, expected_prefix(provider, scheme));
             words = format!("{shown} {}", t!(made, bytes = bytes));

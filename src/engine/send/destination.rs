@@ -31,6 +31,9 @@ pub(crate) struct SigningKeys {
 impl SigningKeys {
     /// Some public keys look like private ones, and would give a signature that nobody accepts.
     pub fn check_can_sign(&self, provider: &Provider) -> Result<()> {
+        if provider.scheme.is_unsigned() {
+            return Ok(());
+        }
         let secret = self.keys.secrets.first().with_context(|| t!("send-no-secret"))?;
         let is_public = self.are_endpoints && signing::key::may_be_public(provider, secret);
         ensure!(!is_public, t!("send-public-key"));

@@ -88,7 +88,7 @@ pub fn renew(
 ) -> Result<Request> {
     let mut request = edit(provider, request, options)?;
     if let Some(provider) = provider {
-        ensure!(!keys.secrets.is_empty(), t!("send-no-secret"));
+        ensure!(provider.scheme.is_unsigned() || !keys.secrets.is_empty(), t!("send-no-secret"));
         request = sign(provider, request, options, keys, url)?;
     }
     Ok(request.framed()?)

@@ -78,7 +78,7 @@ impl Form {
         let has_tolerance = is_timed && !self.tolerance.trim().is_empty();
         let seconds =
             || self.tolerance.trim().parse().map_err(|_| anyhow!(t!("form-bad-tolerance")));
-        let is_token = self.algorithm == Algorithm::Token;
+        let is_token = self.algorithm.is_token();
         let scheme = SchemeSpec {
             algorithm: Some(self.algorithm),
             key: Some(self.key),
@@ -131,7 +131,7 @@ impl Form {
                 short(ui, t!("form-key-prefix"), &mut self.key_prefix);
             });
         });
-        if self.algorithm != Algorithm::Token {
+        if !self.algorithm.is_token() {
             form_row(ui, t!("fact-signed"), |ui| {
                 Field::new(t!("fact-signed"), &mut self.signed).mono().show(ui);
                 let parts = "{body} {timestamp} {url} {method} {header:X-Id} {json:data.id} \\n";
@@ -163,6 +163,11 @@ fn key_label(format: KeyFormat) -> String {
         KeyFormat::Hex => t!("form-key-hex"),
         KeyFormat::Sha256 => t!("form-key-sha256"),
         KeyFormat::Html => t!("form-key-html"),
+        KeyFormat::Sha1 => t!("form-key-sha1"),
+        KeyFormat::Nfkd => t!("form-key-nfkd"),
+        KeyFormat::Base64Pem => t!("key-form-base64-pem"),
+        KeyFormat::Jwk => "JWK".to_owned(),
+        KeyFormat::Jwks => "JWKS".to_owned(),
     }
 }
 
