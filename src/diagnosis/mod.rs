@@ -25,7 +25,7 @@ use crate::provider::{
 use crate::signing::digest::{decode, encode};
 use crate::signing::hash::Hash;
 use crate::signing::text::Inputs;
-use crate::signing::{self, Context, Evidence, SignatureError, extract};
+use crate::signing::{self, ClaimOf, Context, Evidence, SignatureError, envelope, extract};
 use crate::t;
 use digest::{Reading, Spelling, readings};
 use proof::Baseline;
@@ -103,7 +103,10 @@ impl Case<'_> {
         if evidence.trouble == Some(SignatureError::KeyIsPublic) {
             return hint(Code::NoDigest, SignatureError::KeyIsPublic.to_string());
         }
-        match self.search(side, &evidence, &evidence.scheme, wanted) {
+        let opened =
+            envelope::open(&evidence.scheme, None, &Fields::new(self.request), &self.context);
+        let plain = opened.map(|opened| opened.as_plain(&evidence.scheme));
+        match self.search(side, &evidence, plain.as_ref().unwrap_or(&evidence.scheme), wanted) {
             Ok(causes) if !causes.is_empty() => causes,
             Ok(_) if evidence.verdict == SignatureVerdict::Valid => {
                 vec![Cause::proved(Code::Comparison, side, t!("found-right"))]
@@ -134,6 +137,33 @@ impl Case<'_> {
                 let claimed = Fields::new(self.request).find(place);
                 let wanted = claimed.map(|found| readings(&found.text())).unwrap_or_default();
                 self.search(side, evidence, &body_hash(&evidence.scheme), wanted)
+            }
+            Some(SignatureError::Claim(claim)) if matches!(claim.of, ClaimOf::Body(_)) => {
+                // A hash that is right, and only written otherwise, has no cause to find.
+                match self.search(
+                    side,
+                    evidence,
+                    &body_hash(&evidence.scheme),
+                    readings(&claim.found),
+                ) {
+                    Ok(causes) if !causes.is_empty() => Ok(causes),
+                    _ => return Vec::new(),
+                }
+            }
+            // The trouble is the cause.
+            Some(trouble)
+                if evidence.scheme.envelope.is_some()
+                    && trouble.verdict() == SignatureVerdict::Invalid =>
+            {
+                return Vec::from_iter(any_provider());
+            }
+            _ if evidence.scheme.envelope.is_some() => {
+                let (scheme, fields) = (&evidence.scheme, Fields::new(self.request));
+                let Some(opened) = envelope::open(scheme, None, &fields, &self.context) else {
+                    return Vec::from_iter(any_provider());
+                };
+                let sent = readings(&encode(scheme.encoding, &opened.signature));
+                self.search(side, evidence, &opened.as_plain(scheme), sent)
             }
             _ => self.search(side, evidence, &evidence.scheme, self.received(evidence)),
         };
@@ -244,6 +274,7 @@ fn body_hash(scheme: &Scheme) -> Scheme {
         encoding: Encoding::Hex,
         signed: Template(vec![Piece::Part(Part::Body, Vec::new())]),
         also_accepts: Vec::new(),
+        envelope: None,
         ..scheme.clone()
     }
 }

@@ -34,7 +34,8 @@ pub use outline::{Outline, id_for};
 pub use place::Place;
 pub use samples::{Sample, Samples};
 pub use scheme::{
-    Algorithm, Encoding, Entries, KeyFormat, Scheme, SignedTime, TimeFormat, TimePlace,
+    Algorithm, Encoding, Entries, Envelope, Format, Jwt, KeyFormat, Scheme, SignedTime, TimeFormat,
+    TimePlace,
 };
 pub use sections::{Audience, DeliveryRules, Encrypted, Handshake, Lapse, Source, Statuses};
 pub use spec::SchemeSpec;
@@ -124,10 +125,10 @@ impl Provider {
         self.schemes().find(|scheme| scheme.algorithm.uses_key_pair())
     }
 
-    /// The headers that hold the secret itself.
+    /// The headers that would let their reader send anything as the provider.
     pub(crate) fn credential_headers(&self) -> impl Iterator<Item = &str> {
         let all = self.schemes().flat_map(|scheme| [scheme].into_iter().chain(&scheme.companions));
-        let tokens = all.filter(|scheme| scheme.algorithm == Algorithm::Token);
+        let tokens = all.filter(|scheme| scheme.carries_credential());
         tokens.flat_map(|scheme| &scheme.signature).filter_map(|place| match place {
             Place::Header(name) => Some(name.as_str()),
             _ => None,

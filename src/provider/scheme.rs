@@ -1,7 +1,10 @@
 //! One way of signing, complete. [`super::SchemeSpec`] is how a file writes it.
 
+mod envelope;
+
 use std::time::Duration;
 
+pub use self::envelope::{Envelope, Format, Jwt};
 use super::syntax::{List, words};
 use super::{Condition, Part, Place, Template};
 
@@ -49,29 +52,6 @@ words! {
 }
 
 impl Algorithm {
-    /// The names that tokens and JWKs use (RFC 7518, 8037).
-    const JOSE: [(&str, Self); 11] = [
-        ("HS256", Self::HmacSha256),
-        ("HS384", Self::HmacSha384),
-        ("HS512", Self::HmacSha512),
-        ("RS256", Self::RsaSha256),
-        ("RS384", Self::RsaSha384),
-        ("RS512", Self::RsaSha512),
-        ("PS512", Self::RsaPssSha512),
-        ("ES256", Self::Es256),
-        ("ES384", Self::Es384),
-        ("ES512", Self::Es512),
-        ("EdDSA", Self::Ed25519),
-    ];
-
-    pub(crate) fn from_jose(name: &str) -> Option<Self> {
-        Self::JOSE.into_iter().find(|(own, _)| *own == name).map(|(_, algorithm)| algorithm)
-    }
-
-    pub(crate) fn jose_name(self) -> Option<&'static str> {
-        Self::JOSE.into_iter().find(|(_, own)| *own == self).map(|(name, _)| name)
-    }
-
     pub(crate) fn is_plain_hash(self) -> bool {
         use Algorithm::*;
         matches!(self, Md5 | Sha1 | Sha256 | Sha384 | Sha512 | Sha3_256 | Keccak256 | Ripemd160)
@@ -167,13 +147,15 @@ words! {
 pub struct Scheme {
     /// For a variant or a companion: when it applies.
     pub when: List<Condition>,
+    /// With an envelope: the first of its algorithms.
     pub algorithm: Algorithm,
+    pub envelope: Option<Envelope>,
     pub key: KeyFormat,
     /// Dropped from the secret, if it is there, before `key` applies.
     pub key_prefix: String,
     /// What marks the private key of a pair.
     pub private_key_prefix: String,
-    /// What is signed. Empty for a token.
+    /// What is signed, or what an envelope vouches for. Empty for a token.
     pub signed: Template,
     /// Other texts whose signatures the provider's own code accepts.
     pub also_accepts: Vec<Template>,
@@ -183,6 +165,8 @@ pub struct Scheme {
     pub prefix: String,
     pub prefix_optional: bool,
     pub prefix_any_case: bool,
+    /// This parameter's value stands before the prefix, and says whose signature it is.
+    pub prefix_param: Option<String>,
     pub encoding: Encoding,
     /// Compare the decoded bytes, not the text, so that `AB` equals `ab`.
     pub compare_decoded: bool,
@@ -225,6 +209,10 @@ pub struct SignedTime {
     pub copy: Option<Place>,
     /// A new JSON field for it is a string, not a number.
     pub quoted: bool,
+    /// The time is this claim of the token at its place.
+    pub claim: Option<String>,
+    /// The signature says when it expires, and a new one lasts this long.
+    pub lifetime: Option<Duration>,
 }
 
 impl SignedTime {
@@ -242,6 +230,43 @@ pub enum TimePlace {
 }
 
 impl Scheme {
+    pub fn algorithms(&self) -> &[Algorithm] {
+        self.envelope.as_ref().map_or(std::slice::from_ref(&self.algorithm), |own| &own.algorithms)
+    }
+
+    /// Whether it takes shared secrets and key pairs alike.
+    pub(crate) fn is_mixed(&self) -> bool {
+        self.algorithms().iter().any(|one| one.uses_key_pair() != self.algorithm.uses_key_pair())
+    }
+
+    pub fn jwt(&self) -> Option<&Jwt> {
+        match &self.envelope.as_ref()?.format {
+            Format::Jwt(rules) => Some(rules),
+            Format::Message => None,
+        }
+    }
+
+    /// Whether the event is the payload of a token in the body.
+    pub fn is_wrapped(&self) -> bool {
+        self.jwt().is_some() && self.signature.iter().any(Place::is_in_body)
+    }
+
+    /// Whether what a request carries would vouch for any other body: the secret itself, or a
+    /// token that binds none.
+    pub fn carries_credential(&self) -> bool {
+        self.algorithm == Algorithm::Token
+            || self.jwt().is_some_and(|rules| !rules.binds_body() && !self.is_wrapped())
+    }
+
+    /// As in `HMAC-SHA256`, or `JWT (HS256, HS512)`.
+    pub fn label(&self) -> String {
+        match &self.envelope {
+            Some(own) if self.jwt().is_some() => format!("JWT ({})", own.allowed()),
+            Some(own) => format!("RFC 9421 ({})", own.allowed()),
+            None => self.algorithm.label(),
+        }
+    }
+
     pub fn is_unsigned(&self) -> bool {
         self.algorithm == Algorithm::Unsigned
     }
@@ -253,7 +278,9 @@ impl Scheme {
 
     /// Whether its times are judged by Hookloupe's own tolerance, for want of the provider's.
     pub fn assumes_tolerance(&self) -> bool {
-        self.timestamp.as_ref().is_some_and(|rule| rule.stated_tolerance.is_none())
+        self.timestamp
+            .as_ref()
+            .is_some_and(|rule| rule.stated_tolerance.or(rule.lifetime).is_none())
     }
 
     pub fn time_place(&self) -> Option<&Place> {

@@ -1,5 +1,8 @@
 //! A scheme as a file writes it: any key may be left to the scheme that it varies.
 
+mod envelope;
+
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -41,6 +44,7 @@ spec! {
     prefix: String,
     prefix_optional: bool,
     prefix_any_case: bool,
+    prefix_param: String,
     encoding: Encoding,
     compare_decoded: bool,
     separator: String,
@@ -60,6 +64,20 @@ spec! {
     body_hash: Place,
     declares: (Place, String),
     refuses: List<Condition>,
+    jwt: List<String>,
+    message_signature: List<String>,
+    timestamp_claim: String,
+    #[serde(with = "humantime_serde")]
+    lifetime: Duration,
+    bodiless: bool,
+    new_header: String,
+    new_claims: String,
+    inner_tokens: List<String>,
+    detached: List<Template>,
+    listed_headers: String,
+    chain: List<String>,
+    chain_time: String,
+    claims: BTreeMap<String, List<Template>>,
 }
 
 impl SchemeSpec {
@@ -68,7 +86,7 @@ impl SchemeSpec {
         let scheme = self.complete()?;
         let is_batch = |place: &Place| matches!(place, Place::Items { .. });
         ensure!(scheme.each.as_ref().is_none_or(is_batch), t!("file-each-not-items"));
-        for template in scheme.templates() {
+        for template in scheme.templates().filter(|_| scheme.envelope.is_none()) {
             let keyed = template.has_secret();
             ensure!(keyed || !scheme.algorithm.is_plain_hash(), t!("file-hash-without-secret"));
             let has_time = template.has(&Part::Timestamp);
@@ -83,7 +101,8 @@ impl SchemeSpec {
     }
 
     /// Fills in the defaults. This is all that a companion needs, since it gives no verdict.
-    pub(super) fn complete(self) -> Result<Scheme> {
+    pub(super) fn complete(mut self) -> Result<Scheme> {
+        let envelope = self.take_envelope()?;
         let lacks = |key| anyhow!(t!("file-lacks-key", key = key));
         let algorithm = self.algorithm.unwrap_or(Algorithm::HmacSha256);
         let (is_token, is_unsigned) = (algorithm.is_token(), algorithm == Algorithm::Unsigned);
@@ -94,7 +113,7 @@ impl SchemeSpec {
         };
         let signed = match self.signed {
             _ if is_token || is_unsigned => Template::default(),
-            Some(signed) if signed.parts().next().is_some() => signed,
+            Some(signed) if signed.parts().next().is_some() || envelope.is_some() => signed,
             Some(_) => bail!(t!("file-signs-nothing")),
             None => return Err(lacks("signed")),
         };
@@ -120,6 +139,7 @@ impl SchemeSpec {
         let scheme = Scheme {
             when: self.when.unwrap_or_default(),
             algorithm: if is_token { Algorithm::Token } else { algorithm },
+            envelope,
             key: self.key.unwrap_or(KeyFormat::Text),
             key_prefix: self.key_prefix.unwrap_or_default(),
             private_key_prefix: self.private_key_prefix.unwrap_or_default(),
@@ -128,6 +148,7 @@ impl SchemeSpec {
             signature,
             prefix: http_prefix.map(str::to_owned).or(self.prefix).unwrap_or_default(),
             prefix_any_case: self.prefix_any_case.unwrap_or(http_prefix.is_some()),
+            prefix_param: self.prefix_param,
             prefix_optional: self.prefix_optional.unwrap_or_default(),
             encoding: match algorithm {
                 Algorithm::Basic => Encoding::Base64,
@@ -142,6 +163,8 @@ impl SchemeSpec {
                 stated_tolerance: self.tolerance,
                 copy: self.timestamp_copy,
                 quoted: self.timestamp_quoted.unwrap_or_default(),
+                claim: self.timestamp_claim,
+                lifetime: self.lifetime,
             }),
             each: self.each,
             body_hash: self.body_hash,

@@ -8,9 +8,9 @@ use itertools::Itertools;
 use super::key::VerifyingKey;
 use super::text::Inputs;
 use super::verify::{self, Check, Verification};
-use super::{Context, SignatureError, digest, extract};
+use super::{Context, SignatureError, digest, envelope, extract, time};
 use crate::model::{Request, SignatureVerdict};
-use crate::provider::{Algorithm, Fields, Filter, Found, Part, Provider, Scheme, Span, Template};
+use crate::provider::{Fields, Filter, Found, Part, Place, Provider, Scheme, Span, Template};
 use crate::t;
 
 /// What stands where a secret would.
@@ -49,6 +49,8 @@ pub struct Evidence {
     /// Unsigned repeats of the id, each with the name of its header.
     pub id_copies: Vec<(String, Mark)>,
     pub coverage: Coverage,
+    /// What a token, or a signature of RFC 9421, says of itself.
+    pub contents: Option<String>,
 }
 
 /// How much a valid signature says about the body.
@@ -84,6 +86,11 @@ impl fmt::Display for Coverage {
 
 /// With no request, for the provider's usual one.
 pub fn coverage(provider: &Provider, scheme: &Scheme, request: Option<&Request>) -> Coverage {
+    if let [place @ Place::Json(_)] = &scheme.signature[..]
+        && scheme.is_wrapped()
+    {
+        return Coverage::Fields(vec![place.name()]);
+    }
     let hashed = scheme.body_hash.is_some() && request.is_some_and(|request| !request.is_form());
     let mut widest = scheme.signed.parts().filter_map(|(part, filters)| match part {
         Part::Body if filters.contains(&Filter::Crc32) => Some(Coverage::Checksum),
@@ -115,7 +122,7 @@ pub fn explain(provider: &Provider, request: &Request, context: &Context) -> Evi
     });
     let (offset, unit) = item.as_ref().map_or((0, request), |(span, item)| (span.start, item));
     let unit = Fields::new(unit);
-    let is_token = scheme.algorithm == Algorithm::Token;
+    let is_token = scheme.carries_credential();
     let signature_mark = |found: Found| Mark {
         text: if is_token { MASK.to_owned() } else { found.text().into_owned() },
         span: found.span.in_body_at(offset),
@@ -134,7 +141,8 @@ pub fn explain(provider: &Provider, request: &Request, context: &Context) -> Evi
     };
     let id = fields.first(&provider.event.id);
     let copies = provider.event.id_copies.iter();
-    Evidence {
+    let evidence = Evidence {
+        contents: None,
         verdict: check.outcome.verdict(),
         scheme: scheme.clone(),
         secret: context.keys.secrets.iter().position(|secret| Some(secret) == check.secret),
@@ -156,10 +164,58 @@ pub fn explain(provider: &Provider, request: &Request, context: &Context) -> Evi
         id: id.map(|(_, found)| mark(found, 0)),
         id_copies: copies.filter_map(|at| Some((at.name(), mark(fields.get(at)?, 0)))).collect(),
         coverage: coverage(provider, scheme, Some(request)),
-        trouble: match check.outcome {
-            Verification::SignatureError(trouble) => Some(trouble),
+        trouble: match &check.outcome {
+            Verification::SignatureError(trouble) => Some(trouble.clone()),
             _ => None,
         },
+    };
+    if scheme.envelope.is_some() {
+        of_envelope(evidence, &check, &fields, context)
+    } else {
+        evidence
+    }
+}
+
+/// An envelope's algorithm, text, time limit and coverage are those of the request.
+fn of_envelope(
+    mut evidence: Evidence,
+    check: &Check,
+    fields: &Fields,
+    context: &Context,
+) -> Evidence {
+    let scheme = check.scheme;
+    let times = check.times(fields, context);
+    if let Some((rule, times)) = evidence.scheme.timestamp.as_mut().zip(times.as_ref()) {
+        let is_ahead = check.age(fields, context).1.is_some_and(|age_ms| age_ms < 0);
+        let end = times.end.as_deref().filter(|_| !is_ahead);
+        if end.is_some() {
+            rule.stated_tolerance = time::allowed_age(rule, &times.start.bytes, end);
+        }
+        rule.lifetime = rule.lifetime.filter(|_| times.end.is_some());
+        evidence.tolerance = Some(rule.tolerance());
+    }
+    evidence.timestamp = times.map(|times| mark(times.start, 0));
+    (evidence.signed_text, evidence.computed) = (None, None);
+    let Some(opened) = envelope::open(scheme, check.secret, fields, context) else {
+        return evidence;
+    };
+    if let Some(secret) = check.secret {
+        let named = opened.algorithm_for(scheme, secret);
+        let suits = |one: &_| VerifyingKey::of(scheme, *one, secret).is_ok();
+        let algorithm = named.or_else(|| scheme.algorithms().iter().copied().find(suits));
+        evidence.scheme.algorithm = algorithm.unwrap_or(scheme.algorithm);
+        let key = named.filter(|_| !scheme.carries_credential());
+        let digest = key.and_then(|algorithm| {
+            let key = VerifyingKey::of(scheme, algorithm, secret).ok()?;
+            digest::compute(algorithm, key.bytes(), &[&opened.text])
+        });
+        evidence.computed = digest.map(|digest| digest::encode(scheme.encoding, &digest));
+    }
+    Evidence {
+        signed_text: (!scheme.carries_credential()).then_some(opened.text),
+        coverage: if opened.covers_body { evidence.coverage } else { Coverage::Nothing },
+        contents: Some(opened.contents),
+        ..evidence
     }
 }
 

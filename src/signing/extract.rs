@@ -6,8 +6,9 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use itertools::Either;
 
+use super::{Context, SignatureError, envelope};
 use crate::body::{form, json};
-use crate::model::Request;
+use crate::model::{Keys, Request};
 use crate::provider::{Entries, Fields, Found, Place, Scheme, Span, TimePlace};
 
 /// The values that hold signatures, whole. With none, the signature is missing.
@@ -28,8 +29,32 @@ pub fn signatures<'a>(scheme: &Scheme, fields: &Fields<'a>) -> Vec<Found<'a>> {
     all
 }
 
+/// The scheme as it is for this user, whose parameter may be part of the prefix.
+pub(super) fn with_own_prefix<'a>(
+    scheme: &'a Scheme,
+    keys: &Keys,
+) -> Result<Cow<'a, Scheme>, SignatureError> {
+    let Some(name) = &scheme.prefix_param else { return Ok(Cow::Borrowed(scheme)) };
+    let value = keys.params.get(name).ok_or_else(|| SignatureError::NoParam(name.clone()))?;
+    let prefix = [value.expose(), &scheme.prefix].concat();
+    Ok(Cow::Owned(Scheme { prefix, prefix_param: None, ..scheme.clone() }))
+}
+
+/// What follows each prefix: a signature, or a whole token.
+pub(super) fn values<'a>(scheme: &Scheme, fields: &Fields<'a>) -> Vec<Found<'a>> {
+    let mut all = Vec::new();
+    for carrier in carriers(scheme, fields) {
+        all.extend(value_spans(scheme, &carrier.bytes).map(|span| part(&carrier, span)));
+    }
+    all
+}
+
 /// The signed time, as it is written.
 pub fn timestamp<'a>(scheme: &Scheme, fields: &Fields<'a>) -> Option<Found<'a>> {
+    if scheme.envelope.is_some() {
+        let context = Context { keys: &Keys::default(), url: None, arrived: None };
+        return envelope::times(scheme, None, fields, &context).map(|times| times.start);
+    }
     match &scheme.timestamp.as_ref()?.place {
         TimePlace::At(place) => fields.get(place),
         TimePlace::Entry(label) => entry(scheme, fields, label),
@@ -83,12 +108,25 @@ pub fn items<'a>(
 
 /// Where in a carrier's text the signatures lie.
 pub(super) fn signature_spans(scheme: &Scheme, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    if scheme.envelope.is_some() && scheme.jwt().is_none() {
+        return Either::Left(envelope::message_signature_spans(text));
+    }
+    Either::Right(value_spans(scheme, text).filter_map(|value| match scheme.jwt() {
+        Some(_) => Some(value.start + text[value.clone()].rfind_byte(b'.')? + 1..value.end),
+        None => Some(value),
+    }))
+}
+
+pub(super) fn value_spans(scheme: &Scheme, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let ordered = scheme.entries.as_ref().is_some_and(|list| list.ordered);
     let too_long = ordered && entries(scheme, text).count() != 2;
     let time = scheme.timestamp.as_ref().map(|rule| &rule.place);
     let time_leads = ordered || matches!(time, Some(TimePlace::Entry(label)) if label.is_empty());
     let counted = entries(scheme, text).skip(time_leads.into()).filter(move |_| !too_long);
-    counted.filter_map(|entry| {
+    counted.filter_map(|mut entry| {
+        if scheme.prefix_param.is_some() {
+            entry.start += text[entry.clone()].find(&scheme.prefix)?;
+        }
         after(scheme, text, entry.clone(), &scheme.prefix)
             .or(scheme.prefix_optional.then_some(entry))
     })

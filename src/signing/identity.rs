@@ -93,6 +93,9 @@ fn hash_of(values: &[Cow<[u8]>]) -> i64 {
 
 /// The hash of the body around the values that change between attempts, if it has any.
 pub(super) fn lasting_content_hash(provider: &Provider, fields: &Fields) -> Option<i64> {
+    if let Some(payload) = super::envelope::lasting_payload(&provider.scheme, fields) {
+        return Some(fingerprint(&[&payload]));
+    }
     let whole = provider.schemes().filter(|scheme| scheme.each.is_none());
     let signing = whole.flat_map(|scheme| scheme.signature.iter().chain(scheme.time_place()));
     let places = signing.chain(provider.event.changing()).filter(|place| place.is_in_body());

@@ -2,7 +2,7 @@
 
 use super::identity::{self, SignedContent};
 use super::verify::{self, Verification};
-use super::{Context, SignatureError, decrypt, extract, time};
+use super::{Context, SignatureError, decrypt, time};
 use crate::body::fingerprint;
 use crate::model::{Judgement, Keys, Request, TimestampVerdict};
 use crate::provider::{Found, Given, Place, Provider};
@@ -13,11 +13,7 @@ const MAX_LABEL_BYTES: usize = 512;
 pub fn judge(provider: &Provider, request: &Request, context: &Context) -> Judgement {
     let fields = provider.fields(request);
     let check = verify::check(provider, &fields, context);
-    let signed_time =
-        check.scheme.timestamp.as_ref().zip(extract::timestamp(check.scheme, &fields));
-    let (timestamp, age_ms) = signed_time
-        .map(|(rule, found)| time::judge(rule, &found.bytes, context.arrived))
-        .unwrap_or_default();
+    let (timestamp, age_ms) = check.age(&fields, context);
     let event = &provider.event;
     let value = |places: &[Place]| fields.first(places).map(|(_, found)| found);
     let (id_place, id) = fields.first(&event.id).unzip();

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 
 use anyhow::{Result, anyhow};
 use icu_normalizer::DecomposingNormalizer;
+use itertools::Itertools;
 use subtle::ConstantTimeEq;
 
 use super::SignatureError;
 use super::digest::{self, decode, encode};
+use super::envelope::chain;
 use super::hash::{Hash, Keying};
 use super::pair::{self, PrivateKey, PublicKey};
 pub use super::public::is_public;
@@ -71,6 +73,29 @@ fn without_entities(text: &str) -> String {
     ENTITIES.iter().fold(text.to_owned(), |text, (entity, letter)| text.replace(entity, letter))
 }
 
+/// Where a scheme takes both kinds of key, the secret's text alone says which it is. Else a request
+/// could have a public key used as a shared secret, by naming an HMAC.
+fn is_for(scheme: &Scheme, algorithm: Algorithm, secret: &Secret) -> bool {
+    let is_of_pair = || is_public(secret) || secret.expose().contains("-----BEGIN");
+    !scheme.is_mixed() || algorithm.uses_key_pair() == is_of_pair()
+}
+
+/// The key for the first of the scheme's algorithms that has one, or why the first has none.
+fn first_usable<T>(
+    scheme: &Scheme,
+    secret: &Secret,
+    key_for: impl Fn(Algorithm) -> Result<T, SignatureError>,
+) -> Result<T, SignatureError> {
+    let suited = scheme.algorithms().iter().filter(|one| is_for(scheme, **one, secret));
+    let key = suited.map(|one| key_for(*one)).find_or_first(Result::is_ok);
+    key.unwrap_or(Err(SignatureError::NoSecret))
+}
+
+/// Whether the user gives a root certificate, and each request brings its key.
+fn has_chain(scheme: &Scheme) -> bool {
+    scheme.jwt().is_some_and(|rules| !rules.chain.is_empty())
+}
+
 /// What checks a signature.
 pub enum VerifyingKey<'a> {
     Shared(Cow<'a, [u8]>),
@@ -79,13 +104,38 @@ pub enum VerifyingKey<'a> {
 
 impl<'a> VerifyingKey<'a> {
     pub fn new(scheme: &Scheme, secret: &'a Secret) -> Result<Self, SignatureError> {
-        if !scheme.algorithm.uses_key_pair() {
+        first_usable(scheme, secret, |algorithm| Self::of(scheme, algorithm, secret))
+    }
+
+    /// For one of the scheme's algorithms.
+    pub(super) fn of(
+        scheme: &Scheme,
+        algorithm: Algorithm,
+        secret: &'a Secret,
+    ) -> Result<Self, SignatureError> {
+        if has_chain(scheme) {
+            let root = chain::root(secret.expose()).ok_or(SignatureError::NotRoot)?;
+            let kinds = [
+                Algorithm::Es256,
+                Algorithm::Es384,
+                Algorithm::Es512,
+                Algorithm::RsaSha256,
+                Algorithm::Ed25519,
+            ];
+            let key =
+                kinds.into_iter().find_map(|kind| PublicKey::of(kind, vec![(None, root.clone())]));
+            return key.map(Self::Public).ok_or(SignatureError::NotRoot);
+        }
+        if !is_for(scheme, algorithm, secret) {
+            return Err(SignatureError::NotPublicKey(algorithm.label()));
+        }
+        if !algorithm.uses_key_pair() {
             return shared(scheme, secret).map(Self::Shared);
         }
-        match PublicKey::read(scheme, scheme.algorithm, secret.expose()) {
+        match PublicKey::read(scheme, algorithm, secret.expose()) {
             // If a public key passed for a private one, anyone could sign.
             Some(key) if !(key.is_from_private && is_public(secret)) => Ok(Self::Public(key)),
-            _ => Err(SignatureError::NotPublicKey(scheme.algorithm.label())),
+            _ => Err(SignatureError::NotPublicKey(scheme.label())),
         }
     }
 
@@ -129,25 +179,45 @@ impl<'a> VerifyingKey<'a> {
 
 /// What makes a signature.
 pub(super) enum SigningKey<'a> {
-    Shared(Cow<'a, [u8]>),
+    Shared(Algorithm, Cow<'a, [u8]>),
     Private(Box<PrivateKey>),
 }
 
 impl<'a> SigningKey<'a> {
     pub fn new(scheme: &Scheme, secret: &'a Secret) -> Result<Self, SignatureError> {
-        if !scheme.algorithm.uses_key_pair() {
-            return shared(scheme, secret).map(Self::Shared);
+        first_usable(scheme, secret, |algorithm| Self::of(scheme, algorithm, secret))
+    }
+
+    /// For one of the scheme's algorithms.
+    pub fn of(
+        scheme: &Scheme,
+        algorithm: Algorithm,
+        secret: &'a Secret,
+    ) -> Result<Self, SignatureError> {
+        let unusable = || SignatureError::NotPrivateKey(scheme.label());
+        if !is_for(scheme, algorithm, secret) {
+            return Err(unusable());
         }
-        match PrivateKey::read(scheme, scheme.algorithm, secret.expose()) {
+        if !algorithm.uses_key_pair() {
+            return Ok(Self::Shared(algorithm, shared(scheme, secret)?));
+        }
+        match PrivateKey::read(scheme, algorithm, secret.expose()) {
             Some(key) if !is_public(secret) => Ok(Self::Private(key.into())),
-            _ => Err(SignatureError::NotPrivateKey(scheme.algorithm.label())),
+            _ => Err(unusable()),
+        }
+    }
+
+    pub fn algorithm(&self) -> Algorithm {
+        match self {
+            Self::Shared(algorithm, _) => *algorithm,
+            Self::Private(key) => key.algorithm,
         }
     }
 
     /// What `{key}` stands for; nothing for a private key.
     pub fn shared_bytes(&self) -> &[u8] {
         match self {
-            Self::Shared(key) => key,
+            Self::Shared(_, key) => key,
             Self::Private(_) => &[],
         }
     }
@@ -155,7 +225,7 @@ impl<'a> SigningKey<'a> {
     /// The signature of `parts` as it is written, without its prefix.
     pub fn sign(&self, scheme: &Scheme, parts: &[Cow<[u8]>]) -> Result<String> {
         let signature = match self {
-            Self::Shared(key) => digest::compute(scheme.algorithm, key, parts),
+            Self::Shared(algorithm, key) => digest::compute(*algorithm, key, parts),
             Self::Private(key) => key.sign(&parts.concat()).ok(),
         };
         let cannot = || anyhow!(t!("sign-unsupported", algorithm = scheme.algorithm.label()));
@@ -180,7 +250,8 @@ pub fn check_keys(provider: &Provider, keys: &Keys) -> Result<()> {
             1 => anyhow!(cause),
             _ => anyhow!(t!("trouble-in-secret", number = position + 1, cause = cause.to_string())),
         })?;
-        let mut needed = scheme.templates().flat_map(Template::params);
+        let mut needed =
+            scheme.templates().flat_map(Template::params).chain(scheme.prefix_param.as_deref());
         if let Some(name) = needed.find(|name| !keys.params.contains_key(*name)) {
             return Err(SignatureError::NoParam(name.to_owned()).into());
         }
@@ -196,16 +267,32 @@ pub(crate) fn may_be_public(provider: &Provider, secret: &Secret) -> bool {
 /// Whether `secret` can only be the private key of a pair.
 pub(crate) fn is_private(provider: &Provider, secret: &Secret) -> bool {
     provider.key_pair_scheme().is_some_and(|scheme| {
-        !is_public(secret)
-            && !pair::is_ambiguous(scheme, secret.expose())
-            && PrivateKey::read(scheme, scheme.algorithm, secret.expose()).is_some()
+        !pair::is_ambiguous(scheme, secret.expose())
+            && matches!(SigningKey::new(scheme, secret), Ok(SigningKey::Private(_)))
     })
 }
 
 /// The public key that goes with a private one, written as the provider writes its own.
 pub fn public_half(provider: &Provider, private: &Secret) -> Option<String> {
-    let scheme = provider.key_pair_scheme()?;
-    PrivateKey::read(scheme, scheme.algorithm, private.expose())?.public_text(scheme).ok()
+    public_half_as(provider, private, None)
+}
+
+/// The same in another form, where `KeyFormat::Text` is PEM. A root certificate has only its own.
+pub fn public_half_as(
+    provider: &Provider,
+    private: &Secret,
+    format: Option<KeyFormat>,
+) -> Option<String> {
+    public_text(provider.key_pair_scheme()?, private.expose(), format)
+}
+
+fn public_text(scheme: &Scheme, private: &str, format: Option<KeyFormat>) -> Option<String> {
+    if has_chain(scheme) {
+        return Some(pair::to_pem("CERTIFICATE", &chain::root(private)?));
+    }
+    let mut pairs = scheme.algorithms().iter().filter(|one| one.uses_key_pair());
+    let key = pairs.find_map(|algorithm| PrivateKey::read(scheme, *algorithm, private))?;
+    key.public_text(format.unwrap_or(scheme.key), &scheme.key_prefix).ok()
 }
 
 /// A secret made up for tests.
@@ -237,9 +324,10 @@ pub fn generate_for(scheme: &Scheme) -> Result<NewKeys> {
         let start = if is_basic { "hookloupe:" } else { &scheme.key_prefix };
         return Ok(NewKeys { secret: Secret::new(start.to_owned() + &tail), public: None });
     }
-    let private = pair::generate(scheme)?;
-    let public = PrivateKey::read(scheme, scheme.algorithm, &private)
-        .map(|key| key.public_text(scheme))
-        .transpose()?;
+    let mut private = pair::generate(scheme)?;
+    if let Some(rules) = scheme.jwt().filter(|_| has_chain(scheme)) {
+        private = chain::generate(&private, scheme.algorithm, &rules.chain)?;
+    }
+    let public = public_text(scheme, &private, None);
     Ok(NewKeys { secret: Secret::new(private), public })
 }

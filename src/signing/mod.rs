@@ -6,6 +6,7 @@
 mod canonical;
 mod cipher;
 pub(crate) mod digest;
+pub(crate) mod envelope;
 mod error;
 mod event;
 mod evidence;
@@ -29,7 +30,7 @@ pub mod write;
 use jiff::Timestamp;
 
 pub use cipher::decrypt;
-pub use error::SignatureError;
+pub use error::{ChainFault, Claim, ClaimOf, SignatureError};
 pub use event::{
     as_new_event, as_retry, has_id_of_its_own, new_event_id, set_event_id, set_event_type,
 };

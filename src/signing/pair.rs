@@ -72,6 +72,13 @@ impl PublicKey {
         (!keys.is_empty()).then_some(Self { algorithm, keys, is_from_private: false })
     }
 
+    /// Without the keys that have another id. `None` if that leaves none.
+    pub(super) fn with_id(mut self, wanted: Option<&str>) -> Option<Self> {
+        self.keys
+            .retain(|(id, _)| id.as_deref().zip(wanted).is_none_or(|(id, wanted)| id == wanted));
+        (!self.keys.is_empty()).then_some(self)
+    }
+
     /// Of a set, the first key's.
     pub fn bytes(&self) -> &[u8] {
         self.keys.first().map_or(&[], |(_, key)| key.as_ref())
@@ -85,7 +92,7 @@ impl PublicKey {
 }
 
 pub struct PrivateKey {
-    algorithm: Algorithm,
+    pub algorithm: Algorithm,
     pair: Pair,
 }
 
@@ -143,14 +150,28 @@ impl PrivateKey {
         Ok(signature.as_ref().to_vec())
     }
 
-    /// The public half, written as the provider writes its own.
-    pub fn public_text(&self, scheme: &Scheme) -> Result<String, Unspecified> {
+    /// The id that a set of public keys gives this one's public half.
+    pub fn id_in(&self, scheme: &Scheme, set: &str) -> Option<String> {
+        let own = self.public_der().ok()?;
+        PublicKey::read(scheme, self.algorithm, set)?.keys.into_iter().find_map(|(id, key)| {
+            let der: PublicKeyX509Der = key.as_der().ok()?;
+            id.filter(|_| der.as_ref() == own.as_ref())
+        })
+    }
+
+    /// The `kid` of its JWK (RFC 7638).
+    pub fn thumbprint(&self) -> String {
+        self.jwk().thumbprint()
+    }
+
+    /// The public half. `prefix` goes before hex and base64.
+    pub fn public_text(&self, format: KeyFormat, prefix: &str) -> Result<String, Unspecified> {
         let der = self.public_der()?;
         let bare = if self.algorithm.is_ed25519() { self.public_bytes() } else { der.as_ref() };
         let pem = || to_pem("PUBLIC KEY", der.as_ref());
-        Ok(match scheme.key {
-            KeyFormat::Hex => scheme.key_prefix.clone() + &encode(Encoding::Hex, bare),
-            KeyFormat::Base64 => scheme.key_prefix.clone() + &encode(Encoding::Base64, bare),
+        Ok(match format {
+            KeyFormat::Hex => prefix.to_owned() + &encode(Encoding::Hex, bare),
+            KeyFormat::Base64 => prefix.to_owned() + &encode(Encoding::Base64, bare),
             KeyFormat::Base64Pem => encode(Encoding::Base64, (pem() + "\n").as_bytes()),
             KeyFormat::Jwk => self.jwk().named(self.algorithm).to_string(),
             KeyFormat::Jwks => {
@@ -214,6 +235,7 @@ pub fn generate(scheme: &Scheme) -> Result<String, Unspecified> {
 /// Whether `text` is bare Ed25519 bytes, which may be either half of a pair.
 pub fn is_ambiguous(scheme: &Scheme, text: &str) -> bool {
     scheme.algorithm.is_ed25519()
+        && !scheme.is_mixed()
         && unwrap(text).is_some_and(|bytes| bytes.len() == ED25519_KEY_BYTES)
 }
 
@@ -225,7 +247,7 @@ fn marked_private<'a>(scheme: &Scheme, text: &'a str) -> Option<&'a str> {
 }
 
 /// The bytes in PEM, hex or base64, or in a PEM file in base64. Of a chain of certificates, the first.
-fn unwrap(text: &str) -> Option<Vec<u8>> {
+pub(super) fn unwrap(text: &str) -> Option<Vec<u8>> {
     // A key that was kept on one line of an environment file has `\n` for its line breaks.
     let text = text.replace("\\n", "\n");
     if text.contains("-----BEGIN") {
@@ -246,7 +268,7 @@ fn certified_key(certificate: &[u8]) -> Option<Vec<u8>> {
     certificate.tbs_certificate().subject_public_key_info().to_der().ok()
 }
 
-fn to_pem(tag: &str, der: &[u8]) -> String {
+pub(super) fn to_pem(tag: &str, der: &[u8]) -> String {
     let config = EncodeConfig::new().set_line_ending(LineEnding::LF);
     pem::encode_config(&Pem::new(tag, der), config).trim_end().to_owned()
 }

@@ -7,7 +7,8 @@ use super::key::{SigningKey, may_be_public};
 use super::text::Inputs;
 use super::verify::{self, Verification};
 use super::{
-    Context, SignatureError, Signer, cipher, digest, extract, new_event_id, time, url, write,
+    Context, SignatureError, Signer, cipher, digest, envelope, extract, new_event_id, time, url,
+    write,
 };
 use crate::model::{Keys, Request, Secret};
 use crate::provider::{
@@ -33,7 +34,7 @@ pub fn sign_with_time_text(
 }
 
 /// The text of the new timestamp; `None` keeps the request's own.
-type Stamp<'a> = &'a dyn Fn(TimeFormat) -> Option<String>;
+pub(super) type Stamp<'a> = &'a dyn Fn(TimeFormat) -> Option<String>;
 
 fn sign_stamped(
     provider: &Provider,
@@ -57,10 +58,18 @@ fn sign_stamped(
     for &(main, secret) in &plan {
         let companions = main.companions.iter().filter(|companion| is_carried(companion, &request));
         for scheme in [main].into_iter().chain(companions).collect_vec() {
+            if scheme.envelope.is_some() {
+                envelope::sign(scheme, secret, &mut request, &signer, stamp)?;
+                continue;
+            }
             let key = SigningKey::new(scheme, secret)?;
             write::edit_units(scheme, &mut request, |unit| {
                 let signature = signature(scheme, secret, &key, unit, &signer)?;
-                put_signature(scheme, unit, signature.as_bytes())
+                put_signature(
+                    &*extract::with_own_prefix(scheme, signer.keys)?,
+                    unit,
+                    signature.as_bytes(),
+                )
             })?;
         }
     }
@@ -134,6 +143,10 @@ fn prepare(scheme: &Scheme, request: &mut Request, stamp: Stamp) -> Result<()> {
         }
     }
     let Some(rule) = &scheme.timestamp else { return Ok(()) };
+    // An envelope writes the time that it holds.
+    if scheme.envelope.is_some() && (rule.claim.is_some() || scheme.jwt().is_none()) {
+        return Ok(());
+    }
     let old =
         extract::timestamp(scheme, &Fields::new(request)).map(|found| found.bytes.into_owned());
     let format = time::format_of(rule, old.as_deref().unwrap_or_default());

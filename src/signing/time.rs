@@ -1,5 +1,7 @@
 //! Signed times: reading, writing and judging them.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::fmt::rfc2822;
@@ -52,13 +54,24 @@ pub fn write(format: TimeFormat, time: Timestamp) -> String {
     }
 }
 
+/// How long after its signed time a request is fresh. `end` is the second at which its signature
+/// expires, if it says so; `None` if that or the time cannot be read.
+pub(super) fn allowed_age(rule: &SignedTime, text: &[u8], end: Option<&[u8]>) -> Option<Duration> {
+    let Some(end) = end else { return Some(rule.tolerance()) };
+    let lifetime_ms = read(TimeFormat::Seconds, end)?.saturating_sub(read(rule.format, text)?);
+    let lifetime = Duration::from_millis(u64::try_from(lifetime_ms).ok()?);
+    Some(lifetime.saturating_add(rule.stated_tolerance.unwrap_or_default()))
+}
+
 /// The verdict, and arrival less the signed time in milliseconds.
 pub(super) fn judge(
     rule: &SignedTime,
     text: &[u8],
+    end: Option<&[u8]>,
     arrived: Option<Timestamp>,
 ) -> (TimestampVerdict, Option<i64>) {
-    let Some(signed_ms) = read(rule.format, text) else {
+    let Some((signed_ms, allowed)) = read(rule.format, text).zip(allowed_age(rule, text, end))
+    else {
         return (TimestampVerdict::Malformed, None);
     };
     let Some(arrived) = arrived else { return (TimestampVerdict::Unknown, None) };
@@ -66,10 +79,9 @@ pub(super) fn judge(
     let in_seconds = format_of(rule, text) != TimeFormat::Milliseconds && !text.contains(&b'.');
     let arrived_ms = if in_seconds { arrived.as_second() * 1000 } else { arrived.as_millisecond() };
     let age_ms = arrived_ms.saturating_sub(signed_ms).max(-i64::MAX);
+    let limit = if age_ms < 0 { rule.tolerance() } else { allowed };
     let verdict = match age_ms {
-        _ if u128::from(age_ms.unsigned_abs()) <= rule.tolerance().as_millis() => {
-            TimestampVerdict::Fresh
-        }
+        _ if u128::from(age_ms.unsigned_abs()) <= limit.as_millis() => TimestampVerdict::Fresh,
         0.. => TimestampVerdict::Stale,
         _ => TimestampVerdict::Future,
     };
@@ -88,16 +100,24 @@ pub(super) fn of_event(text: &[u8]) -> Option<i64> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
     use crate::provider::TimePlace;
 
     fn verdict(format: TimeFormat, text: &str) -> String {
         let place = TimePlace::Entry(String::new());
         let stated_tolerance = Some(Duration::from_secs(300));
-        let rule = SignedTime { place, format, stated_tolerance, copy: None, quoted: false };
-        judge(&rule, text.as_bytes(), Timestamp::from_millisecond(1_000_900).ok()).0.to_string()
+        let rule = SignedTime {
+            place,
+            format,
+            stated_tolerance,
+            copy: None,
+            quoted: false,
+            claim: None,
+            lifetime: None,
+        };
+        judge(&rule, text.as_bytes(), None, Timestamp::from_millisecond(1_000_900).ok())
+            .0
+            .to_string()
     }
 
     #[test]

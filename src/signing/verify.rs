@@ -2,10 +2,11 @@
 
 use subtle::ConstantTimeEq;
 
+use super::envelope::Times;
 use super::key::VerifyingKey;
 use super::text::Inputs;
-use super::{Context, SignatureError, digest, extract};
-use crate::model::{Secret, SignatureVerdict};
+use super::{Context, SignatureError, digest, envelope, extract, time};
+use crate::model::{Secret, SignatureVerdict, TimestampVerdict};
 use crate::provider::{Fields, Given, Provider, Scheme, Template};
 
 /// The try that decides the verdict.
@@ -23,6 +24,24 @@ pub(super) enum Verification<'a> {
     SignatureError(SignatureError),
 }
 
+impl Check<'_> {
+    pub fn times<'a>(&self, fields: &Fields<'a>, context: &Context) -> Option<Times<'a>> {
+        match self.scheme.envelope {
+            Some(_) => envelope::times(self.scheme, self.secret, fields, context),
+            None => Some(Times { start: extract::timestamp(self.scheme, fields)?, end: None }),
+        }
+    }
+
+    /// The time's verdict, and arrival less the signed time in milliseconds.
+    pub fn age(&self, fields: &Fields, context: &Context) -> (TimestampVerdict, Option<i64>) {
+        let signed = self.scheme.timestamp.as_ref().zip(self.times(fields, context));
+        let judged = signed.map(|(rule, times)| {
+            time::judge(rule, &times.start.bytes, times.end.as_deref(), context.arrived)
+        });
+        judged.unwrap_or_default()
+    }
+}
+
 impl Verification<'_> {
     pub fn verdict(&self) -> SignatureVerdict {
         match self {
@@ -36,6 +55,15 @@ impl Verification<'_> {
     /// Of several failed tries, the highest speaks for all.
     fn rank(&self) -> u8 {
         match (self, self.verdict()) {
+            // This secret did sign, so its try knows what is wrong.
+            (
+                Self::SignatureError(
+                    SignatureError::Claim(_)
+                    | SignatureError::NoClaim(_)
+                    | SignatureError::BodyDigest,
+                ),
+                _,
+            ) => 5,
             // With it, this try might have matched.
             (Self::SignatureError(SignatureError::NoParam(_) | SignatureError::NoUrl), _) => 4,
             (_, SignatureVerdict::Invalid) => 3,
@@ -83,6 +111,9 @@ fn attempt<'a>(
     context: &Context,
 ) -> Result<Verification<'a>, SignatureError> {
     let key = VerifyingKey::new(scheme, secret)?;
+    if scheme.envelope.is_some() {
+        return envelope::verify(scheme, secret, fields, context);
+    }
     if scheme.each.is_none() {
         return compare(scheme, secret, &key, fields, context);
     }
@@ -106,7 +137,7 @@ pub(super) fn compare<'a>(
     fields: &Fields,
     context: &Context,
 ) -> Result<Verification<'a>, SignatureError> {
-    let received = extract::signatures(scheme, fields);
+    let received = extract::signatures(&*extract::with_own_prefix(scheme, context.keys)?, fields);
     if received.is_empty() && extract::carriers(scheme, fields).next().is_none() {
         return Ok(Verification::Missing);
     }

@@ -12,7 +12,7 @@ pub fn provider_facts(provider: &Provider) -> Vec<(String, String)> {
     let scheme = &provider.scheme;
     let params = provider.params.iter().map(|(name, help)| (name.clone(), Some(help.clone())));
     let variants = provider.variants.iter().map(|variant| {
-        let parts = [variant.algorithm.label(), signed_text(variant), signature(variant)];
+        let parts = [variant.label(), signed_text(variant), signature(variant)];
         let mut line = parts.iter().filter(|part| !part.is_empty()).join(" · ");
         let covered = coverage(provider, variant, None);
         if covered != coverage(provider, scheme, None) {
@@ -21,7 +21,7 @@ pub fn provider_facts(provider: &Provider) -> Vec<(String, String)> {
         (t!("fact-variant"), Some(line))
     });
     let scheme_lines = [
-        (t!("fact-algorithm"), Some(scheme.algorithm.label())),
+        (t!("fact-algorithm"), Some(scheme.label())),
         (t!("fact-signed"), Some(signed_text(scheme))),
         (t!("fact-signature"), Some(signature(scheme))),
         (t!("fact-timestamp"), timestamp(scheme)),
@@ -80,7 +80,11 @@ fn signed_text(scheme: &Scheme) -> String {
 /// As in `Webhook-Signature: v1=<hex>`.
 fn signature(scheme: &Scheme) -> String {
     let places = scheme.signature.iter().map(Place::name).join(", ");
-    format!("{places}: {}<{}>", scheme.prefix, scheme.encoding)
+    match scheme.jwt() {
+        _ if scheme.is_unsigned() => String::new(),
+        Some(_) => format!("{places}: {}<JWT>", scheme.prefix),
+        None => format!("{places}: {}<{}>", scheme.prefix, scheme.encoding),
+    }
 }
 
 fn timestamp(scheme: &Scheme) -> Option<String> {
@@ -89,6 +93,10 @@ fn timestamp(scheme: &Scheme) -> Option<String> {
         TimePlace::At(place) => place.name(),
         TimePlace::Entry(label) => format!("{label}…"),
     };
+    let place = rule.claim.clone().unwrap_or(place);
+    if rule.lifetime.is_some() {
+        return Some(t!("fact-until-expiry", place = place));
+    }
     let line = format!("{place} <{}> ± {}", rule.format, duration(rule.tolerance()));
     Some(if scheme.assumes_tolerance() { t!("fact-tolerance-assumed", rule = line) } else { line })
 }

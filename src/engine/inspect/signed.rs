@@ -15,7 +15,7 @@ pub struct Signed {
     pub key: Option<String>,
     /// Why no digest could be compared.
     pub obstacle: Option<String>,
-    /// What the provider's file says about its scheme.
+    /// What a token says of itself, and what the provider's file says about its scheme.
     pub note: Option<String>,
 }
 
@@ -27,6 +27,8 @@ impl Inspection<'_> {
         let algorithm = evidence.scheme.algorithm.label();
         let method = match evidence.scheme.encoding {
             _ if evidence.scheme.is_unsigned() => algorithm,
+            _ if evidence.scheme.jwt().is_some() => format!("JWT, {algorithm}"),
+            _ if evidence.scheme.envelope.is_some() => format!("RFC 9421, {algorithm}"),
             Encoding::Text => algorithm,
             encoding => format!("{algorithm}, {encoding}"),
         };
@@ -34,7 +36,7 @@ impl Inspection<'_> {
             method,
             key: self.describe_key(provider, &evidence),
             obstacle: self.obstacle(provider, &evidence),
-            note: provider.note.clone(),
+            note: note(provider, &evidence),
             evidence,
         })
     }
@@ -65,4 +67,12 @@ impl Inspection<'_> {
             count => t!("signature-key-of", key = words, number = position + 1, count = count),
         })
     }
+}
+
+fn note(provider: &Provider, evidence: &Evidence) -> Option<String> {
+    let contents = evidence.contents.as_ref().map(|text| t!("signature-contents", contents = text));
+    contents
+        .into_iter()
+        .chain(provider.note.clone())
+        .reduce(|first, next| format!("{first}\n{next}"))
 }

@@ -35,9 +35,9 @@ pub fn read(text: &str, algorithm: Algorithm) -> Option<Vec<(Option<String>, Vec
 /// `None` for a key of another kind, or one that says it is for something else.
 fn bytes_of(key: &Value, algorithm: Algorithm) -> Option<Vec<u8>> {
     let number = |name: &str| decode(Encoding::Base64Url, key[name].as_str()?.as_bytes());
-    let named = key["alg"].as_str().and_then(Algorithm::from_jose);
+    let named = key["alg"].as_str().and_then(|name| Algorithm::named(Algorithm::JOSE, name));
     if key["use"] == "enc"
-        || named.zip(algorithm.jose_name()).is_some_and(|(own, _)| own != algorithm)
+        || named.zip(algorithm.name_in(Algorithm::JOSE)).is_some_and(|(own, _)| own != algorithm)
     {
         return None;
     }
@@ -100,7 +100,7 @@ impl Jwk {
         let mut key = self.0;
         key["kid"] = id.into();
         key["use"] = "sig".into();
-        if let Some(name) = algorithm.jose_name() {
+        if let Some(name) = algorithm.name_in(Algorithm::JOSE) {
             key["alg"] = name.into();
         }
         key
