@@ -34,7 +34,7 @@ fn an_edit_changes_only_its_own_bytes_and_the_reply_is_kept() {
     assert_eq!(sent.text(), body("evt_1").replace("\"paid\"", "\"возврат 退款 🎉\""));
 
     window.click("Back to the capture");
-    window.click("Sent");
+    window.press(egui::Modifiers::COMMAND, egui::Key::Num4);
     window.wait_for("X-App");
     window.click("Compare with #1");
     window.wait_for("data.status");
@@ -111,7 +111,7 @@ fn an_edited_header_wins_and_credentials_go_only_when_asked() {
 #[test]
 fn a_large_body_is_edited_by_field_or_replaced_from_a_file() {
     let app = App::verifying(SECRET);
-    let large = body("evt_1").replace("Заказ", &"x".repeat(200 << 10));
+    let large = body("evt_1").replace("Заказ", &"x".repeat(2 << 20));
     let bench = bench_with(&app, [signed("/hook", "evt_1", &large, SECRET, now())]);
     let mut window = editing(&bench);
     window.wait_for("is edited by field");
@@ -267,7 +267,7 @@ fn no_judgement_is_put_on_a_provider_whose_rule_is_not_known() {
     bench.capture([post("/hook", &[], "{}")]);
     let mut window = bench.window();
     window.select(1);
-    window.click("Reply");
+    window.press(egui::Modifiers::COMMAND, egui::Key::Num4);
     window.wait_for("Which replies Cryptomus counts as delivered is not known.");
     window.press(Modifiers::COMMAND, Key::N);
     window.fill("URL to send to", &app.url);

@@ -12,8 +12,8 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-pub use self::body::{BodyEdits, EditMode, OriginalBody, field_edits};
-pub use self::head::EditableHead;
+pub use self::body::{BodyEdits, EditMode, JsonFault, OriginalBody, field_edits};
+pub use self::head::{EditableHead, head_value};
 use super::{Events, SendRequest};
 use crate::engine::{Config, Difference, Engine};
 use crate::model::{Capture, CaptureId, Draft, Endpoint, Marks, Request, SendOptions};
@@ -75,10 +75,17 @@ impl Config {
         Ok(Draft { capture: None, endpoint: endpoint.name.clone(), provider, request })
     }
 
+    /// Of several that have the sample: one that an endpoint has, else one whose first it is.
     fn only_provider_of(&self, event: &NewEvent) -> Option<&Provider> {
         let NewEvent::Sample(Some(kind)) = event else { return None };
+        let rank = |provider: &&Provider| {
+            let is_set_up =
+                self.endpoints.iter().any(|one| one.provider.as_ref() == Some(&provider.id));
+            (is_set_up, provider.sample_types().next() == Some(kind))
+        };
         let has_sample = |provider: &&Provider| provider.sample_types().any(|known| known == kind);
-        self.catalogue.all().iter().filter(has_sample).exactly_one().ok()
+        let best = self.catalogue.all().iter().filter(has_sample).max_set_by_key(rank);
+        best.into_iter().exactly_one().ok()
     }
 }
 
@@ -87,11 +94,16 @@ impl Config {
 #[serde(default)]
 pub struct MessageEdits {
     /// `None` until the user types.
-    pub head: Option<String>,
+    pub head: Option<Arc<String>>,
     pub body: BodyEdits,
 }
 
 impl MessageEdits {
+    /// The head's text to edit.
+    pub fn head(&self, base: &DraftBase) -> Arc<String> {
+        self.head.clone().unwrap_or_else(|| base.head.text())
+    }
+
     /// For a file. What is taken out must be typed again before the draft can be sent.
     pub(crate) fn without_secrets(&self, config: &Config) -> Self {
         let providers = config.catalogue.all().iter().map(Some).chain([None]);
@@ -99,7 +111,7 @@ impl MessageEdits {
             |name: &str| providers.clone().any(|provider| is_credential_header(provider, name));
         let head = self.head.as_ref().map(|text| head::without_secrets(text, is_credential));
         Self {
-            head: head.map(|text| config.redactor.text(&text)),
+            head: head.map(|text| config.redactor.text(&text).into()),
             body: self.body.without_secrets(&config.redactor),
         }
     }
@@ -124,7 +136,7 @@ pub struct Edited {
 pub struct Review {
     pub edited: Edited,
     pub difference: Arc<Difference>,
-    pub json: Option<serde_json::Result<()>>,
+    pub json: Option<Result<(), JsonFault>>,
 }
 
 impl Engine {
