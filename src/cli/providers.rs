@@ -19,6 +19,7 @@ use super::shared::{self, Shared, capture_id, read_input};
 use crate::engine::{self, Config, Engine, VerifyInput};
 use crate::model::Request;
 use crate::provider::{Outline, Provider, id_for};
+use crate::signing::key::KeyForm;
 use crate::signing::{self, coverage};
 
 #[derive(Args)]
@@ -70,6 +71,9 @@ enum Action {
         id: String,
         #[command(flatten)]
         keep: KeepIn,
+        /// Print the public key as pem, jwk or jwks [default: as the provider gives its own]
+        #[arg(long = "as", value_name = "FORM")]
+        form: Option<KeyForm>,
     },
     /// Print the plain payload of an encrypted event. --param gives the key
     Decrypt(OneRequest),
@@ -128,7 +132,7 @@ impl Providers {
                 recheck(&engine)?;
             }
             Action::Infer { request, name, save } => return infer(&request, name, save, shared),
-            Action::Keys { id, keep } => keys(&id, keep, shared)?,
+            Action::Keys { id, keep, form } => keys(&id, keep, form, shared)?,
             Action::Decrypt(request) => return decrypt(&request, shared),
         }
         Ok(Exit::Success)
@@ -289,22 +293,28 @@ fn infer(request: &OneRequest, name: String, saves: bool, shared: &Shared) -> Re
     Ok(Exit::Success)
 }
 
-fn keys(id: &str, keep: KeepIn, shared: &Shared) -> Result<()> {
+fn keys(id: &str, keep: KeepIn, form: Option<KeyForm>, shared: &Shared) -> Result<()> {
     let config = shared.config()?;
     let provider = config.known_provider(id)?;
-    let public = match keep.out {
+    let keys = match keep.out {
         Some(path) => {
-            let (private, public) = engine::new_key_pair(provider)?;
+            let (private, _) = engine::new_key_pair(provider)?;
             // Made first, so that a key which is there is never overwritten.
             File::create_new(&path)
                 .with_context(|| format!("{} cannot be made", path.display()))?;
             let path = std::path::absolute(path)?;
             crate::config::write_privately(&path, &format!("{}\n", private.expose()))?;
-            public
+            private.into()
         }
-        None => shared::open(&shared.saved())?
-            .test_key_of_target(&keep.target.unwrap_or_default(), provider)?,
+        None => {
+            let (engine, target) =
+                (shared::open(&shared.saved())?, keep.target.unwrap_or_default());
+            engine.test_key_of_target(&target, provider)?;
+            engine.config().known_target(&target)?.keys.clone()
+        }
     };
+    let public =
+        engine::test_public_key_as(provider, &keys, form).context("The key cannot be printed.")?;
     print_text(shared, json!({ "public_key": public }), &format!("{public}\n"))
 }
 

@@ -139,16 +139,11 @@ impl Case<'_> {
                 self.search(side, evidence, &body_hash(&evidence.scheme), wanted)
             }
             Some(SignatureError::Claim(claim)) if matches!(claim.of, ClaimOf::Body(_)) => {
-                // A hash that is right, and only written otherwise, has no cause to find.
-                match self.search(
-                    side,
-                    evidence,
-                    &body_hash(&evidence.scheme),
-                    readings(&claim.found),
-                ) {
-                    Ok(causes) if !causes.is_empty() => Ok(causes),
-                    _ => return Vec::new(),
-                }
+                return self.causes_of_body_hash(evidence, &claim.found);
+            }
+            Some(SignatureError::BodyDigest) => {
+                let claimed = self.request.header_text("content-digest").unwrap_or_default();
+                return self.causes_of_body_hash(evidence, &claimed.replace(['=', ':'], " "));
             }
             // The trouble is the cause.
             Some(trouble)
@@ -185,6 +180,16 @@ impl Case<'_> {
                 hints.chain(is_invalid.then(|| no_match(side, &miss))).collect()
             }),
         }
+    }
+
+    /// What was done to the body since an envelope's signer hashed it.
+    fn causes_of_body_hash(&self, evidence: &Evidence, claimed: &str) -> Vec<Cause> {
+        let scheme = body_hash(&evidence.scheme);
+        let causes = self.search(Side::Request, evidence, &scheme, readings(claimed));
+        // Which hash it is, and how it is written, is the provider's choice.
+        let is_of_body =
+            |cause: &Cause| !matches!(cause.code, Code::DigestEncoding | Code::Algorithm);
+        causes.into_iter().flatten().filter(is_of_body).collect()
     }
 
     fn valid_as(&self, other: &Provider) -> Option<Cause> {

@@ -30,7 +30,8 @@ impl Bench {
     fn sample(id: &str) -> Self {
         let provider = CATALOGUE.get(id).unwrap();
         let mut keys = Keys::from(signing::key::generate_for(&provider.scheme).unwrap().secret);
-        keys.params.insert("webhook_id".into(), Secret::new("8PT597110X687430L"));
+        keys.params
+            .extend(provider.params.keys().map(|name| (name.clone(), Secret::new("p".repeat(32)))));
         let request = signing::sample(provider, None, NOW).unwrap();
         let signer = Signer { keys: &keys, url: Some(URL), time: Some(NOW) };
         let request = signing::sign(provider, request, &signer).unwrap();
@@ -191,7 +192,11 @@ fn every_provider_is_diagnosed_from_its_file() {
         let sound = Bench::sample(&provider.id);
         assert_eq!(sound.case().signature_causes(), [], "{}", provider.id);
         let coverage = sound.case().evidence().coverage;
+        let scheme = &provider.scheme;
+        let hides_body =
+            scheme.is_wrapped() || scheme.jwt().is_some_and(|jwt| !jwt.detached.is_empty());
         let (broken, code) = match coverage {
+            _ if scheme.is_unsigned() || hides_body => continue,
             signing::Coverage::EveryByte | signing::Coverage::Checksum => {
                 (sound.with_body(|body| [body, b"\n"].concat()), Code::BodyTrailingNewline)
             }

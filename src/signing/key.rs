@@ -277,12 +277,28 @@ pub fn public_half(provider: &Provider, private: &Secret) -> Option<String> {
     public_half_as(provider, private, None)
 }
 
-/// The same in another form, where `KeyFormat::Text` is PEM. A root certificate has only its own.
+/// A form in which a handler may want a public key.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString, strum::Display, strum::VariantArray,
+)]
+#[strum(serialize_all = "UPPERCASE", ascii_case_insensitive)]
+pub enum KeyForm {
+    Pem,
+    Jwk,
+    Jwks,
+}
+
+/// [`public_half`] in another form. A root certificate has only its own.
 pub fn public_half_as(
     provider: &Provider,
     private: &Secret,
-    format: Option<KeyFormat>,
+    form: Option<KeyForm>,
 ) -> Option<String> {
+    let format = form.map(|form| match form {
+        KeyForm::Pem => KeyFormat::Text,
+        KeyForm::Jwk => KeyFormat::Jwk,
+        KeyForm::Jwks => KeyFormat::Jwks,
+    });
     public_text(provider.key_pair_scheme()?, private.expose(), format)
 }
 

@@ -5,10 +5,15 @@ use hmac::{Hmac, KeyInit, Mac};
 use hookloupe::model::{Keys, Request, Secret, SignatureVerdict};
 use hookloupe::provider::Span;
 use hookloupe::signing::{self, Context, Coverage, Evidence};
+use itertools::Itertools;
 
 use crate::fixtures::{
-    CASES, CATALOGUE, Case, URL, case, judge, plain_case, provider, replaced, sign,
+    CASES, CATALOGUE, Case, URL, case, judge, plain_case, provider, recorded_cases, replaced, sign,
+    signing_providers,
 };
+
+/// Providers that have cases, and on purpose no file.
+const LEFT_OUT: [&str; 0] = [];
 
 fn explain(case: &Case, request: &Request, keys: &Keys) -> Evidence {
     signing::explain(case.provider(), request, &case.context(keys))
@@ -17,10 +22,16 @@ fn explain(case: &Case, request: &Request, keys: &Keys) -> Evidence {
 #[test]
 fn every_built_in_file_loads() {
     assert_eq!(CATALOGUE.problems(), []);
-    assert_eq!(CATALOGUE.all().len(), 55);
     for provider in CATALOGUE.all() {
         assert!(provider.docs.is_some() && provider.secret_help.is_some(), "{}", provider.id);
     }
+}
+
+#[test]
+fn every_case_has_its_provider() {
+    let lacking =
+        recorded_cases().map(|case| case.provider).filter(|id| CATALOGUE.get(id).is_none());
+    assert_eq!(lacking.unique().collect_vec(), LEFT_OUT);
 }
 
 #[test]
@@ -33,7 +44,7 @@ fn every_case_gets_its_verdicts() {
             wrong.push(format!("{}: {found:?}", case.name));
         }
     }
-    assert_eq!((CASES.len(), wrong), (683, Vec::new()));
+    assert_eq!(wrong, [""; 0]);
 }
 
 #[test]
@@ -49,7 +60,9 @@ fn the_evidence_agrees_with_the_verdict_and_holds_no_secret() {
         }
         let text = String::from_utf8_lossy(evidence.signed_text.as_deref().unwrap_or_default());
         assert!(!format!("{evidence:?}{text}").contains(&case.secret), "{}", case.name);
-        for mark in evidence.timestamp.iter().chain(&evidence.id) {
+        // What stands inside a token is marked by the whole token.
+        let time = evidence.timestamp.iter().filter(|_| evidence.scheme.envelope.is_none());
+        for mark in time.chain(evidence.id.iter().filter(|_| !evidence.scheme.is_wrapped())) {
             let written = match mark.span.clone() {
                 Span::Head(span) => request.head().slice(span),
                 Span::Body(span) => request.body().slice(span),
@@ -75,12 +88,17 @@ fn without_a_secret_nothing_is_invalid_and_the_hashes_are_the_same() {
 
 #[test]
 fn any_of_several_secrets_may_match() {
-    for provider in CATALOGUE.all() {
+    for provider in signing_providers() {
         let (right, wrong) = (plain_case(provider), signing::key::generate_for(&provider.scheme));
         let mut keys = right.keys();
         keys.secrets.splice(0..0, [Secret::new("?"), wrong.unwrap().secret]);
         let evidence = explain(right, &right.request(), &keys);
-        assert_eq!((evidence.verdict, evidence.secret), (SignatureVerdict::Valid, Some(2)));
+        assert_eq!(
+            (evidence.verdict, evidence.secret),
+            (SignatureVerdict::Valid, Some(2)),
+            "{}",
+            provider.id
+        );
     }
 }
 
@@ -138,7 +156,7 @@ fn a_public_key_cannot_be_used_to_forge() {
 fn what_is_not_covered_is_said() {
     let coverage = |name| explain(case(name), &case(name).request(), &case(name).keys()).coverage;
     for name in CASES.iter().map(|case| case.name.as_str()) {
-        if name.ends_with("/tampered-body-still-valid") || name == "mailgun/valid-form-fields" {
+        if name.ends_with("tampered-body-still-valid") || name == "mailgun/valid-form-fields" {
             assert_eq!(coverage(name), Coverage::Nothing, "{name}");
         }
     }

@@ -16,13 +16,52 @@ pub const NOW: Timestamp = Timestamp::constant(1_800_000_000, 0);
 
 pub static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::load([]));
 
+/// Also those of providers that have no file.
+pub fn recorded_cases() -> impl Iterator<Item = Case> {
+    let files = [
+        include_str!("../fixtures/signatures.jsonl"),
+        include_str!("../fixtures/signatures-global.jsonl"),
+    ];
+    files.into_iter().flat_map(str::lines).map(|line| serde_json::from_str(line).unwrap())
+}
+
 pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
-    let lines = include_str!("../fixtures/signatures.jsonl").lines();
-    lines.map(|line| serde_json::from_str(line).unwrap()).collect()
+    recorded_cases().filter(|case| CATALOGUE.get(&case.provider).is_some()).collect()
 });
 
+/// For each provider with no recorded case here, its first sample under made-up keys.
+static SAMPLE_CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
+    let lacks_case = |provider: &&Provider| !CASES.iter().any(|case| case.provider == provider.id);
+    CATALOGUE.all().iter().filter(lacks_case).map(sample_case).collect()
+});
+
+fn sample_case(provider: &Provider) -> Case {
+    let new = signing::key::generate_for(&provider.scheme).unwrap();
+    let secret = new.secret.expose().to_owned();
+    let mut case = Case {
+        name: format!("{}/valid-plain", provider.id),
+        provider: provider.id.clone(),
+        private_key: new.public.is_some().then(|| secret.clone()),
+        secret: new.public.unwrap_or(secret),
+        params: provider.params.keys().map(|name| (name.clone(), "p".repeat(32))).collect(),
+        at: NOW.as_second() - 3600,
+        ..Case::default()
+    };
+    let time = Timestamp::from_second(case.at).ok();
+    let sample = signing::sample(provider, None, NOW).unwrap();
+    let signer = Signer { keys: &case.signing_keys(), url: Some(&url_of(&sample)), time };
+    let signed = signing::sign(provider, sample, &signer).unwrap().framed().unwrap();
+    (case.url, case.request_b64) = (url_of(&signed), BASE64_STANDARD.encode(signed.to_bytes()));
+    case
+}
+
+/// All but those that sign nothing.
+pub fn signing_providers() -> impl Iterator<Item = &'static Provider> {
+    CATALOGUE.all().iter().filter(|provider| !provider.scheme.is_unsigned())
+}
+
 /// A model-written request, with the verdict that the provider's SDK or guide gives it.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Case {
     pub name: String,
     pub provider: String,
@@ -55,7 +94,12 @@ impl Case {
     }
 
     pub fn signing_keys(&self) -> Keys {
-        self.keys_with(self.private_key.as_ref().unwrap_or(&self.secret))
+        let mut keys = self.keys_with(self.private_key.as_ref().unwrap_or(&self.secret));
+        // A set of public keys gives the private one its id.
+        if self.private_key.is_some() && self.secret.starts_with('{') {
+            keys.secrets.push(Secret::new(&self.secret));
+        }
+        keys
     }
 
     pub fn keys_with(&self, secret: &str) -> Keys {
@@ -73,7 +117,8 @@ impl Case {
 }
 
 pub fn case(name: &str) -> &'static Case {
-    CASES.iter().find(|case| case.name == name).unwrap_or_else(|| panic!("no case {name}"))
+    let found = |cases: &'static [Case]| cases.iter().find(|case| case.name == name);
+    found(&CASES).or_else(|| found(&SAMPLE_CASES)).unwrap_or_else(|| panic!("no case {name}"))
 }
 
 pub fn provider(id: &str) -> &'static Provider {

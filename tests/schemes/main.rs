@@ -18,3 +18,5 @@ mod regional;
 mod repeats;
 mod resigning;
 mod tampering;
+mod token_properties;
+mod tokens;

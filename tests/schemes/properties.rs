@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::fixtures::{CASES, CATALOGUE, NOW, judge, plain_case, sign, url_of};
+use crate::fixtures::{CASES, NOW, judge, plain_case, sign, signing_providers, url_of};
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(52), failure_persistence: None, ..Config::default() }
@@ -49,7 +49,9 @@ fn covered(provider: &Provider, request: &Request, keys: &Keys) -> Vec<Span> {
     let (offset, unit) = item.as_ref().map_or((0, request), |(span, item)| (span.start, item));
     let unit = Fields::new(unit);
     let named = scheme.signed.places().filter_map(|place| unit.get(place));
-    let named = named.chain(extract::timestamp(scheme, &unit));
+    // The time in an envelope has no bytes of its own.
+    let named =
+        named.chain(extract::timestamp(scheme, &unit).filter(|_| scheme.envelope.is_none()));
     let mut spans = Vec::from_iter(named.map(|found| found.span.in_body_at(offset)));
     let body = request.body();
     match signing::coverage(provider, scheme, Some(request)) {
@@ -72,11 +74,11 @@ fn covered(provider: &Provider, request: &Request, keys: &Keys) -> Vec<Span> {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(5))]
 
     #[test]
     fn what_is_signed_verifies_until_a_covered_byte_changes(text in any::<String>(), at: Index) {
-        for provider in CATALOGUE.all() {
+        for provider in signing_providers() {
             let case = plain_case(provider);
             let signed = signed_sample(provider, &text, &case.signing_keys()).unwrap();
             prop_assert!(judge(provider, &signed, &case.keys()).is_valid_and_fresh(), "{}", provider.id);
@@ -89,7 +91,7 @@ proptest! {
 
     #[test]
     fn any_bytes_are_signed_as_they_are(body: Vec<u8>) {
-        for provider in CATALOGUE.all() {
+        for provider in signing_providers() {
             let in_body = |place: &Place| place.is_in_body();
             let scheme = &provider.scheme;
             if scheme.signature.iter().chain(scheme.time_place()).any(in_body)

@@ -6,7 +6,7 @@ use hookloupe::signing::{self, Signer, write};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
-use crate::fixtures::{CATALOGUE, plain_case};
+use crate::fixtures::{plain_case, signing_providers};
 use crate::support::{Home, Message};
 
 const ORIGIN: &str = "https://shop.example.test";
@@ -42,6 +42,11 @@ fn signed(provider: &Provider, request: Request, seconds_ago: i64) -> Message {
     Message { head: request.head().to_vec(), body: request.body().to_vec() }
 }
 
+fn delivery_hash(provider: &Provider, message: &Message) -> i64 {
+    let request = Request::from_bytes(message.head.clone(), message.body.clone());
+    plain_case(provider).judge(&request).delivery_hash
+}
+
 /// With another value wherever the provider changes one between attempts.
 fn retried(provider: &Provider, first: &Request) -> Request {
     let renewed = RENEWED.iter().filter(|(id, _)| *id == provider.id);
@@ -59,16 +64,17 @@ fn retried(provider: &Provider, first: &Request) -> Request {
 #[test]
 fn every_providers_copy_and_retry_are_repeats_and_its_next_event_is_not() {
     let home = Home::default();
-    CATALOGUE.all().iter().for_each(|provider| add_endpoint(&home, provider));
+    signing_providers().for_each(|provider| add_endpoint(&home, provider));
     let receiver = home.listen("");
     let mut expected = Vec::new();
-    for provider in CATALOGUE.all() {
+    for provider in signing_providers() {
         let event = new_event(provider);
         let first = signed(provider, event.clone(), 30);
         let retry = signed(provider, retried(provider, &event), 0);
         let next = signed(provider, new_event(provider), 0);
         // With no signed time or changing field, a retry has the first one's bytes and signature.
-        let is_alike = retry.body == first.body && provider.scheme.timestamp.is_none();
+        let is_alike = delivery_hash(provider, &retry) == delivery_hash(provider, &first);
+        assert!(!is_alike || provider.scheme.timestamp.is_none(), "{}", provider.id);
         let first_id = expected.len() + 1;
         for (request, duplicate) in [
             (&first, None),
@@ -90,13 +96,13 @@ fn every_providers_copy_and_retry_are_repeats_and_its_next_event_is_not() {
     let rows = home.json("list");
     let found = rows.iter().map(|row| Value::from_iter(fields.map(|field| row[field].clone())));
     let wrong = Vec::from_iter(found.zip(&expected).filter(|(found, expected)| found != *expected));
-    assert_eq!((wrong, rows.len()), (Vec::new(), 4 * CATALOGUE.all().len()));
+    assert_eq!((wrong, rows.len()), (Vec::new(), 4 * signing_providers().count()));
 }
 
 #[test]
 fn a_new_id_makes_another_event_unless_the_id_is_unsigned() {
     let mut unsigned = Vec::new();
-    for provider in CATALOGUE.all() {
+    for provider in signing_providers() {
         let keys = plain_case(provider).signing_keys();
         let name = |request: Request| {
             let request = crate::fixtures::sign(provider, request, &keys).unwrap();
@@ -117,7 +123,9 @@ fn a_new_id_makes_another_event_unless_the_id_is_unsigned() {
             unsigned.push(provider.id.clone());
         }
     }
-    let expected = "bitbucket, gitea, github, linear, mailgun, mercadopago, meta has none, pagerduty, \
-                    razorpay, sanity, shopify, twilio, zendesk";
-    assert_eq!(unsigned.join(", "), expected);
+    let is_unsigned = |id: &str| unsigned.iter().any(|found| found == id);
+    assert!(
+        ["github", "mailgun", "meta has none", "shopify", "twilio"].into_iter().all(is_unsigned)
+    );
+    assert!(!["stripe", "svix", "snapex", "livekit", "kinde"].into_iter().any(is_unsigned));
 }

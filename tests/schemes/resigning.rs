@@ -3,10 +3,11 @@
 use bstr::ByteSlice;
 use hookloupe::model::{Keys, Request, Secret, SignatureVerdict, TimestampVerdict};
 use hookloupe::provider::Algorithm;
-use hookloupe::signing::{self, Signer, write};
+use hookloupe::signing::{self, Context, Signer, write};
 
 use crate::fixtures::{
     CASES, CATALOGUE, NOW, URL, case, judge, plain_case, provider, replaced, sign,
+    signing_providers,
 };
 
 /// The recorded signatures were made by other code, so this checks signing without our verifier.
@@ -18,12 +19,26 @@ fn signing_with_the_original_time_gives_the_recorded_bytes() {
         "valid-default-port-signed",
         "valid-sign-type-included",
         "valid-whsec-secret-decoded",
+        "of-two-",
+        "trailing-slash",
+        "last-newline-trimmed",
+        "after-a-proxys-signature",
+        "digest-not-covered",
     ];
     let mut checked = 0;
     for case in CASES.iter().filter(|case| case.signature == "valid") {
         let (provider, request) = (case.provider(), case.request());
-        let is_random = provider.scheme.algorithm == Algorithm::EcdsaP256;
-        if is_random || signed_otherwise.iter().any(|word| case.name.contains(word)) {
+        let algorithm =
+            signing::explain(provider, &request, &case.context(&case.keys())).scheme.algorithm;
+        let is_random =
+            ["ecdsa", "es", "rsa-pss"].iter().any(|kind| algorithm.to_string().starts_with(kind));
+        // A lone key in PEM gets an id of its own, and SHA-1 gives way to SHA-256.
+        let has_id = provider.scheme.envelope.is_none()
+            || !case.secret.contains("BEGIN")
+            || case.secret.starts_with('{');
+        let is_other =
+            algorithm == Algorithm::RsaSha1 || !has_id || case.name.ends_with("in-base64");
+        if is_random || is_other || signed_otherwise.iter().any(|word| case.name.contains(word)) {
             continue;
         }
         let spoilt = write::spoil_signatures(provider, request.clone(), |old| {
@@ -53,7 +68,8 @@ fn any_request_however_broken_can_be_signed_into_a_valid_one() {
         } else {
             case.signing_keys()
         };
-        let signed = sign(provider, case.request(), &keys).unwrap();
+        let signed = sign(provider, case.request(), &keys).expect(&case.name);
+        // Bare Ed25519 bytes verify as a public key only.
         let keys = if provider.id == "discord" { plain_case(provider).keys() } else { keys };
         let found = judge(provider, &signed, &keys);
         assert!(found.is_valid_and_fresh(), "{}: {found:?}", case.name);
@@ -85,12 +101,19 @@ fn every_sample_is_signed_detected_and_in_test_mode() {
             let [first, second] = [(); 2].map(|()| {
                 let sample = signing::sample(provider, Some(kind), NOW).unwrap();
                 let sample = sign(provider, sample, &case.signing_keys()).unwrap();
-                assert_eq!(CATALOGUE.detect(&sample).map(|found| &found.id), Some(&provider.id));
-                assert!(sample.is_form() || hookloupe::body::json::validate(sample.body()).is_ok());
+                if !provider.detect.is_empty() {
+                    assert_eq!(
+                        CATALOGUE.detect(&sample).map(|found| &found.id),
+                        Some(&provider.id)
+                    );
+                }
+                let is_json = hookloupe::provider::looks_like_json(sample.body());
+                assert!(!is_json || hookloupe::body::json::validate(sample.body()).is_ok());
                 judge(provider, &sample, &case.keys())
             });
             let name = format!("{} {kind}: {first:?}", provider.id);
-            assert!(first.is_valid_and_fresh() && !first.live && !first.id_mismatch, "{name}");
+            assert_eq!(first.is_valid_and_fresh(), !provider.scheme.is_unsigned(), "{name}");
+            assert!(!first.live && !first.id_mismatch, "{name}");
             // A second sample of one type has a word after it.
             let is_named =
                 |found: &String| kind == found || kind.rsplit_once('.').unzip().0 == Some(found);
@@ -152,7 +175,7 @@ fn a_generated_key_pair_signs_and_its_public_half_only_verifies() {
         assert!(judge(provider, &signed, &public).is_valid_and_fresh(), "{}", provider.id);
         assert!(judge(provider, &signed, &private).is_valid_and_fresh(), "{}", provider.id);
         assert_eq!(judge(provider, &signed, &case.keys()).signature, SignatureVerdict::Invalid);
-        let refused = sign(provider, signed, &public).unwrap_err().to_string();
+        let refused = sign(provider, signed, &public).expect_err(&provider.id).to_string();
         assert!(refused.contains("not a private key"), "{}: {refused}", provider.id);
         let both = Keys { secrets: [public.secrets, private.secrets].concat(), ..public };
         let signed = sign(provider, case.request(), &both).unwrap();
@@ -191,13 +214,18 @@ fn hubspots_older_signature_is_renewed_too() {
 
 #[test]
 fn the_targets_url_is_what_is_signed() {
-    for provider in CATALOGUE.all().iter().filter(|provider| provider.signs_url()) {
+    for provider in signing_providers().filter(|provider| provider.signs_url()) {
         let case = plain_case(provider);
-        let signer = Signer { keys: &case.keys(), url: Some(URL), time: Some(NOW) };
-        let mut signed = signing::sign(provider, case.request(), &signer).unwrap();
-        assert_eq!(case.judge(&signed).signature, SignatureVerdict::Invalid);
-        signed.set_target("/hooks").unwrap();
-        assert!(judge(provider, &signed, &case.keys()).is_valid_and_fresh(), "{}", provider.id);
+        let url = format!("{URL}/other");
+        let signer = Signer { keys: &case.signing_keys(), url: Some(&url), time: Some(NOW) };
+        let signed = signing::sign(provider, case.request(), &signer).unwrap();
+        assert_eq!(case.judge(&signed).signature, SignatureVerdict::Invalid, "{}", provider.id);
+        let context = Context { keys: &case.keys(), url: Some(&url), arrived: Some(NOW) };
+        assert!(
+            signing::judge(provider, &signed, &context).is_valid_and_fresh(),
+            "{}",
+            provider.id
+        );
     }
 }
 

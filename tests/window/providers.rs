@@ -119,6 +119,8 @@ fn a_targets_key_pair_is_generated_and_its_public_key_shown() {
     assert_eq!(keys.secrets[0].expose(), SECRET);
     assert!(dialog.sees(&test_public_key(config.catalogue.get("discord").unwrap(), keys).unwrap()));
     assert!(!dialog.sees("PRIVATE"));
+    dialog.choose("Form of the key", "JWKS");
+    dialog.wait_for(r#"{"keys":[{"crv":"Ed25519""#);
 }
 
 #[test]

@@ -31,3 +31,5 @@ trouble-chain-marker = One of the token’s certificates lacks the extension { $
 trouble-not-structured = The signature cannot be read, because { $place } is not written as RFC 9421 asks.
 trouble-component = The signature covers the component { $component }, which Hookloupe cannot work out.
 trouble-body-digest = The signature matches, but Content-Digest does not hold this body’s SHA-256 or SHA-512.
+pair-form = Form of the key
+pair-form-own = As the provider gives it

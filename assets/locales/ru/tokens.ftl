@@ -31,3 +31,5 @@ trouble-chain-marker = У одного из сертификатов токен�
 trouble-not-structured = Подпись не прочитать: { $place } не соответствует RFC 9421.
 trouble-component = Подпись покрывает компонент { $component }, который Hookloupe не умеет вычислять.
 trouble-body-digest = Подпись совпадает, но в Content-Digest нет SHA-256 или SHA-512 этого тела.
+pair-form = Формат ключа
+pair-form-own = Как у провайдера

@@ -31,3 +31,5 @@ trouble-chain-marker = 令牌中有证书缺少扩展 { $oid }，说明它是为
 trouble-not-structured = 无法读取签名：{ $place } 的写法不符合 RFC 9421。
 trouble-component = 签名覆盖了组件 { $component }，而 Hookloupe 无法计算它。
 trouble-body-digest = 签名匹配，但 Content-Digest 中不是此请求体的 SHA-256 或 SHA-512。
+pair-form = 密钥格式
+pair-form-own = 与服务商一致

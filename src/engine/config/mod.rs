@@ -12,7 +12,7 @@ mod recheck;
 pub use endpoint_edit::{EndpointEdit, EndpointPart};
 pub use overrides::Overrides;
 pub use provider_facts::provider_facts;
-pub use providers::{new_key_pair, test_public_key, work_out_scheme};
+pub use providers::{new_key_pair, test_public_key, test_public_key_as, work_out_scheme};
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

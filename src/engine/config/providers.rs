@@ -11,6 +11,7 @@ use crate::diagnosis::{self, Inferred};
 use crate::engine::{Config, Engine};
 use crate::model::{CaptureId, Endpoint, Keys, Request, Secret};
 use crate::provider::{Catalogue, Outline, Provider, id_for};
+use crate::signing::key::KeyForm;
 use crate::signing::{self, key};
 use crate::t;
 
@@ -165,8 +166,17 @@ pub fn new_key_pair(provider: &Provider) -> Result<(Secret, String)> {
 
 /// The public half of the first private key among `keys` that suits this provider.
 pub fn test_public_key(provider: &Provider, keys: &Keys) -> Option<String> {
+    test_public_key_as(provider, keys, None)
+}
+
+/// The same in a form of the user's choice, or else in the provider's own.
+pub fn test_public_key_as(
+    provider: &Provider,
+    keys: &Keys,
+    form: Option<KeyForm>,
+) -> Option<String> {
     let private = keys.secrets.iter().filter(|secret| key::is_private(provider, secret));
-    private.filter_map(|secret| key::public_half(provider, secret)).next()
+    private.filter_map(|secret| key::public_half_as(provider, secret, form)).next()
 }
 
 /// A provider, yet to be named, under which the request verifies with one of these secrets.

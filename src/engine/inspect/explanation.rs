@@ -275,7 +275,9 @@ impl<'a> Inspection<'a> {
             }
             SignatureVerdict::Valid => {}
             SignatureVerdict::Unchecked
-                if !self.has_secret() && !provider.is_probe(self.request) =>
+                if !self.has_secret()
+                    && !provider.is_probe(self.request)
+                    && !provider.scheme.is_unsigned() =>
             {
                 remarks.push(Remark::NoSecret)
             }

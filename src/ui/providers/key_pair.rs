@@ -1,10 +1,12 @@
 //! A test key pair for a provider whose real private key nobody else has.
 
 use egui::Ui;
+use strum::VariantArray;
 
-use crate::engine::test_public_key;
+use crate::engine::test_public_key_as;
 use crate::model::Keys;
 use crate::provider::Provider;
+use crate::signing::key::KeyForm;
 use crate::t;
 use crate::ui::context::{Action, AppContext};
 use crate::ui::dialogs::Change;
@@ -16,8 +18,10 @@ use crate::ui::widgets::{self, Button};
 #[derive(Default)]
 pub struct KeyPairOffer {
     target: String,
-    /// By the provider's id and the target's keys.
-    public: Derived<(String, Keys), Option<String>>,
+    /// `None` is the provider's own.
+    form: Option<KeyForm>,
+    /// By the provider's id, the target's keys and the form.
+    public: Derived<(String, Keys, Option<KeyForm>), Option<String>>,
     change: Change,
 }
 
@@ -35,17 +39,25 @@ impl KeyPairOffer {
                 return;
             };
             self.target.clone_from(&target.name);
+            let form = self.form;
             let public =
-                self.public.get(ui.ctx(), (provider.id.clone(), target.keys.clone()), || {
+                self.public.get(ui.ctx(), (provider.id.clone(), target.keys.clone(), form), || {
                     let provider = provider.clone();
                     let keys = target.keys.clone();
-                    move || test_public_key(&provider, &keys)
+                    move || test_public_key_as(&provider, &keys, form)
                 });
             let public = public.cloned();
             ui.horizontal(|ui| {
                 let names =
                     config.targets.iter().map(|target| (target.name.clone(), target.name.clone()));
                 widgets::dropdown(ui, t!("pair-target"), &mut self.target, names);
+                // A root certificate has one form.
+                if provider.scheme.jwt().is_none_or(|rules| rules.chain.is_empty()) {
+                    let forms =
+                        KeyForm::VARIANTS.iter().map(|form| (Some(*form), form.to_string()));
+                    let forms = [(None, t!("pair-form-own"))].into_iter().chain(forms);
+                    widgets::dropdown(ui, t!("pair-form"), &mut self.form, forms);
+                }
                 match &public {
                     Some(Some(key)) => widgets::copy_button(ui, t!("pair-copy"), || key.clone()),
                     Some(None) => self.offer(ui, context, provider),
