@@ -151,8 +151,7 @@ fn list(config: &Config, query: &str, json: bool) -> Result<()> {
             json_line(&mut out, &record(provider))?;
             continue;
         }
-        let algorithms =
-            provider.schemes().map(|scheme| scheme.algorithm.label()).unique().join(", ");
+        let algorithms = provider.schemes().map(|scheme| scheme.label()).unique().join(", ");
         let whose = if provider.is_built_in { "" } else { " (your own)" };
         writeln!(
             out,

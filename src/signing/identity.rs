@@ -33,7 +33,8 @@ impl SignedContent<'_> {
     pub fn hash(&self) -> Option<i64> {
         let Self { provider, scheme, fields, id_place, .. } = *self;
         let has_id = id_place.is_some();
-        let signs_nothing = scheme.signed.0.is_empty();
+        // One bearer token may serve many events.
+        let signs_nothing = scheme.signed.0.is_empty() || scheme.carries_credential();
         if id_place.is_some_and(|place| signs_nothing || scheme.covers(place)) {
             return None;
         }

@@ -106,7 +106,7 @@ fn table() -> String {
             format!("[{}]({})", built_in.name, built_in.docs.as_ref().unwrap()),
             format!("`{}`", built_in.id),
             places.unique().map(|name| format!("`{name}`")).join(", "),
-            built_in.schemes().map(|scheme| scheme.algorithm.label()).unique().join(", "),
+            built_in.schemes().map(|scheme| scheme.label()).unique().join(", "),
             rules
                 .map(|rule| {
                     rule.stated_tolerance.map_or("not known".into(), hookloupe::text::duration)
@@ -139,6 +139,14 @@ fn the_docs_examples_are_sound_and_every_key_of_a_scheme_is_described() {
     let keys = serde_json::to_value(SchemeSpec::default()).unwrap();
     assert!(keys.as_object().unwrap().len() > 20);
     for key in keys.as_object().unwrap().keys() {
-        assert!(page.contains(&format!("`{key}`")), "{key}");
+        let pages = [page, include_str!("../../docs/tokens.md")];
+        assert!(pages.iter().any(|page| page.contains(&format!("`{key}`"))), "{key}");
     }
+}
+
+#[test]
+fn the_example_of_a_token_is_sound() {
+    let page = include_str!("../../docs/tokens.md");
+    let example = page.split("```toml").nth(1).unwrap().split("```").next().unwrap();
+    signing::self_test(&Provider::read("acme.toml", example).unwrap(), NOW).unwrap();
 }

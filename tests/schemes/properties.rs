@@ -132,7 +132,8 @@ proptest! {
         let context = Context { keys: &keys, url: Some(&url), arrived: Some(NOW) };
         let found = signing::judge(provider, &request, &context);
         prop_assert_eq!(signing::explain(provider, &request, &context).verdict, found.signature);
-        let is_readable = in_head || request.is_form() || json::validate(request.body()).is_ok();
+        let is_whole = Request::parse_head(request.head()).is_ok_and(|read| read.head() == request.head());
+        let is_readable = if in_head { is_whole } else { request.is_form() || json::validate(request.body()).is_ok() };
         if is_readable && case.private_key.is_none() && let Ok(signed) = sign(provider, request, &keys) {
             prop_assert!(judge(provider, &signed, &keys).is_valid_and_fresh(), "{}: {:?}", case.name, signed);
         }

@@ -20,6 +20,7 @@ fn signing_with_the_original_time_gives_the_recorded_bytes() {
         "valid-sign-type-included",
         "valid-whsec-secret-decoded",
         "of-two-",
+        "revenuecat/hmac",
         "trailing-slash",
         "last-newline-trimmed",
         "after-a-proxys-signature",

@@ -151,6 +151,14 @@ fn a_token_is_fresh_until_it_expires() {
 }
 
 #[test]
+fn two_events_under_one_bearer_token_are_two_events() {
+    let (home, case) = (Home::default(), case("google-pubsub/valid-plain"));
+    let next = replaced(&case.request(), case.event_id.as_ref().unwrap(), "7");
+    home.capture([case.request(), next].map(message));
+    assert_eq!(home.column("", "duplicate"), json!([null, null]));
+}
+
+#[test]
 fn a_time_that_is_not_signed_makes_no_replay_fresh() {
     let stale = case("http-message-signatures/stale");
     let listed = r#""content-digest" "@method" "@target-uri" "content-type" "@path""#;
@@ -199,7 +207,8 @@ fn a_test_key_is_printed_in_each_form_with_the_id_that_its_tokens_name() {
         assert_eq!(set, json!({ "keys": [key] }));
         let app = App::accepting();
         home.ok(&format!("target set app {}", app.url));
-        home.ok(&format!("send --provider {id} --sample --to app"));
+        let kind = provider(id).sample_types().next().unwrap();
+        home.ok(&format!("send --provider {id} --sample {kind} app"));
         let sent = app.received().pop().unwrap();
         let sent = Request::from_bytes(sent.head, sent.body);
         assert_eq!(part(&sent.header_text(header).unwrap(), 0)["kid"], key["kid"]);
@@ -277,7 +286,7 @@ fn a_provider_that_signs_nothing_is_never_valid_and_needs_no_secret_to_send() {
     assert_has(&said, "signs nothing");
     assert!(!said.contains("--secret"), "{said}");
     let app = App::accepting();
-    home.ok(&format!("send --provider strava --sample --to {}", app.url));
+    home.ok(&format!("send --provider strava --sample activity.create {}", app.url));
     assert_eq!(app.received().len(), 1);
 }
 
