@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use icu_normalizer::DecomposingNormalizer;
 use itertools::Itertools;
 use subtle::ConstantTimeEq;
@@ -237,6 +237,10 @@ impl<'a> SigningKey<'a> {
 /// Having no secret is no error.
 pub fn check_keys(provider: &Provider, keys: &Keys) -> Result<()> {
     if provider.scheme.is_unsigned() {
+        ensure!(
+            keys.secrets.is_empty(),
+            t!("trouble-needs-no-secret", provider = provider.short_name())
+        );
         return Ok(());
     }
     let blank = Request::default();

@@ -288,6 +288,11 @@ fn a_provider_that_signs_nothing_is_never_valid_and_needs_no_secret_to_send() {
     let app = App::accepting();
     home.ok(&format!("send --provider strava --sample activity.create {}", app.url));
     assert_eq!(app.received().len(), 1);
+    home.file("secret", "any");
+    assert_has(
+        &home.refused("endpoint add runs --provider strava --secret-file secret"),
+        "signs nothing",
+    );
 }
 
 #[test]

@@ -33,3 +33,5 @@ trouble-component = The signature covers the component { $component }, which Hoo
 trouble-body-digest = The signature matches, but Content-Digest does not hold this body’s SHA-256 or SHA-512.
 pair-form = Form of the key
 pair-form-own = As the provider gives it
+trouble-needs-no-secret = { $provider } signs nothing, so a secret would check nothing. Leave it out.
+skip-unsigned = { $provider } signs nothing.

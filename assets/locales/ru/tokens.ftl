@@ -33,3 +33,5 @@ trouble-component = Подпись покрывает компонент { $comp
 trouble-body-digest = Подпись совпадает, но в Content-Digest нет SHA-256 или SHA-512 этого тела.
 pair-form = Формат ключа
 pair-form-own = Как у провайдера
+trouble-needs-no-secret = { $provider } ничего не подписывает, поэтому секретом нечего проверять. Не указывайте его.
+skip-unsigned = { $provider } ничего не подписывает.

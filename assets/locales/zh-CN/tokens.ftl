@@ -33,3 +33,5 @@ trouble-component = 签名覆盖了组件 { $component }，而 Hookloupe 无法�
 trouble-body-digest = 签名匹配，但 Content-Digest 中不是此请求体的 SHA-256 或 SHA-512。
 pair-form = 密钥格式
 pair-form-own = 与服务商一致
+trouble-needs-no-secret = { $provider } 不做任何签名，密钥起不到校验作用。请不要填写。
+skip-unsigned = { $provider } 不做任何签名。

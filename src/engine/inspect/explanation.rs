@@ -226,6 +226,7 @@ impl<'a> Inspection<'a> {
         }
         if evidence.verdict == SignatureVerdict::Unchecked
             && self.has_secret()
+            && !provider.scheme.is_unsigned()
             && let Err(unusable) = signing::check_keys(provider, &self.input.endpoint.keys)
         {
             return Some(format!("{unusable:#}"));

@@ -140,7 +140,13 @@ impl Opened {
                         subtle::ConstantTimeEq::ct_eq(&*right, &self.signature).into()
                     }),
                 Ok(VerifyingKey::Public(keys)) => match keys.with_id(self.key_id.as_deref()) {
-                    Some(key) => key.verifies(&self.text, &self.signature),
+                    Some(key) => {
+                        let is_right = key.verifies(&self.text, &self.signature);
+                        if is_right && !key.is_from_private {
+                            secret.mark_public();
+                        }
+                        is_right
+                    }
                     None => {
                         let id = quoted(self.key_id.as_deref().unwrap_or_default());
                         failure = failure.or(Err(SignatureError::UnknownKey(id)));
