@@ -22,10 +22,10 @@ use crate::model::{Request, SignatureVerdict};
 use crate::provider::{
     Algorithm, Catalogue, Encoding, Fields, Part, Piece, Provider, Scheme, Span, Template,
 };
-use crate::signing::digest::encode;
+use crate::signing::digest::{decode, encode};
 use crate::signing::hash::Hash;
 use crate::signing::text::Inputs;
-use crate::signing::{self, Context, Evidence, SignatureError, extract};
+use crate::signing::{self, ClaimOf, Context, Evidence, SignatureError, envelope, extract};
 use crate::t;
 use digest::{Reading, Spelling, readings};
 use proof::Baseline;
@@ -103,7 +103,10 @@ impl Case<'_> {
         if evidence.trouble == Some(SignatureError::KeyIsPublic) {
             return hint(Code::NoDigest, SignatureError::KeyIsPublic.to_string());
         }
-        match self.search(side, &evidence, &evidence.scheme, wanted) {
+        let opened =
+            envelope::open(&evidence.scheme, None, &Fields::new(self.request), &self.context);
+        let plain = opened.map(|opened| opened.as_plain(&evidence.scheme));
+        match self.search(side, &evidence, plain.as_ref().unwrap_or(&evidence.scheme), wanted) {
             Ok(causes) if !causes.is_empty() => causes,
             Ok(_) if evidence.verdict == SignatureVerdict::Valid => {
                 vec![Cause::proved(Code::Comparison, side, t!("found-right"))]
@@ -135,6 +138,28 @@ impl Case<'_> {
                 let wanted = claimed.map(|found| readings(&found.text())).unwrap_or_default();
                 self.search(side, evidence, &body_hash(&evidence.scheme), wanted)
             }
+            Some(SignatureError::Claim(claim)) if matches!(claim.of, ClaimOf::Body(_)) => {
+                return self.causes_of_body_hash(evidence, &claim.found);
+            }
+            Some(SignatureError::BodyDigest) => {
+                let claimed = self.request.header_text("content-digest").unwrap_or_default();
+                return self.causes_of_body_hash(evidence, &claimed.replace(['=', ':'], " "));
+            }
+            // The trouble is the cause.
+            Some(trouble)
+                if evidence.scheme.envelope.is_some()
+                    && trouble.verdict() == SignatureVerdict::Invalid =>
+            {
+                return Vec::from_iter(any_provider());
+            }
+            _ if evidence.scheme.envelope.is_some() => {
+                let (scheme, fields) = (&evidence.scheme, Fields::new(self.request));
+                let Some(opened) = envelope::open(scheme, None, &fields, &self.context) else {
+                    return Vec::from_iter(any_provider());
+                };
+                let sent = readings(&encode(scheme.encoding, &opened.signature));
+                self.search(side, evidence, &opened.as_plain(scheme), sent)
+            }
             _ => self.search(side, evidence, &evidence.scheme, self.received(evidence)),
         };
         match found {
@@ -155,6 +180,16 @@ impl Case<'_> {
                 hints.chain(is_invalid.then(|| no_match(side, &miss))).collect()
             }),
         }
+    }
+
+    /// What was done to the body since an envelope's signer hashed it.
+    fn causes_of_body_hash(&self, evidence: &Evidence, claimed: &str) -> Vec<Cause> {
+        let scheme = body_hash(&evidence.scheme);
+        let causes = self.search(Side::Request, evidence, &scheme, readings(claimed));
+        // Which hash it is, and how it is written, is the provider's choice.
+        let is_of_body =
+            |cause: &Cause| !matches!(cause.code, Code::DigestEncoding | Code::Algorithm);
+        causes.into_iter().flatten().filter(is_of_body).collect()
     }
 
     fn valid_as(&self, other: &Provider) -> Option<Cause> {
@@ -179,7 +214,7 @@ impl Case<'_> {
         }
         let tokens = extract::signatures(scheme, &Fields::new(self.request)).into_iter();
         let reading = |bytes| Reading { bytes, spelling: Spelling::Hex, written: String::new() };
-        tokens.map(|token| reading(token.bytes.into_owned())).collect()
+        tokens.filter_map(|token| decode(scheme.encoding, &token.bytes)).map(reading).collect()
     }
 
     /// The mistakes that lead to one of `wanted`; none if the scheme itself does.
@@ -244,6 +279,7 @@ fn body_hash(scheme: &Scheme) -> Scheme {
         encoding: Encoding::Hex,
         signed: Template(vec![Piece::Part(Part::Body, Vec::new())]),
         also_accepts: Vec::new(),
+        envelope: None,
         ..scheme.clone()
     }
 }

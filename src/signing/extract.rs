@@ -6,8 +6,9 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use itertools::Either;
 
+use super::{Context, SignatureError, envelope};
 use crate::body::{form, json};
-use crate::model::Request;
+use crate::model::{Keys, Request};
 use crate::provider::{Entries, Fields, Found, Place, Scheme, Span, TimePlace};
 
 /// The values that hold signatures, whole. With none, the signature is missing.
@@ -28,16 +29,43 @@ pub fn signatures<'a>(scheme: &Scheme, fields: &Fields<'a>) -> Vec<Found<'a>> {
     all
 }
 
+/// The scheme as it is for this user, whose parameter may be part of the prefix.
+pub(super) fn with_own_prefix<'a>(
+    scheme: &'a Scheme,
+    keys: &Keys,
+) -> Result<Cow<'a, Scheme>, SignatureError> {
+    let Some(name) = &scheme.prefix_param else { return Ok(Cow::Borrowed(scheme)) };
+    let value = keys.params.get(name).ok_or_else(|| SignatureError::NoParam(name.clone()))?;
+    let prefix = [value.expose(), &scheme.prefix].concat();
+    Ok(Cow::Owned(Scheme { prefix, prefix_param: None, ..scheme.clone() }))
+}
+
+/// What follows each prefix: a signature, or a whole token.
+pub(super) fn values<'a>(scheme: &Scheme, fields: &Fields<'a>) -> Vec<Found<'a>> {
+    let mut all = Vec::new();
+    for carrier in carriers(scheme, fields) {
+        all.extend(value_spans(scheme, &carrier.bytes).map(|span| part(&carrier, span)));
+    }
+    all
+}
+
 /// The signed time, as it is written.
 pub fn timestamp<'a>(scheme: &Scheme, fields: &Fields<'a>) -> Option<Found<'a>> {
+    if scheme.envelope.is_some() {
+        let context = Context { keys: &Keys::default(), url: None, arrived: None };
+        return envelope::times(scheme, None, fields, &context).map(|times| times.start);
+    }
     match &scheme.timestamp.as_ref()?.place {
         TimePlace::At(place) => fields.get(place),
-        TimePlace::Entry(label) => {
-            let carrier = carriers(scheme, fields).next()?;
-            let span = entry_span(scheme, &carrier.bytes, label)?;
-            (!span.is_empty()).then(|| part(&carrier, span))
-        }
+        TimePlace::Entry(label) => entry(scheme, fields, label),
     }
+}
+
+/// The value of the list's entry with this label. Of several the last counts, as in the SDKs.
+pub(super) fn entry<'a>(scheme: &Scheme, fields: &Fields<'a>, label: &str) -> Option<Found<'a>> {
+    let carrier = carriers(scheme, fields).next()?;
+    let span = entry_spans(scheme, &carrier.bytes, label).last()?;
+    (!span.is_empty()).then(|| part(&carrier, span))
 }
 
 /// The hash that is claimed for the body. One in the query is read from the URL that is signed.
@@ -80,26 +108,47 @@ pub fn items<'a>(
 
 /// Where in a carrier's text the signatures lie.
 pub(super) fn signature_spans(scheme: &Scheme, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    if scheme.envelope.is_some() && scheme.jwt().is_none() {
+        return Either::Left(envelope::message_signature_spans(text));
+    }
+    Either::Right(value_spans(scheme, text).filter_map(|value| match scheme.jwt() {
+        Some(_) => Some(value.start + text[value.clone()].rfind_byte(b'.')? + 1..value.end),
+        None => Some(value),
+    }))
+}
+
+pub(super) fn value_spans(scheme: &Scheme, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let ordered = scheme.entries.as_ref().is_some_and(|list| list.ordered);
     let too_long = ordered && entries(scheme, text).count() != 2;
-    let counted = entries(scheme, text).skip(ordered.into()).filter(move |_| !too_long);
-    counted.filter_map(|entry| {
+    let time = scheme.timestamp.as_ref().map(|rule| &rule.place);
+    let time_leads = ordered || matches!(time, Some(TimePlace::Entry(label)) if label.is_empty());
+    let counted = entries(scheme, text).skip(time_leads.into()).filter(move |_| !too_long);
+    counted.filter_map(|mut entry| {
+        if scheme.prefix_param.is_some() {
+            entry.start += text[entry.clone()].find(&scheme.prefix)?;
+        }
         after(scheme, text, entry.clone(), &scheme.prefix)
             .or(scheme.prefix_optional.then_some(entry))
     })
 }
 
-/// Where the value of the entry with this label lies. Of several the last counts, as in the SDKs.
-pub(super) fn entry_span(scheme: &Scheme, text: &[u8], label: &str) -> Option<Range<usize>> {
-    entries(scheme, text).filter_map(|entry| after(scheme, text, entry, label)).last()
+/// Where the values of the entries with this label lie. An empty label means the first entry.
+pub(super) fn entry_spans(
+    scheme: &Scheme,
+    text: &[u8],
+    label: &str,
+) -> impl Iterator<Item = Range<usize>> {
+    let count = if label.is_empty() { 1 } else { usize::MAX };
+    entries(scheme, text).take(count).filter_map(move |entry| after(scheme, text, entry, label))
 }
 
 fn entries(scheme: &Scheme, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let Some(Entries { separator, trim, .. }) = &scheme.entries else {
+    let Some(Entries { separator, also_separator, trim, .. }) = &scheme.entries else {
         return Either::Left(std::iter::once(0..text.len()));
     };
-    let first_letter = &separator[..separator.ceil_char_boundary(1)];
-    Either::Right(text.split_str(first_letter).map(|entry| {
+    let first = &separator[..separator.ceil_char_boundary(1)];
+    let second = if also_separator.is_empty() { first } else { also_separator };
+    Either::Right(text.split_str(first).flat_map(move |part| part.split_str(second)).map(|entry| {
         let entry = if *trim { entry.trim_ascii() } else { entry };
         let start = entry.as_ptr().addr() - text.as_ptr().addr();
         start..start + entry.len()
@@ -117,6 +166,10 @@ fn after(scheme: &Scheme, text: &[u8], entry: Range<usize>, label: &str) -> Opti
                 .trim_ascii()
                 .eq_ignore_ascii_case(name.as_bytes())
                 .then(|| value.trim_ascii_start())
+        }
+        _ if scheme.prefix_any_case => {
+            let (start, value) = written.split_at_checked(label.len())?;
+            start.eq_ignore_ascii_case(label.as_bytes()).then_some(value)
         }
         _ => written.strip_prefix(label.as_bytes()),
     };

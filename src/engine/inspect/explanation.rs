@@ -202,6 +202,9 @@ impl<'a> Inspection<'a> {
             SignatureVerdict::Missing => {
                 (t!("card-missing"), t!("card-missing-reason", provider = name))
             }
+            SignatureVerdict::Unchecked if provider.scheme.is_unsigned() => {
+                (t!("card-unsigned"), signing::SignatureError::Unsigned.to_string())
+            }
             SignatureVerdict::Unchecked if !self.has_secret() => {
                 (t!("card-no-secret"), t!("card-no-secret-reason", provider = name))
             }
@@ -223,6 +226,7 @@ impl<'a> Inspection<'a> {
         }
         if evidence.verdict == SignatureVerdict::Unchecked
             && self.has_secret()
+            && !provider.scheme.is_unsigned()
             && let Err(unusable) = signing::check_keys(provider, &self.input.endpoint.keys)
         {
             return Some(format!("{unusable:#}"));
@@ -272,7 +276,9 @@ impl<'a> Inspection<'a> {
             }
             SignatureVerdict::Valid => {}
             SignatureVerdict::Unchecked
-                if !self.has_secret() && !provider.is_probe(self.request) =>
+                if !self.has_secret()
+                    && !provider.is_probe(self.request)
+                    && !provider.scheme.is_unsigned() =>
             {
                 remarks.push(Remark::NoSecret)
             }
