@@ -8,7 +8,7 @@ use itertools::Itertools;
 use lazy_regex::{bytes_regex, regex_is_match};
 
 use super::stand_in::Created;
-use crate::body::edit::{FieldEdit, apply_edits};
+use crate::body::edit::FieldEdit;
 use crate::model::Request;
 use crate::provider::{Fields, Provider};
 use crate::signing::{self, write};
@@ -47,9 +47,9 @@ pub(super) fn edit_each(events: &mut [Request], edits: &[FieldEdit]) -> Result<(
     for edit in edits {
         let (mut has_fitted, mut refusal) = (false, None);
         for event in events.iter_mut() {
-            match apply_edits(std::slice::from_ref(edit), event.body(), event.is_form()) {
-                Ok(body) => {
-                    *event = event.clone().with_body(body);
+            match event.clone().edited(std::slice::from_ref(edit)) {
+                Ok(edited) => {
+                    *event = edited;
                     has_fitted = true;
                 }
                 Err(cause) => refusal = Some(cause),

@@ -7,12 +7,14 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
+use encoding_rs::UTF_8;
 use itertools::Itertools;
 use similar::{Algorithm, DiffOp, DiffTag};
 
+use super::document::{self, Wrapped};
 use super::json::{self, Member, Tokens};
 use super::view::one_line;
-use super::{FieldPath, Step, form};
+use super::{FieldPath, Step, charset, form};
 
 /// No more changed fields than this are listed.
 pub const CHANGE_LIMIT: usize = 1_000;
@@ -81,10 +83,51 @@ pub fn headers<'a>(
     changes.collect()
 }
 
-/// The changed fields, if both bodies are JSON or both are forms. Spacing and the order of keys
+/// The changed fields, if both bodies have any, down into the documents that they hold. Spacing and the order of keys
 /// do not count; the way that a value is written does, since `1.10` is not `1.1` to a signature.
 pub fn fields(old: &Bytes, new: &Bytes, are_forms: bool) -> Option<FieldChanges> {
-    let mut changes = match (json_root(old), json_root(new)) {
+    let mut changes = if document::needs_outline(old) || document::needs_outline(new) {
+        outlined(old, new)?
+    } else {
+        written(old, new, are_forms)?.into_iter().flat_map(opened).collect()
+    };
+    let is_cut = changes.len() > CHANGE_LIMIT;
+    changes.truncate(CHANGE_LIMIT);
+    Some(FieldChanges { changes, is_cut })
+}
+
+fn outlined(old: &[u8], new: &[u8]) -> Option<Vec<Change>> {
+    let [old, new] = [old, new].map(|body| {
+        document::outline(body, charset::declared(b"", body).unwrap_or(UTF_8)).ok().map(Bytes::from)
+    });
+    let changes = written(&old?, &new?, false)?.into_iter();
+    Some(changes.map(|change| Change { new_span: None, ..change }).collect())
+}
+
+/// The changes inside the document that a changed field holds, or else the change itself.
+fn opened(change: Change) -> Vec<Change> {
+    let document = |value: &Option<Bytes>| {
+        let value = value.as_ref().filter(|value| value.len() <= PIECE_LIMIT)?;
+        let text = json::scalar(value).filter(|_| value.starts_with(b"\""));
+        let text = text.as_ref().map_or(&value[..], |text| text.as_bytes());
+        Some(Wrapped::open(text)?.document.into_owned())
+    };
+    let both = document(&change.old).zip(document(&change.new));
+    let inner = both.and_then(|(old, new)| outlined(&old, &new));
+    let inner = inner.filter(|inner| {
+        !inner.is_empty() && inner.iter().all(|one| one.name.parse::<FieldPath>().is_ok())
+    });
+    let Some(inner) = inner else { return vec![change] };
+    let below = |one: Change| {
+        let dot = if one.name.starts_with('[') { "" } else { "." };
+        let name = format!("{}{dot}{}", change.name, one.name);
+        Change { name, new_span: change.new_span.clone(), ..one }
+    };
+    inner.into_iter().map(below).collect()
+}
+
+fn written(old: &Bytes, new: &Bytes, are_forms: bool) -> Option<Vec<Change>> {
+    Some(match (json_root(old), json_root(new)) {
         (Some(old_root), Some(new_root)) => {
             let mut walk = JsonWalk {
                 old,
@@ -98,10 +141,7 @@ pub fn fields(old: &Bytes, new: &Bytes, are_forms: bool) -> Option<FieldChanges>
         }
         _ if are_forms => form_fields(old, new)?,
         _ => return None,
-    };
-    let is_cut = changes.len() > CHANGE_LIMIT;
-    changes.truncate(CHANGE_LIMIT);
-    Some(FieldChanges { changes, is_cut })
+    })
 }
 
 /// The stretches that differ, in order, as whole words. Everything between them is the same.

@@ -26,7 +26,8 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
-        let comparison = Comparison::read(&shared.saved().history()?, self.old, self.new)?;
+        let comparison =
+            Comparison::read(&shared.config()?, &shared.saved().history()?, self.old, self.new)?;
         let Comparison { sides, request, reply } = &comparison;
         let mut out = stdout();
         if shared.json {

@@ -47,6 +47,11 @@ fn with_advice(remark: &Remark) -> String {
     match remark {
         Remark::NoProvider { .. } => format!("{remark} Name one with --provider."),
         Remark::NoSecret => format!("{remark} Give --secret-env, --secret-file or --endpoint."),
+        Remark::DeliversSecret => {
+            format!(
+                "{remark} `show` keeps it with --keep-secret, and prints it with --head or --body."
+            )
+        }
         Remark::OtherProvider(offer) => format!("{remark}. Try --provider {}", offer.id),
         Remark::Delivery(delivery) if delivery.is_owed() => {
             format!("{remark} `hookloupe catch-up` sends it.")

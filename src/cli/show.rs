@@ -24,12 +24,20 @@ pub struct Show {
     /// Print exactly the bytes of its body
     #[arg(long)]
     body: bool,
+    /// Save the secret that this handshake brought, for its endpoint
+    #[arg(long, conflicts_with_all = ["head", "body"])]
+    keep_secret: bool,
     #[command(flatten)]
     diagnose: Diagnose,
 }
 
 impl Show {
     pub fn run(mut self, shared: &Shared) -> Result<Exit> {
+        if self.keep_secret {
+            let endpoint = super::shared::open(&shared.saved())?.keep_delivered_secret(self.id)?;
+            warn(format_args!("The secret is saved for the endpoint {}.", safe(&endpoint)));
+            return Ok(Exit::Success);
+        }
         let history = shared.saved().history()?;
         let capture = history.capture(self.id)?;
         let (summary, request) = (&capture.summary, &capture.request);
@@ -39,6 +47,7 @@ impl Show {
         }
         let config = shared.config()?;
         let notes = self.diagnose.notes(&Inspection::of_capture(&config, &history, &capture)?);
+        let request = &config.shown(&capture).request;
         // One at a time, as each holds a copy of the body.
         let attempts =
             history.attempt_ids(Some(self.id), SHOWN_ATTEMPTS)?.into_iter().rev().filter_map(

@@ -254,7 +254,11 @@ impl Scheme {
     /// Whether what a request carries would vouch for any other body: the secret itself, or a
     /// token that binds none.
     pub fn carries_credential(&self) -> bool {
+        let is_fixed = self.algorithm.is_plain_hash()
+            && self.signed.has_secret()
+            && self.signed.parts().all(|(part, _)| part.is_confidential());
         self.algorithm == Algorithm::Token
+            || is_fixed
             || self.jwt().is_some_and(|rules| !rules.binds_body() && !self.is_wrapped())
     }
 

@@ -90,6 +90,11 @@ pub(super) fn opened_for_event(
         .event
         .places()
         .find(|place| matches!(place.unconditional(), Place::Inside { .. }) && rule.holds(place))?;
+    opened(provider, request, keys)
+}
+
+/// `None` unless it has an encrypted payload that the keys decrypt. Signing encrypts it again.
+pub fn opened(provider: &Provider, request: &Request, keys: &Keys) -> Option<Request> {
     read(provider, request, keys)?.ok()?.opened(request)
 }
 

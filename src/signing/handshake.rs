@@ -192,7 +192,10 @@ impl Answer<'_> {
         let (signed, scheme) = (self.rule.signed.as_ref()?, inputs.scheme);
         let algorithm = self.rule.algorithm.unwrap_or(scheme.algorithm);
         let secret = match &self.proof {
-            _ if self.rule.signs_token() => self.asked.context.keys.secrets.first(),
+            // Another provider's secret may sign nothing more than such a token.
+            _ if self.rule.signs_token() => {
+                self.asked.context.keys.secrets.first().filter(|_| self.asked.is_chosen)
+            }
             Some(proof) if signed.parts().all(|(part, _)| vouches_for(scheme, part)) => {
                 proof.secret
             }

@@ -30,7 +30,7 @@ pub mod write;
 
 use jiff::Timestamp;
 
-pub use cipher::{decrypt, edit_decrypted};
+pub use cipher::{decrypt, edit_decrypted, opened};
 pub use error::{ChainFault, Claim, ClaimOf, SignatureError};
 pub use event::{
     as_new_event, as_retry, has_id_of_its_own, new_event_id, set_event_id, set_event_type,

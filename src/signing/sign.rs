@@ -57,7 +57,10 @@ fn sign_stamped(
     let signer = Signer { url: url.as_deref(), ..*signer };
     for &(main, secret) in &plan {
         let companions = main.companions.iter().filter(|companion| is_carried(companion, &request));
-        for scheme in [main].into_iter().chain(companions).collect_vec() {
+        // A companion that the signature covers is renewed before it.
+        let (before, after): (Vec<_>, Vec<_>) =
+            companions.partition(|one| one.signature.iter().any(|place| main.covers(place)));
+        for scheme in before.into_iter().chain([main]).chain(after) {
             if scheme.envelope.is_some() {
                 envelope::sign(scheme, secret, &mut request, &signer, stamp)?;
                 continue;

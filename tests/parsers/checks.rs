@@ -3,8 +3,10 @@
 use std::ops::ControlFlow;
 
 use bstr::ByteSlice;
-use hookloupe::body::FieldPath;
+use hookloupe::body::document::{self, Kind, Syntax};
+use hookloupe::body::edit::{Change, FieldEdit, NewValue};
 use hookloupe::body::json::{self, Tokens};
+use hookloupe::body::{FieldPath, Step};
 use hookloupe::formats::{self, Entry, ExportFormat, ReadOptions, Writer};
 use hookloupe::model::filter::{self, Test};
 use hookloupe::model::{Filter, Keys, Request, Secret};
@@ -127,5 +129,47 @@ pub fn provider_file(input: &[u8]) {
         let asked = signing::Asked { context: &context, judgement: &judgement, is_chosen: true };
         signing::handshake(&provider, &request, &asked);
         signing::success_reply(&provider, &request, &asked);
+    }
+}
+
+/// An outline is JSON, and a field that is set reads back while the others stay as they were.
+pub fn document(input: &[u8]) {
+    if let Ok(outline) = document::outline(input, encoding_rs::GBK) {
+        json::validate(&outline).unwrap();
+    }
+    for path in ["data.id", "data.items[1].id", "item[1].@id"] {
+        let path: FieldPath = path.parse().unwrap();
+        let change = Change::Set(NewValue::Text("7 <&>".into()));
+        if let Ok(edited) = (FieldEdit { path: path.clone(), change }).apply(input, true) {
+            document::find(&edited, &path);
+        }
+    }
+    let syntax = Syntax::of(input);
+    let Ok(entries) = document::entries(input, syntax) else { return };
+    let is_plain = |name: &[u8]| {
+        name.first().is_some_and(u8::is_ascii_alphabetic)
+            && name.iter().all(u8::is_ascii_alphanumeric)
+    };
+    let is_unique = |name: &[u8]| entries.iter().filter(|entry| *entry.name == *name).count() == 1;
+    for (at, entry) in entries.iter().enumerate().take(8) {
+        assert!(input.get(entry.value.span.clone()).is_some());
+        let is_token = document::Wrapped::token(input).is_some();
+        if is_token
+            || !is_plain(&entry.name)
+            || !is_unique(&entry.name)
+            || entry.value.kind != Kind::Text
+        {
+            continue;
+        }
+        const TEXT: &str = "a ]]> <b> & \"c\" %41\r\n=";
+        let path = FieldPath(vec![Step::Key(entry.name.to_str_lossy().into())]);
+        let edit = FieldEdit { path, change: Change::Set(NewValue::Text(TEXT.into())) };
+        let edited = edit.apply(input, true).unwrap();
+        let after = document::entries(&edited, syntax).unwrap();
+        assert_eq!(after.len(), entries.len());
+        for (other, (old, new)) in entries.iter().zip(&after).enumerate() {
+            let expected = if other == at { TEXT.as_bytes() } else { &old.value.bytes };
+            assert!(old.name == new.name && (*new.value.bytes == *expected), "{edited:?}");
+        }
     }
 }

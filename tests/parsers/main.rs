@@ -3,6 +3,7 @@
 
 mod checks;
 mod curl;
+mod documents;
 mod http;
 mod json;
 mod mutated;

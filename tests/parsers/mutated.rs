@@ -10,7 +10,14 @@ use proptest::test_runner::TestRunner;
 use crate::{checks, seeded};
 
 /// What the parsers treat specially.
-const PIECES: [&str; 24] = [
+const PIECES: [&str; 31] = [
+    "<",
+    ">",
+    "&",
+    "/",
+    "]]>",
+    "%",
+    "--",
     "",
     "\r",
     "\n",
@@ -87,4 +94,9 @@ fn filter() {
 #[test]
 fn provider_file() {
     check(checks::provider_file, &["assets/providers"]);
+}
+
+#[test]
+fn document() {
+    check(checks::document, &["tests/fixtures/seeds/document"]);
 }

@@ -38,12 +38,13 @@ static SAMPLE_CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
 fn sample_case(provider: &Provider) -> Case {
     let new = signing::key::generate_for(&provider.scheme).unwrap();
     let secret = new.secret.expose().to_owned();
+    let params = signing::made_up_keys(provider).unwrap().params;
     let mut case = Case {
         name: format!("{}/valid-plain", provider.id),
         provider: provider.id.clone(),
         private_key: new.public.is_some().then(|| secret.clone()),
         secret: new.public.unwrap_or(secret),
-        params: provider.params.keys().map(|name| (name.clone(), "p".repeat(32))).collect(),
+        params: params.into_iter().map(|(name, value)| (name, value.expose().into())).collect(),
         at: NOW.as_second() - 3600,
         ..Case::default()
     };

@@ -2,13 +2,13 @@
 
 use base64::prelude::*;
 use hmac::{Hmac, KeyInit, Mac};
-use hookloupe::model::Request;
-use hookloupe::signing::{self, Signer};
+use hookloupe::model::{Keys, Request, Secret};
+use hookloupe::signing::{self, Asked, Context, Signer};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
-use crate::fixtures::{Case, case, replaced};
-use crate::support::{Home, Listening, Message, exchange};
+use crate::fixtures::{CATALOGUE, Case, case, replaced};
+use crate::support::{Home, Listening, Message, assert_has, eventually, exchange, post};
 
 /// A receiver that has the case's secret, and detects the provider.
 fn listen(home: &Home, case: &Case, options: &str) -> Listening {
@@ -159,4 +159,54 @@ fn alipay_is_answered_success() {
     let reply = answer(&listen(&home, case, ""), &case.request());
     assert_eq!((reply.status(), reply.text()), (200, "success".into()));
     assert_eq!(home.column("", "signature"), json!(["valid"]));
+}
+
+#[test]
+fn each_recorded_handshake_gets_its_reply() {
+    for line in include_str!("../fixtures/handshakes-global.jsonl").lines() {
+        let case: serde_json::Value = serde_json::from_str(line).unwrap();
+        let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
+        let (name, wanted) = (text(&case["name"]), &case["reply"]);
+        let Some(provider) = CATALOGUE.get(&text(&case["provider"])) else { continue };
+        let mut keys = Keys::from(Secret::new(text(&case["secret"])));
+        let params = case["params"].as_object().into_iter().flatten();
+        keys.params.extend(params.map(|(name, value)| (name.clone(), Secret::new(text(value)))));
+        let bytes = bytes::Bytes::from(BASE64_STANDARD.decode(text(&case["request_b64"])).unwrap());
+        let head = Request::parse_head(&bytes).unwrap();
+        let request = head.clone().with_body(bytes.slice(head.head().len()..));
+        let context = Context { keys: &keys, url: case["url"].as_str(), arrived: None };
+        let judgement = signing::judge(provider, &request, &context);
+        let asked = Asked { context: &context, judgement: &judgement, is_chosen: true };
+        let reply =
+            signing::handshake(provider, &request, &asked).unwrap_or_else(|| panic!("{name}"));
+        assert_eq!(wanted["status"], reply.status, "{name}");
+        assert!(wanted["body"].as_str().is_none_or(|body| reply.body == body), "{name}");
+        let json = serde_json::from_slice::<serde_json::Value>(&reply.body).unwrap_or_default();
+        assert_eq!(wanted["json"], json, "{name}");
+        let header = |name: &str| String::from_utf8_lossy(reply.header(name).unwrap_or_default());
+        let kind = wanted["content_type"].as_str().unwrap_or_default();
+        assert!(header("content-type").starts_with(kind), "{name}");
+        for (own, values) in wanted["headers"].as_object().into_iter().flatten() {
+            assert!(values.as_array().unwrap().contains(&json!(header(own))), "{name}: {own}");
+        }
+    }
+}
+
+#[test]
+fn a_secret_that_a_handshake_brings_is_masked_and_can_be_kept() {
+    const SECRET: &str = "f459e1448e87130c057cfbc2";
+    let home = Home::default();
+    let receiver = home.listen("--quiet");
+    let reply = receiver.send(&post("/asana", &[("X-Hook-Secret", SECRET)], ""));
+    assert_eq!(reply.header("x-hook-secret").unwrap(), SECRET);
+    let signature = hex::encode(hmac(SECRET.as_bytes(), r#"{"events":[]}"#));
+    receiver.send(&post("/asana", &[("X-Hook-Signature", &signature)], r#"{"events":[]}"#));
+    for line in ["show 1", "export 1 --format har", "compare 1 2"] {
+        let text = home.run(line).text();
+        assert!(!text.is_empty() && !text.contains(SECRET), "{line}: {text}");
+    }
+    assert_has(&home.ok("show 1"), "--keep-secret");
+    assert_has(&home.refused("show 2 --keep-secret"), "no secret");
+    home.ok("show 1 --keep-secret");
+    eventually("the recheck", || (home.json("show 2")[0]["signature"] == "valid").then_some(()));
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::{Entry, Kind, MAX_LAYERS, Syntax, Wrapped, bracketed, multipart, reach, xml};
+use super::{Entry, Kind, MAX_LAYERS, Syntax, Value, Wrapped, bracketed, multipart, reach, xml};
 use crate::body::edit::{Change, NewValue};
 use crate::body::{FieldPath, Step, form, json, splice};
 
@@ -28,6 +28,30 @@ pub fn rewrite(bytes: &[u8], path: &FieldPath, text: &[u8]) -> Option<Vec<u8>> {
     let syntax = Syntax::of(bytes);
     match reach(bytes, syntax, &path.0) {
         (reached, []) => with_inner(bytes, syntax, reached.first()?, text),
+        _ => None,
+    }
+}
+
+/// Where the value at `path` can be typed over: it is written out, or in a form's escapes.
+pub fn written_span(bytes: &[u8], path: &FieldPath) -> Option<Range<usize>> {
+    let syntax = Syntax::of(bytes);
+    let (reached, rest) = reach(bytes, syntax, &path.0);
+    let Value { bytes: text, span, .. } = reached.into_iter().next()?.value;
+    match (syntax, rest) {
+        (Syntax::Form, []) => Some(span),
+        (Syntax::Form, _) => {
+            let inner = json::locate(&text, &FieldPath(rest.to_vec()))?;
+            Some(
+                form::Field { name: Default::default(), value: text, span }
+                    .written_span(bytes, inner),
+            )
+        }
+        (_, []) => {
+            let lead =
+                if bytes[span.clone()].starts_with(xml::CDATA) { xml::CDATA.len() } else { 0 };
+            let plain = span.start + lead..span.start + lead + text.len();
+            (bytes.get(plain.clone()) == Some(&*text)).then_some(plain)
+        }
         _ => None,
     }
 }
@@ -74,8 +98,13 @@ impl Editor<'_> {
         }
     }
 
-    fn text(self, (NewValue::Text(text) | NewValue::Json(text)): &NewValue) -> Vec<u8> {
-        self.charset.encode(text).0.into_owned()
+    /// Only JSON has other values than text, so elsewhere a JSON string stands for its text.
+    fn text(self, value: &NewValue) -> Vec<u8> {
+        let text = match value {
+            NewValue::Json(written) => json::scalar(written.as_bytes()).unwrap_or(written.into()),
+            NewValue::Text(text) => text.into(),
+        };
+        self.charset.encode(&text).0.into_owned()
     }
 
     fn in_json(self, bytes: &[u8], path: &FieldPath) -> Option<Vec<u8>> {

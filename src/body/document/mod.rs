@@ -11,8 +11,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use itertools::Itertools;
+use lazy_regex::bytes_regex_is_match;
 
-pub use edit::{edit, rewrite};
+pub use edit::{edit, rewrite, written_span};
 pub use multipart::boundary;
 pub use outline::{holds_document, outline};
 pub use wrapped::{Wrapped, decode_base64};
@@ -46,6 +47,19 @@ impl Syntax {
             Some(b'-') if boundary(bytes).is_some() => Self::Multipart,
             _ => Self::Form,
         }
+    }
+}
+
+/// Whether its fields read better in an [`outline`] than as they are written. A web page does not.
+pub fn needs_outline(bytes: &[u8]) -> bool {
+    match Syntax::of(bytes) {
+        Syntax::Xml => !bytes_regex_is_match!(
+            r"(?i-u)^[^<]*<(!doctype html|html|head|body|h1|p|br|b|div|pre)[\s/>]",
+            bytes
+        ),
+        Syntax::Multipart => true,
+        Syntax::Form => Wrapped::token(bytes).is_some(),
+        Syntax::Json => false,
     }
 }
 

@@ -8,6 +8,9 @@ use super::{Entry, Kind, MAX_LAYERS, Malformed, Syntax, Value, Wrapped, entries,
 use crate::body::json::{self, Tokens};
 use crate::{t, text};
 
+/// A larger body is not searched for documents, since each one shown would pay for it.
+const MAX_SEARCHED_BYTES: usize = 2 << 20;
+
 /// With the documents inside its fields opened, and its text read in `charset` where it is not UTF-8.
 pub fn outline(bytes: &[u8], charset: &'static Encoding) -> Result<Vec<u8>, Malformed> {
     let mut writer = Writer { charset, out: Vec::new(), opened: 0 };
@@ -18,10 +21,10 @@ pub fn outline(bytes: &[u8], charset: &'static Encoding) -> Result<Vec<u8>, Malf
     Ok(writer.out)
 }
 
-/// Whether it is a JWT, or one of its fields holds a document.
+/// Whether one of its fields holds a document.
 pub fn holds_document(bytes: &[u8]) -> bool {
     let mut writer = Writer { charset: UTF_8, out: Vec::new(), opened: 0 };
-    Wrapped::token(bytes).is_some() || (writer.document(bytes, 1).is_ok() && writer.opened > 0)
+    bytes.len() <= MAX_SEARCHED_BYTES && writer.document(bytes, 1).is_ok() && writer.opened > 0
 }
 
 struct Writer {

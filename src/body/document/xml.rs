@@ -13,7 +13,7 @@ use super::{Entry, Kind, MAX_DEPTH, MAX_FIELDS, Malformed, Value};
 use crate::body::{Step, splice};
 use crate::t;
 
-const CDATA: &[u8] = b"<![CDATA[";
+pub(super) const CDATA: &[u8] = b"<![CDATA[";
 
 pub(super) fn root(bytes: &[u8]) -> Result<Entry<'_>, Malformed> {
     let start = if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };

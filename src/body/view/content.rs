@@ -5,9 +5,11 @@ use std::io::Read;
 
 use bstr::ByteSlice;
 use bytes::Bytes;
+use encoding_rs::UTF_8;
 
 use super::source::{Shape, Source, as_text};
-use crate::body::{form, json};
+use crate::body::document::{self, Malformed};
+use crate::body::{charset, form, json};
 use crate::{t, text};
 
 /// A gzip body is unpacked no further than this.
@@ -25,10 +27,15 @@ pub enum Mode {
 /// Something that the reader of the pretty form should know.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Note {
-    Unpacked { bytes: usize },
+    Unpacked {
+        bytes: usize,
+    },
     UnpackedInPart,
     BadGzip(String),
     BadJson(String),
+    /// The fields of XML, a multipart form or a JWT are shown as JSON.
+    Outlined,
+    Malformed(Malformed),
 }
 
 #[derive(Clone, Debug)]
@@ -42,7 +49,21 @@ pub struct Content {
 impl Content {
     /// Reads the whole body once, and unpacks it if it is gzip.
     pub fn new(bytes: Bytes, is_form: bool) -> Self {
+        Self::under(b"", bytes, is_form)
+    }
+
+    /// [`Self::new`], in the charset that `head` may name.
+    pub fn under(head: &[u8], bytes: Bytes, is_form: bool) -> Self {
         let is_text = as_text(&bytes).is_some();
+        if let Some(outline) = outlined(head, &bytes) {
+            let note = Some(
+                outline
+                    .as_ref()
+                    .map_or_else(|cause| Note::Malformed(cause.clone()), |_| Note::Outlined),
+            );
+            let raw = Source::new(bytes, Shape::Text { is_json: false });
+            return Self { raw, pretty: outline.ok(), note, is_text };
+        }
         if !Self::is_packed(&bytes) {
             let (shape, note) = recognise(&bytes, is_form);
             let is_json = shape == Shape::Json || note.is_some();
@@ -54,8 +75,9 @@ impl Content {
         }
         let (unpacked, note) = unpack(&bytes);
         let pretty = (!unpacked.is_empty()).then(|| {
-            let (shape, _) = recognise(&unpacked, is_form);
-            Source::new(unpacked, shape)
+            let outline = outlined(head, &unpacked).and_then(Result::ok);
+            outline
+                .unwrap_or_else(|| Source::new(unpacked.clone(), recognise(&unpacked, is_form).0))
         });
         Self {
             raw: Source::new(bytes, Shape::Text { is_json: false }),
@@ -80,6 +102,11 @@ impl Content {
     /// Whether the pretty form lays out fields, where other text is only wrapped.
     pub fn has_pretty(&self) -> bool {
         self.pretty.as_ref().is_some_and(Source::has_fields)
+    }
+
+    /// Whether a span of the bytes that came is the same span of the pretty form.
+    pub fn keeps_spans(&self) -> bool {
+        self.note != Some(Note::Outlined) && !Self::is_packed(self.raw.bytes())
     }
 
     pub fn offers(&self, mode: Mode) -> bool {
@@ -112,6 +139,13 @@ impl Content {
             _ => self.raw.clone(),
         }
     }
+}
+
+fn outlined(head: &[u8], bytes: &[u8]) -> Option<Result<Source, Malformed>> {
+    document::needs_outline(bytes).then(|| {
+        let outline = document::outline(bytes, charset::declared(head, bytes).unwrap_or(UTF_8))?;
+        Ok(Source::new(outline.into(), Shape::Json))
+    })
 }
 
 fn recognise(bytes: &[u8], is_form: bool) -> (Shape, Option<Note>) {
@@ -160,6 +194,8 @@ impl fmt::Display for Note {
             }
             Self::BadGzip(cause) => t!("view-bad-gzip", cause = cause),
             Self::BadJson(cause) => t!("view-bad-json", cause = cause),
+            Self::Outlined => t!("view-outlined"),
+            Self::Malformed(cause) => cause.to_string(),
         })
     }
 }

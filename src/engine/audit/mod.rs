@@ -20,7 +20,7 @@ pub use self::suite::{TestOptions, Tests, read_scenario, scenario_files};
 use super::send::{Candidate, Destination, Grant, Outgoing, Permit};
 use super::{Config, Consent, Engine, NewEvent, Plan, Selection};
 use crate::audit::{self, Check, CheckPlan, Play, Prober, Report, Scenario, Scenarios, StandIn};
-use crate::body::edit::{FieldEdit, apply_edits};
+use crate::body::edit::FieldEdit;
 use crate::model::{CaptureId, Draft, KeyChoice, Request, SendOptions};
 use crate::provider::Provider;
 use crate::{files, signing, t};
@@ -133,8 +133,7 @@ impl Audit {
         } else {
             event
         };
-        let body = apply_edits(&self.options.edits, event.body(), event.is_form())?;
-        Ok(event.with_body(body))
+        event.edited(&self.options.edits)
     }
 
     fn address(&self, mut event: Request) -> Result<Request> {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use crate::audit::{MAX_STEPS, SavedStep, file_text};
-use crate::body::edit::{FieldEdit, apply_edits};
+use crate::body::edit::FieldEdit;
 use crate::body::{form, splice};
 use crate::engine::send::{Candidate, Grant};
 use crate::engine::{Config, Consent, Engine, Plan, Selection};
@@ -162,8 +162,7 @@ fn cleaned(
     options: &SaveOptions,
 ) -> Result<Request> {
     let request = decrypted(provider, request, keys)?;
-    let body = apply_edits(&options.edits, request.body(), request.is_form())?;
-    let mut request = request.with_body(body);
+    let mut request = request.edited(&options.edits)?;
     for (name, value) in &options.headers {
         match value {
             Some(value) => request.set_header(name, value)?,
@@ -189,12 +188,16 @@ fn cleaned(
 
 /// Signing encrypts it again, under the runner's own key.
 fn decrypted(provider: &Provider, request: &Request, keys: &Keys) -> Result<Request> {
-    let place =
-        provider.encrypted.as_ref().and_then(|rule| Fields::new(request).get(&rule.ciphertext));
+    let place = provider
+        .encrypted
+        .as_ref()
+        .and_then(|rule| Some(Fields::new(request).first(&rule.ciphertext)?.1));
     match (signing::decrypt(provider, request, keys), place.map(|found| found.span)) {
-        (Some(Ok(plain)), Some(Span::Body(span))) => {
+        (Some(Ok(plain)), Some(Span::Body(span)))
+            if crate::provider::looks_like_json(request.body()) =>
+        {
             Ok(request.clone().with_body(splice(request.body(), span, &plain)))
         }
-        _ => Ok(request.clone()),
+        _ => Ok(signing::opened(provider, request, keys).unwrap_or_else(|| request.clone())),
     }
 }

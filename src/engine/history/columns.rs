@@ -40,10 +40,12 @@ pub(super) fn shown(
     text: &str,
 ) -> String {
     let is_token = |place: &Place| match (place, field) {
-        (Place::Json(path), Field::Body(own)) => path == own,
+        (Place::Header(_), Field::Header(name)) => place.is_header(name),
         (Place::Form(name), Field::Body(_)) | (Place::Query(name), Field::Query(_)) => {
             name == field.last_name()
         }
+        // An object's text holds its fields too.
+        (_, Field::Body(own)) => place.path().is_some_and(|path| path.0.starts_with(&own.0)),
         _ => false,
     };
     let schemes = provider.into_iter().flat_map(Provider::schemes);
@@ -54,7 +56,9 @@ pub(super) fn shown(
         // A body's `token` is as often a currency.
         Field::Body(_) => false,
     };
-    if is_credential || tokens.any(|scheme| scheme.signature.iter().any(is_token)) {
+    let handshakes = provider.into_iter().flat_map(|provider| &provider.handshakes);
+    let is_delivered = handshakes.filter_map(|one| one.delivers.as_ref()).any(is_token);
+    if is_credential || is_delivered || tokens.any(|scheme| scheme.signature.iter().any(is_token)) {
         return MASK.into();
     }
     match field {

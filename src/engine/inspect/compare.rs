@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use crate::body::diff::{self, Change, FieldChanges, Hunk};
 use crate::body::view::Content;
-use crate::engine::History;
+use crate::engine::{Config, History};
 use crate::model::{AttemptId, CaptureId, Reply, Request};
 use crate::store::Store;
 use crate::t;
@@ -82,7 +82,7 @@ impl Difference {
     /// Reads both bodies in full.
     pub(crate) fn of_requests(old: &Request, new: &Request) -> Self {
         let both = [old, new];
-        Self::new(
+        let mut difference = Self::new(
             t!("compare-request-line"),
             both.map(|request| format!("{} {}", request.method(), request.target())),
             both.map(|request| {
@@ -90,7 +90,13 @@ impl Difference {
             }),
             both.map(Request::body),
             old.is_form() && new.is_form(),
-        )
+        );
+        if old.payload_query().is_some() && new.payload_query().is_some() {
+            difference.fields = diff::fields(&old.payload(), &new.payload(), true);
+            let changes = difference.fields.iter_mut().flat_map(|fields| &mut fields.changes);
+            changes.for_each(|change| change.new_span = None);
+        }
+        difference
     }
 
     fn of_replies(old: &Reply, new: &Reply) -> Self {
@@ -148,8 +154,13 @@ impl Difference {
 }
 
 impl Comparison {
-    pub fn read(History { store }: &History, old: Item, new: Item) -> Result<Self> {
-        let (old, new) = (Side::read(store, old)?, Side::read(store, new)?);
+    pub fn read(
+        config: &Config,
+        History { store }: &History,
+        old: Item,
+        new: Item,
+    ) -> Result<Self> {
+        let (old, new) = (Side::read(config, store, old)?, Side::read(config, store, new)?);
         let replies = old.reply.as_ref().zip(new.reply.as_ref());
         Ok(Self {
             request: Difference::of_requests(&old.request, &new.request),
@@ -160,10 +171,10 @@ impl Comparison {
 }
 
 impl Side {
-    fn read(store: &Store, item: Item) -> Result<Self> {
+    fn read(config: &Config, store: &Store, item: Item) -> Result<Self> {
         Ok(match item {
             Item::Capture(id) => {
-                let capture = store.capture(id)?;
+                let capture = config.shown(&store.capture(id)?);
                 let about = capture.summary.event_type.unwrap_or(capture.summary.path);
                 let at = capture.summary.received_at;
                 Self { item, at, about, request: capture.request, reply: capture.reply }

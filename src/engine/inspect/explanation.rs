@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::diagnose::recent_ages_ms;
 use super::remark::{ProviderOffer, Remark};
 use super::{Forecast, repeat};
+use crate::body::{charset, document};
 use crate::engine::{Config, History, HistoryResult, VerifyInput};
 use crate::model::{
     Capture, CaptureId, Marks, Reply, Request, SignatureVerdict, Summary, TimestampVerdict, Trust,
@@ -156,6 +157,14 @@ impl<'a> Inspection<'a> {
         Some(plain?.map_err(|cause| cause.to_string()))
     }
 
+    /// The body's fields with the documents in them opened, if there are any.
+    pub(crate) fn opened_fields(request: &Request) -> Option<Vec<u8>> {
+        let body = request.body();
+        let is_shown = document::needs_outline(body) || !document::holds_document(body);
+        let charset = || charset::declared(request.head(), body).unwrap_or(encoding_rs::UTF_8);
+        (!is_shown).then(|| document::outline(body, charset()).ok())?
+    }
+
     pub(super) fn evidence(&self) -> Option<Evidence> {
         Some(signing::explain(self.input.provider?, self.request, &self.input.context()))
     }
@@ -268,6 +277,11 @@ impl<'a> Inspection<'a> {
             let looks_signed = names.any(|name| name.contains("sig") || name.contains("hmac"));
             return vec![Remark::NoProvider { looks_signed }];
         };
+        if let Some(secret) = signing::delivered_secret(provider, self.request) {
+            let mut endpoints = self.config.endpoints.iter();
+            let is_kept = endpoints.any(|endpoint| endpoint.keys.secrets.contains(&secret));
+            return Vec::from_iter((!is_kept).then_some(Remark::DeliversSecret));
+        }
         let state = self.summary.state;
         let mut remarks = Vec::new();
         match state.signature {

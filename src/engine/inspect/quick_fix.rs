@@ -1,14 +1,16 @@
 //! Changing an endpoint so that a capture verifies. Saving it rechecks the endpoint's captures.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::Inspection;
 use crate::config::Saved;
 use crate::diagnosis::QuickFix;
 use crate::engine::{Config, Engine};
-use crate::model::{Capture, Endpoint, Keys, SignatureVerdict};
+use crate::model::{Capture, CaptureId, Endpoint, Keys, Secret, SignatureVerdict};
 use crate::provider::Provider;
+use crate::redact::Redactor;
 use crate::signing::{self, public_url};
+use crate::t;
 
 /// The endpoint that a fix changes.
 #[derive(Clone, Debug)]
@@ -71,6 +73,26 @@ impl<'a> Inspection<'a> {
 }
 
 impl Config {
+    /// The secret that this capture brings, if it is such a handshake.
+    pub(crate) fn delivered_secret(&self, capture: &Capture) -> Option<Secret> {
+        let judged = self.input(capture).provider;
+        let detected = || self.catalogue.detect(&capture.request);
+        let of = |provider| signing::delivered_secret(provider, &capture.request);
+        judged.and_then(of).or_else(|| of(detected()?))
+    }
+
+    /// The capture as it may be shown: without a secret that it brings.
+    pub(crate) fn shown(&self, capture: &Capture) -> Capture {
+        let Some(secret) = self.delivered_secret(capture) else { return capture.clone() };
+        let redactor = Redactor::new([secret]);
+        Capture {
+            summary: capture.summary.clone(),
+            request: redactor.request(&capture.request, |_| false),
+            url: capture.url.as_ref().map(|url| redactor.text(url)),
+            reply: capture.reply.clone().map(|reply| redactor.reply(reply)),
+        }
+    }
+
     /// Where the secret of this capture's sender belongs.
     pub(crate) fn endpoint_of_sender(&self, capture: &Capture) -> FixedEndpoint {
         Inspection::of_request_in(self, capture).endpoint_of_sender()
@@ -118,6 +140,18 @@ impl Engine {
         fixed.endpoint.keys.secrets.extend(keys.secrets);
         fixed.endpoint.keys.params.extend(keys.params);
         self.save_fixed(fixed)
+    }
+
+    /// Saves the secret that a handshake brought, and says for which endpoint.
+    pub(crate) fn keep_delivered_secret(&self, id: CaptureId) -> Result<String> {
+        let (capture, config) = (self.store.capture(id)?, self.config());
+        let secret = config.delivered_secret(&capture).with_context(|| t!("keep-no-secret"))?;
+        let mut fixed = config.endpoint_of_sender(&capture);
+        let name = fixed.endpoint.name.clone();
+        let secrets = &mut fixed.endpoint.keys.secrets;
+        secrets.retain(|old| *old != secret);
+        secrets.insert(0, secret);
+        self.save_fixed(fixed).map(|()| name)
     }
 
     fn save_fixed(&self, FixedEndpoint { endpoint, is_new }: FixedEndpoint) -> Result<()> {

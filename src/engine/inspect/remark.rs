@@ -14,6 +14,8 @@ pub enum Remark {
         looks_signed: bool,
     },
     NoSecret,
+    /// It is a handshake that brings a secret which no endpoint has yet.
+    DeliversSecret,
     /// Why no digest could be compared: a missing signature, an unusable key, a lost header.
     Obstacle(String),
     /// What a valid signature leaves open.
@@ -53,6 +55,7 @@ impl fmt::Display for Remark {
         out.write_str(&match self {
             Self::NoProvider { .. } => t!("explain-no-provider"),
             Self::NoSecret => t!("explain-no-secret"),
+            Self::DeliversSecret => t!("explain-delivers-secret"),
             Self::Obstacle(sentence) => sentence.clone(),
             Self::PartlySigned(coverage) => coverage.to_string(),
             Self::ValidEarlier => t!("explain-valid-earlier"),

@@ -1,7 +1,10 @@
 //! Turning a request into the bytes that go out: address, edit, sign.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
+use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Destination, Permit};
@@ -41,7 +44,12 @@ impl Outgoing<'_> {
             strip_credentials(provider, &mut request);
             self.check_token_stays(&request, signs)?;
         }
+        let fields = request.payload_query().map(str::to_owned);
+        let fields = fields.filter(|_| provider.is_some_and(|one| one.event.reads_payload()));
         let mut request = destination.aimed(request)?;
+        if let Some(fields) = fields {
+            keep_fields(&mut request, &fields)?;
+        }
         if permit.headers {
             destination.add_headers(&mut request)?;
         }
@@ -75,6 +83,16 @@ impl Outgoing<'_> {
         ensure!(!would_leave, t!("send-token-elsewhere", provider = provider.short_name()));
         Ok(())
     }
+}
+
+/// A URL's own query takes the place of a request's, unless that one is the payload.
+fn keep_fields(request: &mut Request, fields: &str) -> Result<()> {
+    let query = request.query().unwrap_or_default();
+    let name = |pair: &'_ str| pair.split('=').next().map(str::to_owned);
+    let taken: HashSet<_> = query.split('&').map(name).collect();
+    let lost = fields.split('&').filter(|pair| !taken.contains(&name(pair)));
+    let target = [request.target()].into_iter().chain(lost).join("&");
+    Ok(request.set_target(&target)?)
 }
 
 /// Applies the options' edits to a request of the user's own, and signs it for `url`.

@@ -188,6 +188,7 @@ impl Engine {
     fn written(&self, job: &Exporting, capture: Capture, trust: Trust) -> Result<Written> {
         let Exporting { options, config, routes } = job;
         let route = &routes[&capture.summary.endpoint];
+        let capture = if options.credentials { capture } else { config.shown(&capture) };
         let input = config.input(&capture);
         let Capture { summary, mut request, url, mut reply } = capture;
         // Whoever checks such a signature needs the URL that it covers.

@@ -180,7 +180,8 @@ impl BodyView {
             (self.bytes.clone(), self.is_form, self.content.clone(), self.mode);
         let head = self.head.clone();
         let work = move || {
-            let content = content.unwrap_or_else(|| Arc::new(Content::new(bytes, is_form)));
+            let content =
+                content.unwrap_or_else(|| Arc::new(Content::under(&head, bytes, is_form)));
             let mode = mode.filter(|mode| content.offers(*mode));
             let mode = mode.unwrap_or_else(|| content.best_mode());
             let document = Document::new(content.source(mode).with_head(head), columns);
@@ -230,9 +231,15 @@ impl BodyView {
             self.search.take_if(|_| !is_open);
         }
         self.saving.take_if(|saving| !saving.show(ui, &self.bytes));
-        if let Some(note) = self.content.as_ref().and_then(|content| content.note()) {
-            let tone =
-                if matches!(note, Note::Unpacked { .. }) { Tone::Quiet } else { Tone::Warning };
+        let note = self.content.as_ref().and_then(|content| content.note());
+        if let Some(note) =
+            note.filter(|note| **note != Note::Outlined || self.mode == Some(Mode::Pretty))
+        {
+            let tone = if matches!(note, Note::Unpacked { .. } | Note::Outlined) {
+                Tone::Quiet
+            } else {
+                Tone::Warning
+            };
             widgets::toned(ui, tone, note.to_string());
         }
     }
@@ -288,9 +295,9 @@ impl BodyView {
         if let Some(offset) = self.wanted.take() {
             pane.reveal(offset);
         }
-        // Marks are spans of the bytes that came, which an unpacked body is not.
-        let is_unpacked = *mode == Mode::Pretty && Content::is_packed(&self.bytes);
-        let marks = if is_unpacked { &[][..] } else { &self.marks };
+        // Marks are spans of the bytes that came, which an unpacked or outlined body is not.
+        let keeps_spans = self.content.as_ref().is_some_and(|content| content.keeps_spans());
+        let marks = if *mode == Mode::Pretty && !keeps_spans { &[][..] } else { &self.marks };
         let found = self.search.as_ref().map(|search| search.found(*mode)).unwrap_or_default();
         let name = self.name.clone().unwrap_or_else(|| t!("body-name"));
         let dressing = Dressing { name, marks, found, has_colours: self.has_colours, capture };

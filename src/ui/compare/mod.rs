@@ -74,7 +74,7 @@ impl CompareDialog {
             self.is_due = false;
             let (engine, [old, new]) = (context.engine.clone(), self.names.clone());
             self.comparing.start(ui.ctx(), move |_| {
-                Comparison::read(engine.history(), old.parse()?, new.parse()?)
+                Comparison::read(&engine.config(), engine.history(), old.parse()?, new.parse()?)
             });
         }
     }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::attempt::{self, ROW_HEIGHT};
 use super::exchange::{Exchange, Part};
-use crate::engine::{Episode, EpisodeKind, History, HistoryResult, Item, Story};
+use crate::engine::{Engine, Episode, EpisodeKind, HistoryResult, Item, Story};
 use crate::model::{Attempt, Capture, CaptureId, Delivery};
 use crate::provider::Provider;
 use crate::ui::body::menu;
@@ -119,7 +119,7 @@ impl DeliveriesTab {
         let wanted = Some((chosen.item, chosen.status));
         if std::mem::replace(&mut self.asked, wanted) != wanted {
             let (engine, item) = (context.engine.clone(), chosen.item);
-            self.opening.start(ui.ctx(), move |_| open(engine.history(), item));
+            self.opening.start(ui.ctx(), move |_| open(&engine, item));
         }
         if let Some(opened) = self.opening.take() {
             self.opened = Some(opened);
@@ -142,10 +142,11 @@ impl DeliveriesTab {
     }
 }
 
-fn open(history: &History, item: Item) -> HistoryResult<Opened> {
+fn open(engine: &Engine, item: Item) -> HistoryResult<Opened> {
+    let history = engine.history();
     Ok(match item {
         Item::Capture(id) => {
-            let Capture { request, reply, .. } = history.capture(id)?;
+            let Capture { request, reply, .. } = engine.config().shown(&history.capture(id)?);
             (Exchange::new(&request, request.target(), reply.as_ref()), None)
         }
         Item::Attempt(id) => {

@@ -16,6 +16,8 @@ use crate::{signing, t};
 pub struct Evidence {
     pub explanation: Explanation,
     pub decrypted: Option<Result<Bytes, String>>,
+    /// The body with the documents in its fields opened.
+    pub opened: Option<Bytes>,
     pub query: Vec<HeaderRow>,
     pub headers: Vec<HeaderRow>,
     /// Whether the scheme has a digest that other code could compute too.
@@ -31,6 +33,7 @@ impl Evidence {
         let mut evidence = Self {
             explanation: inspection.explain(),
             decrypted: inspection.decrypted().map(|plain| plain.map(Bytes::from)),
+            opened: Inspection::opened_fields(request).map(Bytes::from),
             query: query_rows(request),
             headers: headers.collect(),
             has_digest: false,

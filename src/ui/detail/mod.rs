@@ -190,8 +190,9 @@ fn load(
     }
     let capture = history.capture(id)?;
     let config = engine.config();
-    let evidence = Evidence::gather(&Inspection::of_capture(&config, history, &capture)?, &capture);
-    Ok(Some((Arc::new(capture), evidence)))
+    let shown = config.shown(&capture);
+    let evidence = Evidence::gather(&Inspection::of_capture(&config, history, &capture)?, &shown);
+    Ok(Some((Arc::new(shown), evidence)))
 }
 
 fn several(ui: &mut Ui, context: &mut AppContext, now: &CommandState) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::Ui;
 
 use crate::engine::{Explanation, FixedEndpoint, ProviderOffer, Remark};
-use crate::model::{Capture, SignatureVerdict};
+use crate::model::{Capture, CaptureId, SignatureVerdict};
 use crate::t;
 use crate::ui::commands::Command;
 use crate::ui::context::{Action, AppContext};
@@ -36,7 +36,9 @@ impl QuickFixes {
         if let (Some(refusal), Some(_)) = (&explanation.refusal, &explanation.verdicts) {
             widgets::notice(ui, Tone::Bad, refusal.heading.clone(), |ui| ui.label(&refusal.reason));
         }
-        if let Some(offer) = explanation.provider_offer() {
+        if remarks.contains(&Remark::DeliversSecret) {
+            self.offer_to_keep(ui, context, row.id);
+        } else if let Some(offer) = explanation.provider_offer() {
             self.offer_provider(ui, context, capture, offer);
         } else if let Some(provider) = &explanation.provider {
             if remarks.contains(&Remark::NoSecret) {
@@ -88,6 +90,17 @@ impl QuickFixes {
         });
     }
 
+    fn offer_to_keep(&mut self, ui: &mut Ui, context: &AppContext, id: CaptureId) {
+        widgets::card(ui, Tone::Link, |ui| {
+            ui.label(Remark::DeliversSecret.to_string());
+            let keep = Button::new(t!("remedy-keep-secret")).icon(icon::KEY);
+            if keep.blocked(self.change.blocked()).show(ui).clicked() {
+                self.change
+                    .start(ui, context, move |engine| engine.keep_delivered_secret(id).map(drop));
+            }
+        });
+    }
+
     fn offer_provider(
         &mut self,
         ui: &mut Ui,
@@ -113,6 +126,7 @@ fn line_look(remark: &Remark) -> Option<(Tone, &'static str)> {
     match remark {
         Remark::NoProvider { .. }
         | Remark::NoSecret
+        | Remark::DeliversSecret
         | Remark::Obstacle(_)
         | Remark::PartlySigned(_)
         | Remark::OtherProvider(_)

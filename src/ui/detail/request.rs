@@ -27,6 +27,8 @@ pub struct RequestTab {
     /// The plain text of an encrypted body, which takes its place until the user says otherwise.
     decrypted: Option<BodyView>,
     shows_decrypted: bool,
+    opened: Option<BodyView>,
+    shows_opened: bool,
     /// Whether the tables have every row and whole values. It stays from one capture to the next.
     pub shows_all: bool,
 }
@@ -43,6 +45,8 @@ impl RequestTab {
                 .with_head(request.head().clone()),
             decrypted: None,
             shows_decrypted: true,
+            opened: evidence.opened.clone().map(|fields| BodyView::new(fields, false)),
+            shows_opened: false,
             shows_all: false,
         };
         tab.refresh(evidence);
@@ -59,7 +63,8 @@ impl RequestTab {
 
     pub fn open_find(&mut self) {
         let decrypted = self.decrypted.as_mut().filter(|_| self.shows_decrypted);
-        decrypted.unwrap_or(&mut self.body).open_find();
+        let opened = self.opened.as_mut().filter(|_| self.shows_opened);
+        decrypted.or(opened).unwrap_or(&mut self.body).open_find();
     }
 
     /// The buttons beside the tabs, from the right.
@@ -81,11 +86,15 @@ impl RequestTab {
         match &evidence.decrypted {
             Some(Ok(_)) => _ = ui.checkbox(&mut self.shows_decrypted, t!("detail-decrypted")),
             Some(Err(why)) => _ = widgets::toned(ui, Tone::Warning, why),
+            None if self.opened.is_some() => {
+                ui.checkbox(&mut self.shows_opened, t!("detail-open-documents"));
+            }
             None => {}
         }
-        match &mut self.decrypted {
-            Some(decrypted) if self.shows_decrypted => decrypted.show_of(ui, None),
-            Some(_) | None => self.body.show_of(ui, Some(capture.summary.id)),
+        match (&mut self.decrypted, &mut self.opened) {
+            (Some(decrypted), _) if self.shows_decrypted => decrypted.show_of(ui, None),
+            (_, Some(opened)) if self.shows_opened => opened.show_of(ui, Some(capture.summary.id)),
+            _ => self.body.show_of(ui, Some(capture.summary.id)),
         }
         .or(action)
     }

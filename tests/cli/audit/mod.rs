@@ -146,8 +146,7 @@ fn every_provider_can_be_audited() {
         Engine::open(&OpenOptions { data_dir: Some(home.data()), ..Default::default() }).unwrap();
     let receiver = engine.listen(&ListenOptions { bind: None, port: Some(0), tls: None }).unwrap();
     for provider in engine.config().catalogue.all() {
-        let mut keys = Keys::from(generate_for(&provider.scheme).unwrap().secret);
-        keys.params.insert("webhook_id".into(), Secret::new("WH-1"));
+        let keys = hookloupe::signing::made_up_keys(provider).unwrap();
         let (id, reply) = (&provider.id, ReplyRules { strict: true, ..Default::default() });
         let (name, path) = (id.clone(), format!("/{id}"));
         let endpoint =

@@ -11,6 +11,7 @@ use bstr::ByteSlice;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
+use crate::body::document::{self, Kind};
 use crate::body::edit::{FieldEdit, apply_edits, edit_unpacked};
 use crate::body::layout::{self, Layout, LineEnds};
 use crate::body::view::Content;
@@ -79,9 +80,24 @@ impl BodyEdits {
         if self.mode == EditMode::File {
             return read(self.file.as_deref().ok_or_else(|| anyhow!(t!("editor-no-file")))?);
         }
+        self.check_unmasked(original)?;
+        edit_unpacked(&original.wire, |_| Ok(self.unpacked(original, self.ends)?.to_vec().into()))
+    }
+
+    /// The field edits, if nothing else was done to the body.
+    pub(super) fn only_fields(&self, original: &OriginalBody) -> Result<Option<Vec<FieldEdit>>> {
+        let is_untouched = self.text.is_none() && self.ends == LineEnds::Original;
+        if self.mode == EditMode::File || !is_untouched {
+            return Ok(None);
+        }
+        self.check_unmasked(original)?;
+        Ok(Some(field_edits(&self.fields)?).filter(|edits| !edits.is_empty()))
+    }
+
+    fn check_unmasked(&self, original: &OriginalBody) -> Result<()> {
         let has_mask = self.text.iter().chain([&self.fields]).any(|typed| typed.contains(MASK));
         ensure!(!has_mask || original.plain.contains_str(MASK), t!("editor-secret-unsaved"));
-        edit_unpacked(&original.wire, |_| Ok(self.unpacked(original, self.ends)?.to_vec().into()))
+        Ok(())
     }
 
     fn unpacked(&self, original: &OriginalBody, ends: LineEnds) -> Result<Bytes> {
@@ -188,16 +204,21 @@ impl BodyEdits {
         if let Some(span) = value_in_lines(&self.fields, path) {
             return Ok((in_mode(EditMode::Fields), span));
         }
-        if let Some(layout) = &original.layout {
-            let span = value_in_text(self.text(layout).as_bytes(), path, original.is_form);
-            let span = span.with_context(|| t!("edit-no-field", path = path.to_string()))?;
+        let text = original.layout.as_ref().map(|layout| self.text(layout));
+        let in_text = |text: &Arc<String>| value_in_text(text.as_bytes(), path, original.is_form);
+        if let Some(span) = text.as_ref().and_then(in_text) {
             return Ok((in_mode(EditMode::Text), span));
         }
+        let body = text.as_ref().map_or(&original.plain[..], |text| text.as_bytes());
+        let found = document::find(body, path).into_iter().next();
+        ensure!(found.is_some() || text.is_none(), t!("edit-no-field", path = path.to_string()));
         // With no value to quote, the line is refused until one is typed.
-        let value = json::locate(&original.plain, path).map(|span| &original.plain[span]);
         let value =
-            value.filter(|value| value.len() <= QUOTED_LIMIT_BYTES && !value.contains(&b'\n'));
-        let value = value.and_then(|value| value.to_str().ok()).unwrap_or_default();
+            found.filter(|value| value.bytes.len() <= QUOTED_LIMIT_BYTES).and_then(|value| {
+                let text = value.bytes.to_str().ok()?;
+                Some(if value.kind == Kind::Text { json::quote(text) } else { text.to_owned() })
+            });
+        let value = value.filter(|value| !value.contains('\n')).unwrap_or_default();
         let fields = format!("{}\n{path}:={value}", self.fields.trim_end_matches('\n'));
         let fields = fields.trim_start().to_owned();
         let span = unquoted(fields.as_bytes(), fields.len() - value.len()..fields.len());
@@ -205,10 +226,15 @@ impl BodyEdits {
     }
 }
 
+/// `None` too where the text does not show the value as it is, as in base64.
 fn value_in_text(text: &[u8], path: &FieldPath, is_form: bool) -> Option<Range<usize>> {
-    let in_form = || form::field(text, &path.to_string()).or_else(|| form::inner_json(text, path));
-    let in_json = json::locate(text, path).map(|span| unquoted(text, span));
-    in_json.or_else(|| Some(is_form.then(in_form)??.span))
+    if let Some(span) = json::locate(text, path) {
+        return Some(unquoted(text, span));
+    }
+    if is_form && let Some(field) = form::field(text, &path.to_string()) {
+        return Some(field.span);
+    }
+    document::written_span(text, path)
 }
 
 /// In the last line that sets the field.

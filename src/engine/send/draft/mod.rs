@@ -16,7 +16,7 @@ pub use self::body::{BodyEdits, EditMode, JsonFault, OriginalBody, field_edits};
 pub use self::head::{EditableHead, head_value};
 use super::{Events, SendRequest};
 use crate::engine::{Config, Difference, Engine};
-use crate::model::{Capture, CaptureId, Draft, Endpoint, Marks, Request, SendOptions};
+use crate::model::{Capture, CaptureId, Draft, Endpoint, Keys, Marks, Request, SendOptions};
 use crate::provider::Provider;
 use crate::redact::is_credential_header;
 use crate::{signing, t};
@@ -124,6 +124,8 @@ pub struct DraftBase {
     pub body: OriginalBody,
     pub is_live: bool,
     pub made_at: Timestamp,
+    /// What opens its payload, if its provider encrypts one.
+    cipher: Option<(Provider, Keys)>,
 }
 
 /// The request with the user's changes, before it is signed.
@@ -153,6 +155,10 @@ impl DraftBase {
         Self {
             head: EditableHead::of(&draft.request, |name| is_credential_header(provider, name)),
             body: OriginalBody::of(&draft.request),
+            cipher: provider.filter(|provider| provider.encrypted.is_some()).map(|provider| {
+                let keys = config.endpoint(&draft.endpoint).map(|endpoint| endpoint.keys.clone());
+                (provider.clone(), keys.unwrap_or_default())
+            }),
             is_live: false,
             made_at: Timestamp::now(),
             draft,
@@ -167,7 +173,20 @@ impl DraftBase {
             None => original.clone(),
         };
         let overrides = head::overrides(original, &request);
-        Ok(Edited { request: request.with_body(edits.body.apply(&self.body)?), overrides })
+        // Field edits alone also reach a query that stands for the body, and an encrypted payload.
+        let Some(fields) = edits.body.only_fields(&self.body)? else {
+            return Ok(Edited {
+                request: request.with_body(edits.body.apply(&self.body)?),
+                overrides,
+            });
+        };
+        let request = request.with_body(original.body().clone());
+        let edit = |request: Request| request.edited(&fields);
+        let request = match &self.cipher {
+            Some((provider, keys)) => signing::edit_decrypted(provider, request, keys, edit),
+            None => edit(request),
+        }?;
+        Ok(Edited { request, overrides })
     }
 
     pub(crate) fn review(&self, edits: &MessageEdits) -> Result<Review> {
