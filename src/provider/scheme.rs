@@ -143,7 +143,7 @@ words! {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Scheme {
     /// For a variant or a companion: when it applies.
     pub when: List<Condition>,
@@ -185,7 +185,7 @@ pub struct Scheme {
     pub companions: Vec<Scheme>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entries {
     /// Written whole, and read by its first character.
     pub separator: String,
@@ -199,7 +199,7 @@ pub struct Entries {
     pub ordered: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SignedTime {
     pub place: TimePlace,
     pub format: TimeFormat,
@@ -222,7 +222,7 @@ impl SignedTime {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TimePlace {
     At(Place),
     /// The entry of the signature's list that starts so, such as `t=`. With no label, the first.

@@ -148,11 +148,24 @@ fn entries(scheme: &Scheme, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     };
     let first = &separator[..separator.ceil_char_boundary(1)];
     let second = if also_separator.is_empty() { first } else { also_separator };
-    Either::Right(text.split_str(first).flat_map(move |part| part.split_str(second)).map(|entry| {
-        let entry = if *trim { entry.trim_ascii() } else { entry };
-        let start = entry.as_ptr().addr() - text.as_ptr().addr();
-        start..start + entry.len()
+    let all = split(text, 0..text.len(), first).flat_map(move |part| split(text, part, second));
+    Either::Right(all.map(|entry| {
+        if !*trim {
+            return entry;
+        }
+        let start = entry.end - text[entry.clone()].trim_ascii_start().len();
+        start..start + text[entry].trim_ascii().len()
     }))
+}
+
+/// Where the pieces of this part of `text` lie.
+fn split(text: &[u8], part: Range<usize>, separator: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut next = part.start;
+    text[part].split_str(separator).map(move |piece| {
+        let start = next;
+        next += piece.len() + separator.len();
+        start..start + piece.len()
+    })
 }
 
 /// Where the entry's value lies, if it has this label.

@@ -73,3 +73,15 @@ fn mercado_pagos_labels_are_read_loosely_and_stripes_are_not() {
     assert_eq!(verdict("mercadopago/valid-plain", loosened), "valid");
     assert_eq!(after("stripe/valid-plain", ",v1=", ",V1="), "invalid");
 }
+
+#[test]
+fn an_empty_entry_of_a_list_is_passed_over() {
+    for (name, header) in [
+        ("stripe/valid-plain", "Stripe-Signature"),
+        ("persona/valid-plain", "Persona-Signature"),
+        ("recurly/valid-plain", "Recurly-Signature"),
+    ] {
+        let old = case(name).request().header_text(header).unwrap().into_owned();
+        assert_eq!(after(name, &old, &format!("{},", old.replace(',', ",,"))), "valid", "{name}");
+    }
+}

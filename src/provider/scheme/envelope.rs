@@ -6,14 +6,14 @@ use super::Algorithm;
 use crate::body::FieldPath;
 use crate::provider::{List, Part, Piece, Template};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Envelope {
     /// A request chooses among these, and only one that suits the user's key.
     pub algorithms: Vec<Algorithm>,
     pub format: Format,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Format {
     /// RFC 7515, in its compact form.
     Jwt(Box<Jwt>),
@@ -21,7 +21,7 @@ pub enum Format {
     Message,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Jwt {
     /// Each claim must equal one of its texts.
     pub claims: BTreeMap<String, List<Template>>,
