@@ -13,9 +13,6 @@ use crate::{t, text};
 /// A request or reply is quoted in a report up to this length.
 const QUOTE_LIMIT_BYTES: usize = 64 << 10;
 
-/// The name of a scenario's last result.
-pub(super) const END_STATE: &str = "end-state";
-
 /// In the order of a report. The names are the command line's contract.
 #[derive(
     Clone,
@@ -108,6 +105,7 @@ impl Check {
             title: t!(&format!("check-{self}")),
             why: t!(&format!("check-{self}-why")),
             fix: t!(&format!("check-{self}-fix")),
+            is_required: false,
         }
     }
 }
@@ -119,6 +117,9 @@ pub struct Topic {
     pub title: String,
     pub why: String,
     pub fix: String,
+    /// The user gave what it takes to show it, so a test fails if it is not shown.
+    #[serde(default)]
+    pub is_required: bool,
 }
 
 /// From best to worst.
@@ -245,12 +246,8 @@ pub struct Outcome {
 
 impl Outcome {
     pub(super) fn new(topic: Topic, (verdict, message): Finding, exchanges: &[Exchange]) -> Self {
-        Self {
-            topic,
-            verdict,
-            message,
-            exchanges: exchanges.iter().map(Transcript::from).collect(),
-        }
+        let exchanges = exchanges.iter().map(Transcript::from).collect();
+        Self { topic, verdict, message, exchanges }
     }
 
     /// Whether a script should take an audit for failed.
@@ -258,10 +255,10 @@ impl Outcome {
         self.verdict == Verdict::Fail || (self.verdict == Verdict::Warn && fails_on_warn)
     }
 
-    /// The same for a test, where what a step expects must have been shown.
+    /// The same for a test.
     pub fn fails_test(&self) -> bool {
         self.verdict == Verdict::Fail
-            || (self.verdict == Verdict::Undetermined && self.topic.name != END_STATE)
+            || (self.verdict == Verdict::Undetermined && self.topic.is_required)
     }
 
     /// Whether the user has something to mend.

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
-use super::Handler;
+use super::{Handler, USUAL_PATIENCE};
 use crate::{t, text};
 
 const POLL: Duration = Duration::from_millis(50);
@@ -84,6 +84,13 @@ impl<T: PartialEq> Gauge<'_, T> {
     /// The reading after the time in which the app would have acted on what was just sent.
     pub fn settled(&self) -> Result<T> {
         self.after(self.delay + self.delay / 8 + MARGIN)
+    }
+
+    /// The reading after the longest wait, as a queue that works in batches may take longer than it
+    /// has so far. An app that has always acted before it answered gets no more than the usual wait.
+    pub fn at_last(&self) -> Result<T> {
+        let patience = self.handler.patience();
+        self.after(if self.delay < POLL { patience.min(USUAL_PATIENCE) } else { patience })
     }
 
     /// The reading once it stands still, so that one event's work is not taken for the next one's.

@@ -38,6 +38,8 @@ pub struct CheckPlan {
     pub(super) steps: Vec<(Check, Step)>,
     /// Whether the user asked for that check too.
     pub(super) reports_valid: bool,
+    /// The provider's API is stood in for.
+    pub(super) has_api: bool,
     assumes_tolerance: bool,
 }
 
@@ -48,6 +50,7 @@ impl CheckPlan {
         checks: &[Check],
         skipped: &[Check],
         commands: &Commands,
+        has_api: bool,
     ) -> Result<Self> {
         let event = prober.first_delivery(&Order::default())?.request;
         let evidence = prober.evidence(&event);
@@ -67,6 +70,7 @@ impl CheckPlan {
         });
         Ok(Self {
             steps: steps.collect(),
+            has_api,
             reports_valid: is_wanted(&Check::AcceptsValid)
                 && !skipped.contains(&Check::AcceptsValid),
             assumes_tolerance: evidence.scheme.assumes_tolerance(),
@@ -119,7 +123,7 @@ impl CheckPlan {
             Step::Settled(..) | Step::Observe => (0, 0),
             Step::Accept(probes) if probes[..] == [Probe::UnknownType] => (1, 0),
             Step::Accept(probes) => (probes.len(), probes.len()),
-            Step::Refuse(probes) => (probes.len(), 0),
+            Step::Refuse(probes) => (probes.len() + usize::from(self.has_api), 0),
             Step::Acknowledge | Step::Once { .. } => (2, 1),
             Step::OnceOfCopies => (COPIES, 1),
         });

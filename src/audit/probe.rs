@@ -113,6 +113,21 @@ impl Prober<'_> {
         self.vary(probe, self.event_for(order)?, skew)
     }
 
+    /// The probe as a new event about the order of one that was accepted.
+    pub(super) fn about_paid(
+        &self,
+        probe: Probe,
+        paid: &Request,
+        skew: Duration,
+    ) -> Result<Outbound> {
+        let mut event = paid.clone();
+        if signing::has_id_of_its_own(self.provider, paid) {
+            event = signing::as_new_event(self.provider, paid, rand::random())?;
+        }
+        let made = self.vary(probe, self.signed(event, SignedDuration::ZERO)?, skew)?;
+        Ok(Outbound { label: t!("probe-about-paid", probe = &made.label), ..made })
+    }
+
     /// A scenario's step, from its correct event: signed this many seconds from now, and then spoiled.
     pub(super) fn scripted(
         &self,

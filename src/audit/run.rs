@@ -12,6 +12,7 @@ use super::judge::{self, Finding};
 use super::plan::Step;
 use super::probe::{Outbound, Probe};
 use super::{Check, CheckPlan, Handler, Outcome, Prober, Report, Verdict, refusal};
+use crate::model::Request;
 use crate::t;
 
 /// The report has no title yet. An error means that the first request could not be made.
@@ -22,6 +23,8 @@ pub fn run_checks(plan: &CheckPlan, prober: &Prober, handler: &dyn Handler) -> R
         handler,
         count: Gauge::count(handler),
         unit: Err(t!("seen-no-count")),
+        moved_in_failures: 0,
+        paid: None,
         skew: Duration::ZERO,
         notes: Vec::new(),
         done: Vec::new(),
@@ -29,7 +32,7 @@ pub fn run_checks(plan: &CheckPlan, prober: &Prober, handler: &dyn Handler) -> R
     };
     let is_accepted = run.accepts_valid()?;
     if is_accepted {
-        run.stage(Stage::Counted);
+        run.counted();
         run.refusals(Stage::Forged);
         run.stage(Stage::Unusual);
         run.refusals(Stage::Malformed);
@@ -45,6 +48,10 @@ pub(super) struct Run<'a> {
     /// How far one event moves the count, as an app may write several rows for it; or why that is
     /// not known.
     pub unit: Result<u64, String>,
+    /// How far the count moved during the checks on acting once that failed.
+    pub moved_in_failures: u64,
+    /// The first correct event, once the app has accepted it.
+    paid: Option<Request>,
     skew: Duration,
     notes: Vec<String>,
     done: Vec<Done>,
@@ -95,8 +102,9 @@ impl<'a> Run<'a> {
     fn accepts_valid(&mut self) -> Result<bool> {
         let event = self.make(Probe::Valid)?;
         let before = self.handler.commands().count.is_some().then(|| self.count.at_rest());
-        let exchange = self.send(event);
+        let exchange = self.send(event.clone());
         let is_accepted = exchange.attempt.delivered;
+        self.paid = is_accepted.then_some(event.request);
         let (verdict, mut message) = match judge::accepted(&exchange) {
             finding @ (Verdict::Pass | Verdict::Skipped, _) => finding,
             _ => (Verdict::Fail, self.why_refused(&exchange)?),
@@ -122,19 +130,27 @@ impl<'a> Run<'a> {
         Ok(refusal::explain(self.prober.provider, exchange, is_past_signature))
     }
 
-    fn stage(&mut self, stage: Stage) {
-        for check in Check::of_stage(stage) {
-            let Some(step) = self.step(check) else { continue };
-            if self.handler.is_cancelled() {
-                return;
-            }
-            let finding = self.take(check, step).unwrap_or_else(judge::undetermined);
-            // A wait that was cut short proves nothing.
-            if !self.handler.is_cancelled() {
-                self.record(check, finding);
-            }
-            self.sent.clear();
+    pub fn stage(&mut self, stage: Stage) {
+        Check::of_stage(stage).for_each(|check| self.check(check));
+    }
+
+    pub fn check(&mut self, check: Check) {
+        let Some(step) = self.step(check) else { return };
+        // A wait that was cut short proves nothing.
+        self.done.retain(|done| done.check != check);
+        if self.handler.is_cancelled() {
+            return;
         }
+        let finding = self.take(check, step).unwrap_or_else(judge::undetermined);
+        if !self.handler.is_cancelled() {
+            self.record(check, finding);
+        }
+        self.sent.clear();
+    }
+
+    pub fn passed(&self, stage: Stage) -> Vec<Check> {
+        let passed = self.done.iter().filter(|done| done.finding.0 == Verdict::Pass);
+        passed.map(|done| done.check).filter(|check| check.is_in(stage)).collect()
     }
 
     fn take(&mut self, check: Check, step: &Step) -> Result<Finding> {
@@ -142,7 +158,14 @@ impl<'a> Run<'a> {
             Step::Settled(verdict, why) => return Ok((*verdict, why.clone())),
             Step::Observe => unreachable!("{check} is in no stage"),
             Step::Accept(probes) => judge::all_accepted(&self.probe_all(probes)?),
-            Step::Refuse(probes) => judge::refused(&self.probe_all(probes)?),
+            Step::Refuse(probes) => {
+                let mut exchanges = self.probe_all(probes)?;
+                // A handler that asks the API may refuse only because the order is unpaid there.
+                if let Some(paid) = self.paid.as_ref().filter(|_| self.plan.has_api) {
+                    exchanges.push(self.send(self.prober.about_paid(probes[0], paid, self.skew)?));
+                }
+                judge::refused(&exchanges)
+            }
             Step::Acknowledge => {
                 let first = self.prober.first_delivery(&self.handler.new_order()?)?;
                 ensure!(self.send(first.clone()).attempt.delivered, t!("seen-first-refused"));
@@ -165,18 +188,17 @@ impl<'a> Run<'a> {
         let is_watched = self.unit.is_ok() && Check::of_stage(stage).any(is_sent);
         let before = is_watched.then(|| self.count.settled());
         self.stage(stage);
-        let (Some(Ok(before)), Ok(unit)) = (before, self.unit()) else { return };
-        let of_stage = self.done.iter().filter(|done| done.check.is_in(stage)).collect_vec();
-        let exchanges = of_stage.iter().flat_map(|done| &done.exchanges);
+        let (Some(before), Ok(unit)) = (before, self.unit()) else { return };
+        let of_stage = self.done.iter().filter(|done| done.check.is_in(stage));
+        let exchanges = of_stage.flat_map(|done| &done.exchanges);
         let accepted = exchanges.filter(|one| one.attempt.delivered).count() as u64;
-        let passed = of_stage.iter().filter(|done| done.finding.0 == Verdict::Pass);
-        let passed = passed.map(|done| done.check).collect_vec();
-        match self.count.settled().map(|count| count.abs_diff(before)) {
-            Ok(moved) if moved != 0 && moved != accepted * unit => {}
-            // An app that has stopped has refused, and its count cannot be read.
-            Ok(_) | Err(_) => return,
+        let moved = before.and_then(|before| Ok(self.count.settled()?.abs_diff(before)));
+        if moved.is_ok_and(|moved| moved == 0 || moved == accepted * unit)
+            || self.handler.is_cancelled()
+        {
+            return;
         }
-        for check in passed {
+        for check in self.passed(stage) {
             match self.acts_on_refused(check) {
                 Ok(None) => self.sent.clear(),
                 Ok(Some(finding)) => self.record(check, finding),

@@ -29,11 +29,11 @@ fn an_edited_capture_runs_elsewhere_with_another_secret() {
     let capture =
         snapex::event("evt_0001").with_header("Authorization", &format!("Bearer {TOKEN}"));
     let signature = capture.header("webhook-signature").unwrap();
-    home.capture([capture.with_start(&format!("POST /hook?shop=7&token={TOKEN}"))]);
+    home.capture([capture.with_start("POST /hook?shop=7&token=in-the-query")]);
     home.ok("save 1 --output hooks/refund.toml --set data.amount_usd=-1.00 --unset data.rate");
     let file = read(&home, "hooks/refund.toml");
     assert_has(&file, r#""amount_usd":"-1.00","status":"paid","external_id":"Заказ 订单 \/7""#);
-    for private in [SECRET, TOKEN, &signature[3..], "shop.test", "/hook"] {
+    for private in [SECRET, TOKEN, "in-the-query", &signature[3..], "shop.test", "/hook"] {
         assert!(!file.contains(private), "{private} in {file}");
     }
 
@@ -123,6 +123,20 @@ fn a_token_that_is_the_signature_is_not_saved() {
     home.file("token", "the-runners-own");
     home.ok(&format!("test a.toml --to {} --secret-file token", app.url));
     assert_eq!(app.received()[0].header("x-gitlab-token").unwrap(), "the-runners-own");
+}
+
+#[test]
+fn a_credential_in_the_body_and_a_senders_address_are_not_saved() {
+    let home = Home::for_snapex();
+    let body = r#"{"id":"e","token":"USDT","data":{"client_secret":"pi_1_secret_0123456789","note":"whsec_of_another_app"}}"#;
+    let event = snapex::signed("/hook", "e", body, SECRET, snapex::now());
+    home.capture([event.with_header("X-Real-IP", "203.0.113.7").with_header("CF-Ray", "ray-1")]);
+    assert_has(&home.run("save 1 -o a.toml").ends_with(0).stderr, "client_secret");
+    let file = read(&home, "a.toml");
+    assert_has(&file, r#""token":"USDT""#);
+    for private in ["0123456789", "another_app", "203.0.113.7", "ray-1"] {
+        assert!(!file.contains(private), "{private} in {file}");
+    }
 }
 
 #[test]
@@ -232,7 +246,7 @@ fn a_mistake_names_its_file_and_line_before_anything_is_sent() {
         ("body_file = '../secrets.toml'", 4, "unknown field"),
         ("count_command = 'true'", 4, "unknown field"),
         ("method = 'DELETE'", 2, "DELETE"),
-        ("query = ' HTTP/1.1'", 2, ""),
+        ("query = 'a=1 HTTP/1.1'", 2, "%20"),
         ("headers = 'host: other.test'", 4, "cannot set host"),
         ("headers = 'X-Original-URL: /admin'", 4, "cannot set"),
         ("headers = 'Authorization: Bearer 1'", 4, "cannot set"),
@@ -260,6 +274,8 @@ fn a_built_in_scenario_runs_as_a_test() {
     let (home, app) = (Home::default(), App::verifying(SECRET));
     let ran = run(&home.ok("scenarios snapex-paid"), &app, "--json").ends_with(0);
     assert_eq!((with_result(&ran, "pass").len(), with_result(&ran, "undetermined").len()), (3, 1));
+    run(&home.ok("scenarios snapex-paid"), &app, "--count-command 'exit 3' --count-wait 50ms")
+        .ends_with(1);
     assert!(
         ran.records().iter().all(|record| record["file"].as_str().unwrap().ends_with("a.toml"))
     );

@@ -35,3 +35,5 @@ save-live = { $count ->
    *[other] { $count } events are live, so the file holds real customers' data.
 } Look through it before you share or commit it.
 save-own-provider = { $provider } is your own provider file, so whoever runs this needs that too.
+step-bad-query = A query has no spaces. Write one as %20.
+save-masked = These fields look like credentials, and are masked: { $fields }.

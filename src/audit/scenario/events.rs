@@ -23,10 +23,10 @@ use crate::{redact, signing, t};
 const GAP_SECONDS: i64 = 10;
 
 /// Whether a header is for the runner alone to give: a credential, or one that says where a
-/// request goes or how it is framed.
+/// request comes from, where it goes, or how it is framed.
 pub(super) fn is_runners(provider: &Provider, name: &str) -> bool {
     let routes = regex_is_match!(
-        r"^(host|content-length|expect|forwarded|x-forwarded-.*|x-(original|rewrite)-ur[il]|x-(http-)?method(-override)?)$"i,
+        r"^(host|content-length|expect|forwarded|x-forwarded-.*|x-(original|rewrite)-.*|x-(http-)?method(-override)?|via|cf-.*|.*-(ip|bypass))$"i,
         name
     );
     routes
@@ -170,6 +170,10 @@ impl Scenario {
         let query = step.query.as_ref().map(|query| {
             self.filled_with(query.trim_start_matches('?'), |value| form::encode(value.as_bytes()))
         });
+        ensure!(
+            !query.iter().any(|query| query.contains(char::is_whitespace)),
+            t!("step-bad-query")
+        );
         let target = format!("/?{}", query.as_deref().or(event.query()).unwrap_or_default());
         let headers = event.headers().map(|header| (header.name, header.value));
         Ok(Request::new(&method, target.trim_end_matches('?'), headers, event.body().clone())?)

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::watch::{Moved, Releases, States};
 use super::{Scenario, Step};
-use crate::audit::check::{END_STATE, Exchange};
+use crate::audit::check::Exchange;
 use crate::audit::judge::{self, Finding};
 use crate::audit::order::edit_each;
 use crate::audit::{Commands, Handler, Order, Outbound, Outcome, Prober, Report, Topic, Verdict};
@@ -117,6 +117,7 @@ impl Play<'_> {
                 break;
             }
         }
+        run.await_late_work(&mut played);
         Ok(run.report(played, &others))
     }
 }
@@ -197,6 +198,15 @@ impl Run<'_> {
         Ok(Played { findings, exchanges, moved })
     }
 
+    /// What the count does after the last step is laid to that step.
+    fn await_late_work(&mut self, played: &mut [Played]) {
+        let Some((step, last)) = self.scenario.steps().zip(played).last() else { return };
+        let may_be_due = step.releases == Some(true) && last.exchanges.len() == 1;
+        let late = self.releases.late_movement(may_be_due);
+        self.releases.judge(&last.exchanges[0].probe, step.releases.map(|_| false), &late);
+        last.moved = last.moved.clone().and_then(|moved| Ok(moved + late?));
+    }
+
     /// How much movement to wait for. Until the app has acted once its pace is unknown, so a run of
     /// steps that must move nothing ends with the longest wait.
     fn awaited(&self, position: usize) -> u64 {
@@ -224,23 +234,34 @@ impl Run<'_> {
                 title: exchanges[0].probe.clone(),
                 why: t!("scenario-step-why"),
                 fix: t!("scenario-step-fix"),
+                is_required: true,
             };
             let finding = judge::worst(findings.into_iter().chain(count));
             report.outcomes.push(Outcome::new(topic, finding, &exchanges));
         }
         if self.scenario.has_end_state() || !self.states.findings.is_empty() {
             let topic = Topic {
-                name: END_STATE.into(),
+                name: "end-state".into(),
                 title: t!("scenario-end"),
                 why: t!("scenario-end-why"),
                 fix: t!("scenario-end-fix"),
+                is_required: self.has_failed_to_show(),
             };
             let expected = self.scenario.expect();
+
             let (verdict, seen) = self.end_state(&report);
             let message = format!("{expected} {seen}").trim_start().to_owned();
             report.outcomes.push(Outcome::new(topic, (verdict, message), others));
         }
         report
+    }
+
+    /// Whether a command that the user gave has left its part of the end state open.
+    fn has_failed_to_show(&self) -> bool {
+        let Commands { count, state, .. } = self.handler.commands();
+        let is_open = |finding: &Finding| finding.0 == Verdict::Undetermined;
+        (count.is_some() && self.scenario.watches_count() && is_open(&self.releases.finding()))
+            || (state.is_some() && self.states.findings.iter().any(is_open))
     }
 
     fn end_state(self, steps: &Report) -> Finding {

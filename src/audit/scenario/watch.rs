@@ -22,12 +22,20 @@ pub(super) struct Releases<'a> {
     /// Or why the count is not known to move at all.
     pub has_moved: Result<(), String>,
     wrong: Vec<String>,
+    /// A release was due, and was not seen.
+    is_awaited: bool,
 }
 
 impl<'a> Releases<'a> {
     pub fn new(handler: &'a dyn Handler) -> Self {
         let (count, has_moved) = (Err(t!("scenario-no-count")), Err(t!("scenario-never-moved")));
-        Self { gauge: Gauge::count(handler), count, has_moved, wrong: Vec::new() }
+        Self {
+            gauge: Gauge::count(handler),
+            count,
+            has_moved,
+            wrong: Vec::new(),
+            is_awaited: false,
+        }
     }
 
     pub fn begin(&mut self) {
@@ -51,10 +59,26 @@ impl<'a> Releases<'a> {
         Ok(moved)
     }
 
+    /// The movement after the last event, within the longest wait. Where a release was due and
+    /// not seen, or `may_be_due`, it shows only that the waits were too short to judge by.
+    pub fn late_movement(&mut self, may_be_due: bool) -> Moved {
+        let before = self.count.clone()?;
+        self.count = self.gauge.at_last().map_err(|cause| cause.to_string());
+        let moved = self.count.clone()?.abs_diff(before);
+        if moved > 0 && (self.is_awaited || may_be_due) {
+            self.wrong.clear();
+            self.count = Err(t!("scenario-late"));
+        }
+        self.count.clone().map(|_| moved)
+    }
+
     /// Notes a release that was not due, or the lack of one that was.
     pub fn judge(&mut self, kind: &str, is_due: Option<bool>, moved: &Moved) {
         match (is_due, moved) {
-            (Some(true), Ok(0)) => self.wrong.push(t!("scenario-not-released", kind = kind)),
+            (Some(true), Ok(0)) => {
+                self.is_awaited = true;
+                self.wrong.push(t!("scenario-not-released", kind = kind));
+            }
             (Some(false), Ok(1..)) => self.wrong.push(t!("scenario-released", kind = kind)),
             _ => {}
         }

@@ -174,7 +174,9 @@ impl Audit {
             play.scenario.check_commands(&rig.commands)?;
             return Ok((self.probing(|prober| play.rehearse(prober))?, play.size(&rig.commands)));
         }
-        let plan = self.probing(|prober| CheckPlan::new(prober, checks, skipped, &rig.commands))?;
+        let plan = self.probing(|prober| {
+            CheckPlan::new(prober, checks, skipped, &rig.commands, rig.api_port.is_some())
+        })?;
         self.checks = plan.into();
         Ok((vec![self.address(self.new_event()?)?], self.checks.size().0))
     }

@@ -1,17 +1,20 @@
 //! Saving captures, a draft or an attempt as a scenario file.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
+use lazy_regex::regex_is_match;
 
 use crate::audit::{MAX_STEPS, SavedStep, file_text};
 use crate::body::edit::{FieldEdit, apply_edits};
-use crate::body::{form, splice};
+use crate::body::view::Content;
+use crate::body::{form, json, splice};
 use crate::engine::send::{Candidate, Grant};
 use crate::engine::{Config, Consent, Engine, Plan, Selection};
-use crate::model::{AttemptId, Draft, Keys, Request};
-use crate::provider::{Fields, Provider, Span};
+use crate::model::{AttemptId, Draft, Keys, Request, Secret};
+use crate::provider::{Fields, Place, Provider, Span, looks_like_json};
 use crate::signing::{self, write};
 use crate::{files, redact, t};
 
@@ -56,7 +59,7 @@ impl Engine {
             anyhow::bail!(t!("save-providers", providers = ids.iter().join(", ")))
         };
         let provider = config.known_provider(id)?.clone();
-        let (mut candidates, mut live) = (Vec::new(), 0);
+        let (mut candidates, mut live, mut masked) = (Vec::new(), 0, BTreeSet::new());
         for draft in &mut drafts {
             let keys = &config.endpoint_or_default(&draft.endpoint).keys;
             candidates.push(match draft.capture {
@@ -69,7 +72,11 @@ impl Engine {
             // An edit that makes it a test event leaves the customer's data in it.
             let was_live = crate::audit::read_event(&provider, &draft.request).live;
             live += u64::from(was_live || candidates.last().is_some_and(|one| one.is_live));
-            draft.request = cleaned(&config, &provider, keys, &draft.request, &options)?;
+            let request = cleaned(&provider, keys, &draft.request, &options)?;
+            let (names, secrets): (Vec<_>, Vec<_>) =
+                credentials_in_body(&provider, &request).into_iter().unzip();
+            draft.request = config.redactor.and(secrets).request(&request, |_| false);
+            masked.extend(names);
         }
         let selection = match &options.events {
             ToSave::Captures(selection) => selection.clone(),
@@ -82,6 +89,9 @@ impl Engine {
         let consent = Consent { unverified: options.sign_unverified, live: true };
         let mut plan = Plan::new(job, candidates, Some(&selection), consent);
         plan.notes.extend((live > 0).then(|| t!("save-live", count = live)));
+        plan.notes.extend(
+            (!masked.is_empty()).then(|| t!("save-masked", fields = masked.iter().join(", "))),
+        );
         plan.notes.extend(
             is_own_provider.then(|| t!("save-own-provider", provider = &plan.job.provider.id)),
         );
@@ -153,9 +163,8 @@ impl Engine {
 #[error("{}", t!("save-exists", path = .0))]
 pub struct FileExists(pub String);
 
-/// The edited request, without its signatures, credentials and secrets.
+/// The edited request, without its signatures and the credentials in its query.
 fn cleaned(
-    config: &Config,
     provider: &Provider,
     keys: &Keys,
     request: &Request,
@@ -175,8 +184,7 @@ fn cleaned(
     if let Some(query) = request.query() {
         let is_credential = |pair: &&str| {
             let is_signed = form::fields(pair.as_bytes()).any(|field| {
-                let place =
-                    crate::provider::Place::Query(String::from_utf8_lossy(&field.name).into());
+                let place = Place::Query(String::from_utf8_lossy(&field.name).into());
                 provider.schemes().any(|scheme| scheme.signature.contains(&place))
             });
             !is_signed && redact::secrets_in_url(&format!("?{pair}")).next().is_some()
@@ -184,7 +192,46 @@ fn cleaned(
         let kept = query.split('&').filter(|pair| !is_credential(pair)).join("&");
         request.set_target(format!("/?{kept}").trim_end_matches('?'))?;
     }
-    Ok(config.redactor.request(&request, |_| false))
+    Ok(request)
+}
+
+/// The body's fields that are named or shaped like credentials, but for those that the provider
+/// reads. A short value is none: `token` may well be `USDT`.
+fn credentials_in_body(provider: &Provider, request: &Request) -> Vec<(String, Secret)> {
+    let (fields, event) = (Fields::new(request), &provider.event);
+    let read = provider.schemes().flat_map(|scheme| scheme.signed.places());
+    let read = read.chain(event.id.iter()).chain(event.object.iter()).chain(event.order.iter());
+    let read = read.filter_map(|place| Some(fields.get(place)?.text().into_owned())).collect_vec();
+    let is_credential = |(name, value): &(String, String)| {
+        let is_named = redact::names_a_credential(name) && regex_is_match!(r"^\S{16,}$", value);
+        (is_named || regex_is_match!(r"^(whsec|[sr]k_(live|test))_\S{8,}$", value))
+            && !read.contains(value)
+    };
+    let found = named_values(&Content::unpacked(request.body())).into_iter().filter(is_credential);
+    found.map(|(name, value)| (name, Secret::new(&value))).collect()
+}
+
+/// Each text of a JSON body or a form, with its field's name.
+fn named_values(body: &[u8]) -> Vec<(String, String)> {
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    if !looks_like_json(body) {
+        let of_field = |field: form::Field| {
+            if looks_like_json(&field.value) {
+                named_values(&field.value)
+            } else {
+                vec![(text(&field.name), text(&field.value))]
+            }
+        };
+        return form::fields(body).flat_map(of_field).collect();
+    }
+    let members = json::Tokens::new(body).tuple_windows().filter_map(|(key, colon, value)| {
+        if colon.kind != json::Kind::Colon {
+            return None;
+        }
+        let [key, value] = [key, value].map(|token| json::scalar(&body[token.span]));
+        Some((key?.into_owned(), value?.into_owned()))
+    });
+    members.collect()
 }
 
 /// Signing encrypts it again, under the runner's own key.

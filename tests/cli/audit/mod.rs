@@ -35,9 +35,11 @@ fn a_sound_handler_passes_everything() {
     for fault in [Fault::None, Fault::Queue] {
         let home = Home::for_snapex();
         let app = shop::open(&home, fault);
-        let ran = audit(&home, &app, &format!("{COUNT} --count-wait 30s")).ends_with(0);
+        let ran = audit(&home, &app, &format!("{COUNT} --count-wait 10s")).ends_with(0);
         assert_eq!(with_result(&ran, "pass").len(), 17, "{}", ran.text());
-        assert_has(&ran.stderr, &format!("This sends {} requests", app.received().len()));
+        // Two rows for an event are measured twice.
+        let planned = app.received().len() - usize::from(fault == Fault::Queue);
+        assert_has(&ran.stderr, &format!("This sends {planned} requests"));
         assert!(!ran.text().contains(SECRET));
     }
 }

@@ -202,7 +202,7 @@ fn a_shop_that_asks_the_provider_is_audited_against_the_stand_in() {
 }
 
 #[test]
-fn a_forged_event_never_reaches_the_stand_in() {
+fn a_forged_event_makes_no_object_and_a_refusal_for_that_alone_is_no_pass() {
     let (home, port) = (Home::for_snapex(), free_port());
     let app = App::new(move |request| {
         let id = request.json()["data"]["invoice_id"].as_str().unwrap().to_owned();
@@ -213,7 +213,8 @@ fn a_forged_event_never_reaches_the_stand_in() {
         &app,
         &format!("--api-port {port} --check rejects-wrong-secret --check rejects-stale"),
     );
-    assert_eq!(with_result(&ran, "pass").len(), 2);
+    assert_eq!(with_result(&ran, "fail").len(), 2);
+    assert_has(&message(&ran, "rejects-stale"), "about an order that is paid");
     assert_has(&ran.stderr, "no answer to: GET /invoices/INV-");
     assert!(!ran.stderr.contains("key=k"));
 }

@@ -72,6 +72,50 @@ fn acting_on_a_forgery_is_caught_beside_a_failure_that_moves_the_count_too() {
     assert_has(&message(&ran, "rejects-malformed"), "it acted first");
 }
 
+#[test]
+fn a_second_credit_that_comes_late_is_waited_for() {
+    let home = Home::for_snapex();
+    let app = shop::open(&home, Fault::CreditsRepeatsLate);
+    let ran = audit(&home, &app, &format!("{COUNT} --check processes-once"));
+    assert_eq!(with_result(&ran, "fail"), ["processes-once"]);
+    home.file(
+        "a.toml",
+        "provider = 'snapex'\n[[step]]\ntype = 'invoice.paid'\ntimes = 2\nreleases = true",
+    );
+    assert_eq!(
+        with_result(&audit(&home, &app, &format!("{COUNT} --scenario a.toml")), "fail"),
+        ["end-state"]
+    );
+}
+
+#[test]
+fn a_release_after_the_wait_is_no_failure() {
+    let home = Home::for_snapex();
+    // The count moves on its third reading after the paid event, which is past the wait.
+    let marker = home.path().join("paid");
+    let app = App::new(move |request| {
+        if request.json()["type"] == "invoice.paid" {
+            std::fs::write(&marker, "").unwrap();
+        }
+        Answer::Status(200)
+    });
+    home.file(
+        "count.sh",
+        "[ -e paid ] && echo >> paid && [ $(wc -l < paid) -gt 2 ] && echo 1 || echo 0",
+    );
+    let ran = audit(&home, &app, "--scenario paid --count-command 'sh count.sh' --count-wait 0s");
+    assert_has(&message(&ran.ends_with(0), "end-state"), "Wait longer");
+}
+
+#[test]
+fn a_count_that_fails_during_the_forgeries_leaves_them_open() {
+    let home = Home::for_snapex();
+    let app = shop::open(&home, Fault::ActsBeforeAnyCheck);
+    let count = "--count-command 'n=$(wc -l < orders); [ $n -lt 2 ] && echo $n'";
+    let ran = audit(&home, &app, &format!("{count} --check rejects-wrong-secret"));
+    assert_eq!(with_result(&ran, "undetermined"), ["rejects-wrong-secret"]);
+}
+
 type Damage = fn(&str) -> Option<String>;
 
 /// Twilio's scheme, over the fields as a framework hands them on.

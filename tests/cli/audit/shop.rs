@@ -42,6 +42,8 @@ pub enum Fault {
     /// It also takes any time in the future.
     ActsBeforeAnyCheck,
     CreditsEveryCopy,
+    /// It takes its first delivery at once, and credits a repeat too, but later.
+    CreditsRepeatsLate,
     /// Through a queue.
     ReleasesOnPartPayment,
 }
@@ -99,6 +101,9 @@ impl Shop {
             || (fault == Fault::Races && was_unseen)
             || fault == Fault::CreditsEveryCopy;
         require(is_new || fault != Fault::RefusesRepeats, 409)?;
+        if !is_new && fault == Fault::CreditsRepeatsLate {
+            self.release_after(Duration::from_millis(1_500), b"order\n");
+        }
         let is_part = kind == "invoice.partially_paid" && fault == Fault::ReleasesOnPartPayment;
         if is_new && (kind == "invoice.paid" || is_part) {
             self.release();
@@ -126,14 +131,21 @@ impl Shop {
     }
 
     fn release(&self) {
-        let mut orders =
-            std::fs::OpenOptions::new().create(true).append(true).open(&self.orders).unwrap();
-        if !matches!(self.fault, Fault::Queue | Fault::ReleasesOnPartPayment) {
-            return orders.write_all(b"order\n").unwrap();
+        if matches!(self.fault, Fault::Queue | Fault::ReleasesOnPartPayment) {
+            return self.release_after(Duration::from_millis(700), b"order\nreceipt\n");
         }
+        self.log().write_all(b"order\n").unwrap();
+    }
+
+    fn release_after(&self, delay: Duration, lines: &'static [u8]) {
+        let mut log = self.log();
         std::thread::spawn(move || {
-            std::thread::sleep(Duration::from_millis(700));
-            orders.write_all(b"order\nreceipt\n").unwrap();
+            std::thread::sleep(delay);
+            log.write_all(lines).unwrap();
         });
+    }
+
+    fn log(&self) -> std::fs::File {
+        std::fs::OpenOptions::new().create(true).append(true).open(&self.orders).unwrap()
     }
 }
