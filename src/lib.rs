@@ -1,4 +1,4 @@
-//! Hookloupe's engine and its two front ends. A module imports only from those above it here;
+//! Hookloupe's engine and its three front ends. A module imports only from those above it here;
 //! `docs/architecture.md` describes each.
 
 // What only the window calls is unused without it. The default build finds what is truly dead.
@@ -34,5 +34,7 @@ pub mod engine;
 
 #[cfg(feature = "gui")]
 pub mod ui;
+
+mod mcp;
 
 pub mod cli;

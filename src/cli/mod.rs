@@ -10,6 +10,7 @@ mod import;
 mod list;
 mod listen;
 mod manual;
+mod mcp;
 mod notes;
 mod output;
 mod providers;
@@ -91,6 +92,8 @@ enum Command {
     Audit(audit::Audit),
     /// List the scenarios that `audit --scenario` plays, or print one
     Scenarios(audit::Scenarios),
+    /// Serve a coding agent over the Model Context Protocol, on standard input and output
+    Mcp(mcp::Mcp),
     /// Pin captures, which keeps them from being pruned
     Pin(history::Pin),
     /// Write a note on a capture
@@ -175,6 +178,7 @@ fn run(Cli { command, window, shared, debug }: Cli) -> Result<Exit> {
         Command::Test(command) => command.run(&shared),
         Command::Audit(command) => command.run(&shared),
         Command::Scenarios(command) => command.run(&shared),
+        Command::Mcp(command) => command.run(&shared),
         Command::Pin(command) => command.run(&shared),
         Command::Note(command) => command.run(&shared),
         Command::Delete(command) => command.run(&shared),

@@ -5,87 +5,15 @@ use std::io::Write;
 use anyhow::Result;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use serde::Serialize;
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use super::output::{BAD, GOOD, QUIET, REPEAT, STRONG, WARNING, json_line, paint, safe};
-use crate::engine::{History, StoreError, age_text};
+pub use crate::engine::Record;
+use crate::engine::{AttemptRecord, History, StoreError, age_text};
 use crate::model::{
-    Attempt, CaptureId, Delivery, DuplicateKind, LatestAttempt, Marks, SignatureVerdict, Summary,
-    TimestampVerdict,
+    Attempt, CaptureId, Delivery, Marks, SignatureVerdict, Summary, TimestampVerdict,
 };
 use crate::text;
-
-/// The fields are a contract with scripts: add, but never rename.
-#[derive(Serialize)]
-pub struct Record<'a> {
-    id: Option<CaptureId>,
-    received_at: Timestamp,
-    endpoint: &'a str,
-    method: &'a str,
-    path: &'a str,
-    provider: Option<&'a str>,
-    event_id: Option<&'a str>,
-    event_type: Option<&'a str>,
-    object_id: Option<&'a str>,
-    order: Option<&'a str>,
-    amount: Option<&'a str>,
-    currency: Option<&'a str>,
-    signature: SignatureVerdict,
-    timestamp: TimestampVerdict,
-    age_ms: Option<i64>,
-    duplicate: Option<DuplicateKind>,
-    duplicate_of: Option<CaptureId>,
-    reissue_of: Option<CaptureId>,
-    flags: Vec<&'static str>,
-    body_bytes: u64,
-    body_sha256: String,
-    reply_status: Option<u16>,
-    delivery: Option<Delivery>,
-    latest_attempt: Option<serde_json::Value>,
-    refused: Option<String>,
-    pinned: bool,
-    note: Option<&'a str>,
-    /// What only some commands know.
-    #[serde(flatten)]
-    pub more: serde_json::Map<String, serde_json::Value>,
-}
-
-impl<'a> Record<'a> {
-    pub fn new(summary: &'a Summary, body: &[u8]) -> Self {
-        Self {
-            id: Some(summary.id).filter(|id| id.is_stored()),
-            received_at: summary.received_at,
-            endpoint: &summary.endpoint,
-            method: &summary.method,
-            path: &summary.path,
-            provider: summary.provider.as_deref(),
-            event_id: summary.event_id.as_deref(),
-            event_type: summary.event_type.as_deref(),
-            object_id: summary.object_id.as_deref(),
-            order: summary.order.as_deref(),
-            amount: summary.amount.as_deref(),
-            currency: summary.currency.as_deref(),
-            signature: summary.state.signature,
-            timestamp: summary.state.timestamp,
-            age_ms: summary.age_ms,
-            duplicate: summary.state.duplicate,
-            duplicate_of: summary.duplicate_of,
-            reissue_of: summary.reissue_of,
-            flags: summary.state.flags().collect(),
-            body_bytes: summary.body_bytes,
-            body_sha256: hex::encode(Sha256::digest(body)),
-            reply_status: summary.reply_status,
-            delivery: summary.state.delivery(),
-            latest_attempt: summary.latest_attempt.map(latest_json),
-            refused: summary.refusal.as_ref().map(ToString::to_string),
-            pinned: summary.state.marks.contains(Marks::PINNED),
-            note: summary.note.as_deref(),
-            more: serde_json::Map::new(),
-        }
-    }
-}
 
 /// Prints those of these captures that still exist.
 pub fn print_captures(
@@ -189,27 +117,7 @@ pub fn local_time(time: Timestamp) -> String {
 }
 
 pub fn attempt_json(attempt: &Attempt) -> serde_json::Value {
-    let reply = attempt.outcome.as_ref().ok();
-    let headers = reply.map(|reply| {
-        reply
-            .headers
-            .iter()
-            .map(|(name, value)| json!([name, String::from_utf8_lossy(value)]))
-            .collect::<Vec<_>>()
-    });
-    json!({
-        "attempt": attempt.id,
-        "capture": attempt.capture,
-        "kind": attempt.kind.to_string(),
-        "sent_at": attempt.sent_at,
-        "url": attempt.url,
-        "delivered": attempt.delivered,
-        "status": reply.map(|reply| reply.status),
-        "headers": headers,
-        "body": reply.map(|reply| String::from_utf8_lossy(&reply.body)),
-        "error": attempt.outcome.as_ref().err().map(ToString::to_string),
-        "elapsed_ms": attempt.elapsed.as_micros() as f64 / 1_000.0,
-    })
+    json!(AttemptRecord::new(attempt))
 }
 
 pub fn attempt_line(attempt: &Attempt) -> String {
@@ -221,14 +129,4 @@ pub fn attempt_line(attempt: &Attempt) -> String {
         if attempt.delivered { paint(GOOD, "delivered") } else { paint(BAD, "not delivered") };
     let capture = attempt.capture.map(|id| paint(STRONG, &format!("#{id}  "))).unwrap_or_default();
     format!("{capture}{}  {verdict}  {}", safe(&attempt.url), safe(&outcome))
-}
-
-fn latest_json(latest: LatestAttempt) -> serde_json::Value {
-    json!({
-        "sent_at": latest.sent_at,
-        "status": latest.status,
-        "delivered": latest.delivered,
-        "to_own_app": latest.to_own_app,
-        "elapsed_ms": latest.elapsed.as_micros() as f64 / 1_000.0,
-    })
 }

@@ -1,5 +1,6 @@
-//! The jobs that the window and the command line share. Calls block, unless they say otherwise.
+//! The jobs that the front ends share. Calls block, unless they say otherwise.
 
+pub mod agent;
 mod audit;
 mod config;
 mod delete;
@@ -7,6 +8,7 @@ mod history;
 mod inspect;
 mod interrupt;
 mod receive;
+mod record;
 mod send;
 mod status;
 mod transfer;
@@ -27,6 +29,7 @@ pub use history::*;
 pub use inspect::*;
 pub use interrupt::interrupted;
 pub use receive::*;
+pub use record::{AttemptRecord, Record};
 pub use send::*;
 pub use status::{Status, log};
 pub use transfer::*;

@@ -22,6 +22,8 @@ pub struct Sending {
     pub(super) destinations: BTreeMap<String, Destination>,
     /// Owed events that have nowhere to go.
     pub(super) unsendable: u64,
+    /// Resend goes to the same place from then on. An agent's choice must not become the user's.
+    pub(in crate::engine) sets_usual_place: bool,
 }
 
 /// An event as its turn finds it.
@@ -117,7 +119,13 @@ impl Engine {
     pub(crate) fn plan_send(&self, request: SendRequest) -> Result<Plan<Sending>> {
         request.schedule.check()?;
         let (events, destinations) = (request.events.clone(), BTreeMap::new());
-        let mut job = Sending { request, config: self.config(), destinations, unsendable: 0 };
+        let mut job = Sending {
+            request,
+            config: self.config(),
+            destinations,
+            unsendable: 0,
+            sets_usual_place: true,
+        };
         let selection = match events {
             Events::Owed(filter) => return self.plan_catch_up(job, filter),
             Events::Captures(selection) => selection,

@@ -124,7 +124,9 @@ impl Engine {
             let sending = paced.take_until(cancel.cancelled()).map(|turn| run.take(turn));
             sending.buffer_unordered(schedule.concurrency).count().await
         });
-        self.remember_places(plan);
+        if job.sets_usual_place {
+            self.remember_places(plan);
+        }
         Ok(SendSummary { elapsed: began.elapsed(), ..run.total.into_inner() })
     }
 

@@ -1,0 +1,9 @@
+agent-place = An agent sends only to loopback, to a saved target by its name, and to the endpoint's own app. { $place } is none of these.
+agent-no-consent = Only a person can agree to that, in the window or on the command line.
+agent-holds-secret = This capture holds a secret or a token, so an agent sends it only to a saved target or to the endpoint's own app.
+agent-other-provider = The endpoint { $endpoint } is not set to { $provider }, so an agent cannot have its secret sign as that provider.
+agent-file = { $path } names no .toml file that is in the working folder and outside the data folder.
+agent-short-signature = The signature is shorter than this scheme's.
+agent-other-attempt = That attempt belongs to another capture.
+agent-request-count = Give from 1 to { $limit } requests.
+agent-filter-try = { $cause } Try: { $meant }
