@@ -25,6 +25,7 @@ mod history;
 mod import;
 mod limits;
 mod logging;
+mod mcp;
 mod messages;
 mod receive;
 mod released;
