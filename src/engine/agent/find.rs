@@ -144,7 +144,11 @@ impl Agent {
                     return ControlFlow::Break(());
                 }
             }
-            ControlFlow::Continue(())
+            if self.cancel.is_cancelled() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         })?;
         failure.map_or(Ok(found), |cause| Err(cause.into()))
     }
