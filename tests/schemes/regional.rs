@@ -316,7 +316,7 @@ fn a_query_is_received_listed_edited_and_resent_as_a_body_is() {
     for request in [epay.request(), epay.request(), other] {
         assert_eq!(exchange(receiver.port, &request.to_bytes()).text(), "success");
     }
-    assert_eq!(home.column("money=584.43", "duplicate"), serde_json::json!(["new", "repeat"]));
+    assert_eq!(home.column("money=584.43", "duplicate"), serde_json::json!([null, "identical"]));
     assert_eq!(home.column("money=1", "duplicate"), serde_json::json!(["conflict"]));
     assert_has(&home.run("compare 1 3").text(), "money");
 
@@ -341,6 +341,6 @@ fn an_event_of_several_fields_repeats_only_with_all_of_them() {
     }
     assert_eq!(
         home.column("", "duplicate"),
-        serde_json::json!(["new", "new", "repeat", "conflict"])
+        serde_json::json!([null, null, "identical", "conflict"])
     );
 }
