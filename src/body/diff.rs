@@ -442,4 +442,16 @@ mod tests {
         let new = old.replace(":7,", ":seven,").replace(":39990,", ":late,");
         assert_eq!(hunks(&old, &new), [("7", "seven"), ("39990", "late")]);
     }
+
+    #[test]
+    fn changes_are_found_in_xml_and_in_documents_inside_fields() {
+        for (old, new, name) in [
+            ("<x><a>1</a><b>2</b></x>", "<x><b>3</b><a><![CDATA[1]]></a></x>", "b"),
+            (r#"{"d":"{\"a\":1,\"b\":2}"}"#, r#"{"d":"{\"a\":1,\"b\":3}"}"#, "d.b"),
+            ("data=eyJhIjoxfQ", "data=eyJhIjoyfQ", "data.a"),
+        ] {
+            let changes = fields(&old.into(), &new.into(), true).unwrap().changes;
+            assert_eq!(changes.iter().map(|change| &change.name).collect_vec(), [name]);
+        }
+    }
 }

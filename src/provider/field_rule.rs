@@ -183,9 +183,11 @@ impl FieldRule {
             ("join", text) => self.join = text.to_owned(),
             ("encode", word) => {
                 let filter = word.parse()?;
-                // Each of these makes much of a short value.
-                let is_digest = matches!(filter, Filter::Gunzip | Filter::Hmac);
-                ensure!(!is_digest, t!("file-bad-word", word = word, known = "urlencode, rfc3986"));
+                // One would unpack without a limit on the whole, and the other has no key here.
+                ensure!(
+                    !matches!(filter, Filter::Gunzip | Filter::Hmac),
+                    t!("file-bad-word", word = word, known = "urlencode, rfc3986")
+                );
                 self.encode = Some(filter);
             }
             ("as", word) => self.printing = word.parse()?,

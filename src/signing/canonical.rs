@@ -168,7 +168,7 @@ fn taken<'a>(
     Ok(all)
 }
 
-fn text_entry(name: String, bytes: Cow<[u8]>) -> Entry<'_> {
+fn text_entry(name: String, bytes: Cow<'_, [u8]>) -> Entry<'_> {
     Entry::new(name.into_bytes(), Value { bytes, ..Value::default() })
 }
 

@@ -237,3 +237,18 @@ fn a_row_can_spell_out_its_escapes() {
     assert_eq!(spelled(r#""\u5e74\ud83d\ude00 \\u0041\/""#).unwrap(), r#""年😀 \\u0041\/""#);
     assert_eq!(spelled(r#""\\u0041\n""#), None);
 }
+
+#[test]
+fn xml_is_outlined_or_else_shown_raw_with_its_cause() {
+    let head = b"Content-Type: text/xml; charset=windows-1251";
+    let content = Content::under(head, b"<x><a>\xff</a><b>{\"c\":1.0}</b></x>"[..].into(), false);
+    let pretty = content.source(Mode::Pretty);
+    assert_eq!(pretty.bytes(), r#"{"a":"я","b":{"c":1.0}}"#);
+    assert_eq!(pretty.field_at(19, 0).unwrap().path.to_string(), "b.c");
+    assert!(!content.keeps_spans());
+
+    let broken = Content::new("<x><a></x>".into(), false);
+    assert_eq!(broken.best_mode(), Mode::Raw);
+    assert!(broken.note().unwrap().to_string().starts_with("The XML is malformed at byte 6"));
+    assert_eq!(Content::new("<!DOCTYPE html><p>Down".into(), false).note(), None);
+}
