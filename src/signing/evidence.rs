@@ -144,6 +144,7 @@ pub fn explain(provider: &Provider, request: &Request, context: &Context) -> Evi
     };
     let id = fields.first(&provider.event.id);
     let copies = provider.event.id_copies.iter();
+    let own = extract::with_own_prefix(scheme, context.keys).ok();
     let evidence = Evidence {
         contents: None,
         verdict: check.outcome.verdict(),
@@ -156,7 +157,10 @@ pub fn explain(provider: &Provider, request: &Request, context: &Context) -> Evi
             inputs.render(template).ok().map(|text| text.concat())
         },
         carriers: extract::carriers(scheme, &unit).map(signature_mark).collect(),
-        received: extract::signatures(scheme, &unit).into_iter().map(signature_mark).collect(),
+        received: extract::signatures(own.as_deref().unwrap_or(scheme), &unit)
+            .into_iter()
+            .map(signature_mark)
+            .collect(),
         computed: match key {
             Some(key) if !is_token => computed(&check, &key, template, inputs),
             _ => None,

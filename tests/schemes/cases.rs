@@ -54,7 +54,10 @@ fn the_evidence_agrees_with_the_verdict_and_holds_no_secret() {
         let evidence = explain(case, &request, &case.keys());
         assert_eq!(evidence.verdict.to_string(), case.signature, "{}", case.name);
         if let Some(computed) = &evidence.computed {
-            let matches = evidence.received.iter().any(|mark| mark.text == *computed);
+            let matches = evidence.received.iter().any(|mark| {
+                mark.text == *computed
+                    || (evidence.scheme.compare_decoded && mark.text.eq_ignore_ascii_case(computed))
+            });
             let passes = case.signature == "valid";
             assert!(matches == passes || evidence.trouble.is_some(), "{}", case.name);
         }

@@ -49,14 +49,16 @@ fn a_mistake_names_its_line_and_leaves_the_other_providers() {
 fn a_copy_saved_on_windows_or_typed_in_capitals_judges_alike() {
     for built_in in CATALOGUE.all() {
         let text = Catalogue::built_in_file(&built_in.id).unwrap().replace('\n', "\r\n");
-        let text = text.replace("\"hmac-sha", "\"HMAC-SHA").replace("\"header:", "\"Header: ");
+        let text = text
+            .replace("algorithm = \"hmac-sha", "algorithm = \"HMAC-SHA")
+            .replace("\"header:", "\"Header: ");
         let catalogue =
             Catalogue::load([(format!("{}.TOML", built_in.id), format!("\u{feff}\r\n{text}"))]);
         let copy = catalogue.get(&built_in.id).unwrap();
         assert!(!copy.is_built_in, "{:?}", catalogue.problems());
         let case = case(&format!("{}/valid-plain", built_in.id));
         let found = signing::judge(copy, &case.request(), &case.context(&case.keys()));
-        assert_eq!(found, case.judge(&case.request()));
+        assert_eq!(found, case.judge(&case.request()), "{}", built_in.id);
         signing::self_test(copy, NOW).unwrap();
     }
 }

@@ -31,13 +31,17 @@ pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
 
 /// For each provider with no recorded case here, its first sample under made-up keys.
 static SAMPLE_CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
-    let lacks_case = |provider: &&Provider| !CASES.iter().any(|case| case.provider == provider.id);
-    CATALOGUE.all().iter().filter(lacks_case).map(sample_case).collect()
+    CATALOGUE.all().iter().filter(|provider| !is_recorded(provider)).map(sample_case).collect()
 });
+
+pub fn is_recorded(provider: &Provider) -> bool {
+    CASES.iter().any(|case| case.provider == provider.id)
+}
 
 fn sample_case(provider: &Provider) -> Case {
     let new = signing::key::generate_for(&provider.scheme).unwrap();
     let secret = new.secret.expose().to_owned();
+    let params = signing::made_up_keys(provider).unwrap().params.into_iter();
     let params = signing::made_up_keys(provider).unwrap().params;
     let mut case = Case {
         name: format!("{}/valid-plain", provider.id),

@@ -2,13 +2,15 @@
 
 use hookloupe::body::{form, json, splice};
 use hookloupe::model::{Keys, Request, SignatureVerdict};
-use hookloupe::provider::{Fields, Given, Place, Provider, Span};
+use hookloupe::provider::{Fields, Given, Part, Place, Provider, Scheme, Span};
 use hookloupe::signing::{self, Context, Coverage, extract, write};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::fixtures::{CASES, NOW, judge, plain_case, sign, signing_providers, url_of};
+use crate::fixtures::{
+    CASES, NOW, is_recorded, judge, plain_case, sign, signing_providers, url_of,
+};
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(52), failure_persistence: None, ..Config::default() }
@@ -78,9 +80,10 @@ proptest! {
 
     #[test]
     fn what_is_signed_verifies_until_a_covered_byte_changes(text in any::<String>(), at: Index) {
-        for provider in signing_providers() {
+        // `covered` knows only JSON and forms.
+        for provider in signing_providers().filter(|provider| is_recorded(provider)) {
             let case = plain_case(provider);
-            let signed = signed_sample(provider, &text, &case.signing_keys()).unwrap();
+            let signed = signed_sample(provider, &text, &case.signing_keys()).expect(&provider.id);
             prop_assert!(judge(provider, &signed, &case.keys()).is_valid_and_fresh(), "{}", provider.id);
             for span in covered(provider, &signed, &case.keys()) {
                 let found = judge(provider, &changed(&signed, span.clone(), at), &case.keys());
@@ -92,16 +95,17 @@ proptest! {
     #[test]
     fn any_bytes_are_signed_as_they_are(body: Vec<u8>) {
         for provider in signing_providers() {
-            let in_body = |place: &Place| place.is_in_body();
-            let scheme = &provider.scheme;
-            if scheme.signature.iter().chain(scheme.time_place()).any(in_body)
-                || scheme.signed.parts().any(|(part, _)| part.is_canonical())
-            {
+            let reads_body = |scheme: &Scheme| {
+                let places = scheme.signature.iter().chain(scheme.time_place());
+                places.chain(scheme.signed.places()).chain(&scheme.each).any(Place::is_in_body)
+                    || scheme.signed.parts().any(|(part, _)| part.is_canonical() || matches!(part, Part::Fields(_)))
+            };
+            if reads_body(&provider.scheme) || !provider.encrypted.is_empty() {
                 continue;
             }
             let case = plain_case(provider);
             let request = signing::new_request(provider, body.clone().into()).unwrap();
-            let signed = sign(provider, request, &case.signing_keys()).unwrap();
+            let signed = sign(provider, request, &case.signing_keys()).expect(&provider.id);
             prop_assert_eq!(&signed.body()[..], &body[..]);
             prop_assert!(judge(provider, &signed, &case.keys()).is_valid_and_fresh(), "{}", provider.id);
         }

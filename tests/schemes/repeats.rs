@@ -1,6 +1,7 @@
 //! Every provider's repeats, through the receiver.
 
-use hookloupe::model::Request;
+use hookloupe::engine::{Engine, OpenOptions};
+use hookloupe::model::{Endpoint, Request};
 use hookloupe::provider::{Fields, Place, Provider};
 use hookloupe::signing::{self, Signer, write};
 use jiff::{SignedDuration, Timestamp};
@@ -15,14 +16,17 @@ const ORIGIN: &str = "https://shop.example.test";
 const RENEWED: [(&str, &str); 3] =
     [("gitea", "X-Gitea-Delivery"), ("sentry", "Request-ID"), ("shopify", "X-Shopify-Webhook-Id")];
 
-fn add_endpoint(home: &Home, provider: &Provider) {
-    let (case, id) = (plain_case(provider), &provider.id);
-    home.file("secret", &case.secret);
-    let params = case.params.iter().map(|(name, value)| format!(" --param {name}={value}"));
-    home.ok(&format!(
-        "endpoint add {id} --provider {id} --secret-file secret --public-url {ORIGIN}/{id}{}",
-        String::from_iter(params)
-    ));
+fn add_endpoints(home: &Home) {
+    let engine =
+        Engine::open(&OpenOptions { data_dir: Some(home.data()), ..Default::default() }).unwrap();
+    for provider in signing_providers() {
+        let (id, keys) = (provider.id.clone(), plain_case(provider).keys());
+        let (name, path, public_url) =
+            (id.clone(), format!("/{id}"), Some(format!("{ORIGIN}/{id}")));
+        let endpoint =
+            Endpoint { name, path, provider: Some(id), keys, public_url, ..Default::default() };
+        engine.save_endpoint(None, endpoint).unwrap();
+    }
 }
 
 fn new_event(provider: &Provider) -> Request {
@@ -64,7 +68,7 @@ fn retried(provider: &Provider, first: &Request) -> Request {
 #[test]
 fn every_providers_copy_and_retry_are_repeats_and_its_next_event_is_not() {
     let home = Home::default();
-    signing_providers().for_each(|provider| add_endpoint(&home, provider));
+    add_endpoints(&home);
     let receiver = home.listen("");
     let mut expected = Vec::new();
     for provider in signing_providers() {

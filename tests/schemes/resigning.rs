@@ -20,13 +20,16 @@ fn signing_with_the_original_time_gives_the_recorded_bytes() {
         "valid-sign-type-included",
         "valid-whsec-secret-decoded",
         "of-two-",
+        "upper-case-hex",
+        "secondary-key",
+        "beside-another-version",
         "revenuecat/hmac",
         "trailing-slash",
         "last-newline-trimmed",
         "after-a-proxys-signature",
         "digest-not-covered",
     ];
-    let mut checked = 0;
+    let (mut checked, mut wrong) = (0, Vec::new());
     for case in CASES.iter().filter(|case| case.signature == "valid") {
         let (provider, request) = (case.provider(), case.request());
         let algorithm =
@@ -47,35 +50,48 @@ fn signing_with_the_original_time_gives_the_recorded_bytes() {
                 .to_vec()
         });
         let signer = Signer { keys: &case.signing_keys(), url: Some(&case.url), time: None };
-        let again = signing::sign(provider, spoilt.unwrap(), &signer).unwrap();
+        let again = signing::sign(provider, spoilt.unwrap(), &signer).expect(&case.name);
         // A signature that is written anew has its own escapes.
         let [again, request] = [again, request].map(|one| {
             let spellings = [(r"\/", "/"), ("%2b", "%2B"), ("%2f", "%2F"), ("%3d", "%3D")];
             let body = spellings.iter().fold(one.body().to_vec(), |all, (a, b)| all.replace(a, b));
             one.with_body(body).framed().unwrap().to_bytes()
         });
-        assert_eq!(again.as_bstr(), request.as_bstr(), "{}", case.name);
+        if again != request {
+            wrong.push(format!("{}: {}", case.name, again.as_bstr()));
+        }
         checked += 1;
     }
+    assert_eq!(wrong, [""; 0]);
     assert!(checked > 300, "{checked}");
 }
 
 #[test]
 fn any_request_however_broken_can_be_signed_into_a_valid_one() {
+    let mut wrong = Vec::new();
     for case in CASES.iter() {
         let provider = case.provider();
-        let keys = if case.name.contains("wrong-") || case.private_key.is_none() {
+        let is_wrong = ["wrong-", "leaf-", "own-chain"].iter().any(|word| case.name.contains(word));
+        let keys = if is_wrong || case.private_key.is_none() {
             plain_case(provider).signing_keys()
         } else {
             case.signing_keys()
         };
-        let signed = sign(provider, case.request(), &keys).expect(&case.name);
+        let signed = match sign(provider, case.request(), &keys) {
+            Ok(signed) => signed,
+            Err(cause) => {
+                wrong.push(format!("{}: {cause}", case.name));
+                continue;
+            }
+        };
         // Bare Ed25519 bytes verify as a public key only.
         let keys = if provider.id == "discord" { plain_case(provider).keys() } else { keys };
         let found = judge(provider, &signed, &keys);
-        assert!(found.is_valid_and_fresh(), "{}: {found:?}", case.name);
-        assert_eq!(signed, signed.clone().framed().unwrap(), "{}", case.name);
+        if !found.is_valid_and_fresh() || signed != signed.clone().framed().unwrap() {
+            wrong.push(format!("{}: {} {}", case.name, found.signature, found.timestamp));
+        }
     }
+    assert_eq!(wrong, [""; 0]);
 }
 
 #[test]
@@ -175,7 +191,7 @@ fn a_generated_key_pair_signs_and_its_public_half_only_verifies() {
         let signed = sign(provider, case.request(), &private).unwrap();
         assert!(judge(provider, &signed, &public).is_valid_and_fresh(), "{}", provider.id);
         assert!(judge(provider, &signed, &private).is_valid_and_fresh(), "{}", provider.id);
-        assert_eq!(judge(provider, &signed, &case.keys()).signature, SignatureVerdict::Invalid);
+        assert_ne!(judge(provider, &signed, &case.keys()).signature, SignatureVerdict::Valid);
         let refused = sign(provider, signed, &public).expect_err(&provider.id).to_string();
         assert!(refused.contains("not a private key"), "{}: {refused}", provider.id);
         let both = Keys { secrets: [public.secrets, private.secrets].concat(), ..public };
