@@ -41,7 +41,6 @@ pub fn is_recorded(provider: &Provider) -> bool {
 fn sample_case(provider: &Provider) -> Case {
     let new = signing::key::generate_for(&provider.scheme).unwrap();
     let secret = new.secret.expose().to_owned();
-    let params = signing::made_up_keys(provider).unwrap().params.into_iter();
     let params = signing::made_up_keys(provider).unwrap().params;
     let mut case = Case {
         name: format!("{}/valid-plain", provider.id),

@@ -100,7 +100,7 @@ proptest! {
                 places.chain(scheme.signed.places()).chain(&scheme.each).any(Place::is_in_body)
                     || scheme.signed.parts().any(|(part, _)| part.is_canonical() || matches!(part, Part::Fields(_)))
             };
-            if reads_body(&provider.scheme) || !provider.encrypted.is_empty() {
+            if reads_body(&provider.scheme) || provider.encrypted.is_some() {
                 continue;
             }
             let case = plain_case(provider);
