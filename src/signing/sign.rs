@@ -51,6 +51,7 @@ fn sign_stamped(
     cipher::seal(provider, &mut request, signer.keys)?;
     let mut url = signer.url.map(str::to_owned);
     for (scheme, _) in &plan {
+        add_carrier(provider, scheme, &mut request)?;
         write::edit_units(scheme, &mut request, |unit| prepare(scheme, unit, stamp))?;
         renew_body_hash(scheme, &mut request, &mut url)?;
     }
@@ -130,6 +131,16 @@ fn is_carried(companion: &Scheme, request: &Request) -> bool {
     let fields = Fields::new(request);
     companion.signature.iter().any(|place| fields.find(place).is_some())
         && (companion.when.is_empty() || companion.when.any_holds(&fields, Given::default()))
+}
+
+/// A signature inside a header's document needs that document, as a new event has it.
+fn add_carrier(provider: &Provider, scheme: &Scheme, request: &mut Request) -> Result<()> {
+    let Some(Place::Inside { outer, .. }) = scheme.signature.first() else { return Ok(()) };
+    let usual = provider.headers.iter().find(|(name, _)| outer.is_header(name));
+    match usual.filter(|_| Fields::new(request).get(outer).is_none()) {
+        Some((name, value)) => Ok(request.set_header(name, value)?),
+        None => Ok(()),
+    }
 }
 
 /// Writes what the signed text is made from.
