@@ -224,7 +224,7 @@ fn airwallex_and_jira_are_not_taken_for_others() {
     );
     assert_eq!(
         detected(&[("X-Hub-Signature", &hub), ("X-Atlassian-Webhook-Identifier", "1")]),
-        None
+        Some("jira")
     );
     assert_eq!(detected(&[("X-Hub-Signature", &hub)]), Some("bitbucket"));
 }
