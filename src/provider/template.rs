@@ -176,7 +176,7 @@ impl Part {
     }
 
     /// This part, then those that it adds to a list of fields.
-    pub(super) fn with_inner(&self) -> impl Iterator<Item = &Self> {
+    pub(crate) fn with_inner(&self) -> impl Iterator<Item = &Self> {
         let inner = if let Self::Fields(rule) = self { &rule.with[..] } else { &[] };
         [self].into_iter().chain(inner.iter().map(|(_, part)| part))
     }

@@ -139,10 +139,13 @@ fn prepare(scheme: &Scheme, request: &mut Request, stamp: Stamp) -> Result<()> {
     }
     // A message id or a nonce that the request lacks is made up, as the provider would.
     for piece in &scheme.signed.0 {
-        if let Piece::Part(Part::Field(place), _) = piece
-            && Fields::new(request).find(place).is_none()
-        {
-            write::set(request, place, new_event_id(None).as_bytes())?;
+        let Piece::Part(part, _) = piece else { continue };
+        for part in part.with_inner() {
+            if let Part::Field(place) = part
+                && Fields::new(request).find(place).is_none()
+            {
+                write::set(request, place, new_event_id(None).as_bytes())?;
+            }
         }
     }
     let Some(rule) = &scheme.timestamp else { return Ok(()) };
