@@ -93,14 +93,8 @@ impl SchemeSpec {
             ensure!(!has_time || scheme.timestamp.is_some(), t!("file-no-timestamp"));
             let in_body = scheme.signature.iter().any(Place::is_in_body);
             ensure!(!(in_body && template.has(&Part::Body)), t!("file-signs-itself"));
-            // Where a request lists what it signs, `refuses` has to insist on the time.
-            let is_listed = template.parts().any(|(part, _)| {
-                let Part::Fields(rule) = part else { return false };
-                let mut tested = scheme.refuses.iter().flat_map(Condition::places);
-                tested.any(|place| rule.named.as_ref() == Some(place))
-            });
             let time_is_signed =
-                has_time || is_listed || scheme.time_place().is_some_and(|at| scheme.covers(at));
+                has_time || scheme.time_place().is_some_and(|at| scheme.covers(at));
             ensure!(time_is_signed || scheme.timestamp.is_none(), t!("file-timestamp-unsigned"));
         }
         Ok(scheme)
