@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::output::{Exit, STRONG, counted, json_line, paint, safe, stdout};
 use super::shared::{self, Shared, secret_from_env};
-use crate::engine::Engine;
+use crate::engine::{Config, Engine};
 use crate::model::Target;
 
 #[derive(Args)]
@@ -23,9 +23,10 @@ pub struct Targets {
 enum Action {
     /// Print the targets
     List,
-    /// Save a new target. --secret-env or --secret-file gives the secret to sign with
+    /// Save a new target. --secret-env or --secret-file gives the secret to sign with;
+    /// with --endpoint, for that endpoint's events alone
     Add(Fields),
-    /// Change a target
+    /// Change a target, or with --endpoint the path and secret that it has for that endpoint
     Set(Fields),
     /// Remove a target and its secrets
     Remove { name: String },
@@ -36,6 +37,9 @@ struct Fields {
     name: String,
     /// With no path, each request keeps its own
     url: Option<String>,
+    /// The path below the URL that takes the events of the endpoint which --endpoint names
+    #[arg(long, value_name = "/PATH")]
+    path: Option<String>,
     /// Give it another name
     #[arg(long, value_name = "NAME")]
     rename: Option<String>,
@@ -52,7 +56,12 @@ struct Fields {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Part {
+    /// With --endpoint, that endpoint's alone
     Secret,
+    /// The path for the endpoint that --endpoint names
+    Path,
+    /// Both the path and the secret for that endpoint
+    Endpoint,
     Headers,
     CaFile,
 }
@@ -65,11 +74,11 @@ impl Targets {
             Action::Add(fields) => {
                 anyhow::ensure!(fields.url.is_some(), "Give the target's URL after its name.");
                 let blank = Target { name: fields.name.clone(), ..Target::default() };
-                engine.save_target(None, fields.over(blank, shared)?)?;
+                engine.save_target(None, fields.over(blank, shared, &engine.config())?)?;
             }
             Action::Set(fields) => {
                 let saved = engine.config().known_target(&fields.name)?.clone();
-                engine.save_target(Some(&saved.name.clone()), fields.over(saved, shared)?)?;
+                engine.save_target(Some(&saved.name.clone()), fields.over(saved, shared, &engine.config())?)?;
             }
             Action::Remove { name } => engine.remove_target(&name)?,
         }
@@ -79,10 +88,25 @@ impl Targets {
 }
 
 impl Fields {
-    fn over(self, mut target: Target, shared: &Shared) -> Result<Target> {
+    fn over(self, mut target: Target, shared: &Shared, config: &Config) -> Result<Target> {
+        let endpoint = match &shared.endpoint {
+            // One that was removed by hand can still be cleared.
+            Some(name) if target.served().contains(name) => Some(name.clone()),
+            Some(name) => Some(config.known_endpoint(name)?.name.clone()),
+            None => None,
+        };
+        let named = || endpoint.as_ref().context("Say whose it is with --endpoint NAME.");
         for part in self.clear {
             match part {
-                Part::Secret => target.keys = Default::default(),
+                Part::Secret => match &endpoint {
+                    Some(name) => _ = target.endpoint_keys.remove(name),
+                    None => target.keys = Default::default(),
+                },
+                Part::Path => _ = target.paths.remove(named()?),
+                Part::Endpoint => {
+                    target.paths.remove(named()?);
+                    target.endpoint_keys.remove(named()?);
+                }
                 Part::Headers => target.headers.clear(),
                 Part::CaFile => target.ca_file = None,
             }
@@ -93,24 +117,39 @@ impl Fields {
             target.headers.retain(|(saved, _)| !saved.eq_ignore_ascii_case(name));
             target.headers.push((name.to_owned(), secret_from_env(variable)?));
         }
+        if let Some(path) = self.path {
+            target.paths.insert(named()?.clone(), path);
+        }
+        let keys = match endpoint {
+            Some(name) => target.endpoint_keys.entry(name).or_default(),
+            None => &mut target.keys,
+        };
+        *keys = shared.keys()?.or(keys);
         Ok(Target {
             name: self.rename.unwrap_or(target.name),
             url: self.url.unwrap_or(target.url),
             ca_file: self.ca_file.or(target.ca_file),
-            keys: shared.keys()?.or(&target.keys),
-            headers: target.headers,
+            ..target
         })
     }
 }
 
 fn list(engine: &Engine, json: bool) -> Result<()> {
     let mut out = stdout();
-    for Target { name, url, ca_file, keys, headers } in &engine.config().targets {
+    for target in &engine.config().targets {
+        let Target { name, url, ca_file, keys, headers, .. } = target;
+        let served = target.served().map(|endpoint| {
+            let secrets = target.endpoint_keys.get(endpoint).map_or(0, |keys| keys.secrets.len());
+            (endpoint, target.serving(endpoint).url, secrets)
+        });
         let headers = headers.iter().map(|(name, _)| name).collect_vec();
         if json {
+            let endpoints = served.map(|(name, url, secrets)| {
+                json!({ "name": name, "path": target.paths.get(name), "url": url, "secrets": secrets })
+            });
             json_line(
                 &mut out,
-                &json!({ "name": name, "url": url, "ca_file": ca_file, "secrets": keys.secrets.len(), "headers": headers }),
+                &json!({ "name": name, "url": url, "ca_file": ca_file, "secrets": keys.secrets.len(), "headers": headers, "endpoints": endpoints.collect_vec() }),
             )?;
         } else {
             let rest = format!(
@@ -119,6 +158,10 @@ fn list(engine: &Engine, json: bool) -> Result<()> {
                 headers.iter().join(", ")
             );
             writeln!(out, "{}  {}", paint(STRONG, name), safe(rest.trim_end()))?;
+            for (endpoint, url, secrets) in served {
+                let line = format!("{endpoint}  {url}  {}", counted(secrets as u64, "secret"));
+                writeln!(out, "  {}", safe(&line))?;
+            }
         }
     }
     Ok(out.flush()?)

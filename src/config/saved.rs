@@ -12,7 +12,7 @@ use super::known::Known;
 use super::vault::{Owner, Secrets, Vault};
 use super::{Folders, Preferences, SecretPlace, Settings, Stamp};
 use crate::body::fingerprint;
-use crate::model::DEFAULT_ENDPOINT;
+use crate::model::{DEFAULT_ENDPOINT, Target};
 use crate::t;
 
 /// How long files edited by hand must rest before they count. Half a file can be valid TOML.
@@ -38,6 +38,8 @@ pub struct Saved {
     renames: Vec<(Owner, Owner)>,
     /// Secrets whose owner is gone, each with a newcomer that has none and may be that owner.
     doubts: Vec<(Owner, Owner)>,
+    /// Targets whose keys still lie under the former name of an endpoint.
+    outdated: Vec<Target>,
 }
 
 impl Saved {
@@ -52,7 +54,7 @@ impl Saved {
             vault: Vault::load(folders, known.has_secrets)?,
             known,
             renames: Vec::new(),
-            doubts: Vec::new(),
+            doubts: Vec::new(), outdated: Vec::new(),
         };
         saved.find_renames();
         let secrets = |owner: Owner| {
@@ -63,11 +65,31 @@ impl Saved {
             endpoint.keys = secrets(Owner::Endpoint(endpoint.name.clone()))?.keys;
         }
         for target in &mut saved.settings.targets {
-            let Secrets { keys, headers } = secrets(Owner::Target(target.name.clone()))?;
+            let Secrets { keys, headers, endpoints } = secrets(Owner::Target(target.name.clone()))?;
             target.keys = keys;
             target.headers = headers;
+            target.endpoint_keys = endpoints;
         }
+        saved.follow_renamed_endpoints();
         Ok(saved)
+    }
+
+    /// What names no endpoint is left as it is, for [`Self::warnings`].
+    fn follow_renamed_endpoints(&mut self) {
+        let Settings { endpoints, targets, .. } = &mut self.settings;
+        let named = |name: &str| {
+            endpoints.iter().find(|endpoint| endpoint.name.to_lowercase() == name.to_lowercase())
+        };
+        for target in targets {
+            let before = target.endpoint_keys.clone();
+            target.follow_endpoints(|name| {
+                let endpoint = named(name).or_else(|| named(self.known.renamed.get(name)?));
+                Some(endpoint.map_or(name, |endpoint| &endpoint.name).to_owned())
+            });
+            if target.endpoint_keys != before {
+                self.outdated.push(target.clone());
+            }
+        }
     }
 
     /// Those of the last usable settings, so that a stand-in answers where senders expect it.
@@ -80,44 +102,52 @@ impl Saved {
         self.known.renamed.clone()
     }
 
-    /// A sentence for each secret that may have been left behind by a rename.
+    /// A sentence for each secret that may have been left behind by a rename, and for what a
+    /// target keeps for an endpoint that is not there.
     pub(crate) fn warnings(&self) -> Vec<String> {
         let warn = |(old, new): &(Owner, Owner)| {
             t!("secret-left-behind", old = old.name(), new = new.name())
         };
-        self.doubts.iter().map(warn).collect()
+        let strays = self.settings.targets.iter().flat_map(|target| {
+            let unknown = target.served().filter(|name| !self.settings.has_endpoint(name));
+            unknown.map(|name| t!("route-stray", target = &target.name, endpoint = name))
+        });
+        self.doubts.iter().map(warn).chain(strays).collect()
     }
 
     /// Moves secrets after their renamed owners, and notes the files as usable. Hold [`Folders::lock`].
     pub fn accept(&mut self, stamp: &Stamp) -> Result<()> {
-        let had_renames = !self.renames.is_empty();
+        let had_renames = !(self.renames.is_empty() && self.outdated.is_empty());
         self.move_secrets()?;
         self.note(&if had_renames { self.folders.stamp() } else { stamp.clone() })
     }
 
     /// Saves one edit of [`Self::settings`]. Hold [`Folders::lock`].
-    pub fn replace(mut self, new: Settings) -> Result<()> {
+    pub fn replace(mut self, mut new: Settings) -> Result<()> {
         new.check()?;
         self.move_secrets()?;
-        let (before, after) = (secrets_of(&self.settings), secrets_of(&new));
-        // Secrets are added first and removed last, so a failure in between loses none.
-        for (owner, secrets) in &after {
-            if before.get(owner) != Some(secrets) {
-                self.vault.set(owner, secrets, &SecretPlace::find(&self.folders))?;
-            }
-        }
-        self.vault.save()?;
-        self.document.save(&self.settings, &new, &Settings::first_line())?;
-        for owner in before.keys().filter(|owner| !after.contains_key(owner)) {
-            self.vault.remove(owner)?;
-        }
-        self.vault.save()?;
-
         for (old, new) in self.settings.endpoints.iter().zip(&new.endpoints) {
             if old.name != new.name && !self.settings.has_endpoint(&new.name) {
                 self.known.note_rename(&old.name, &new.name);
             }
         }
+        self.pass_on_routes(&mut new);
+        let (before, after) = (secrets_of(&self.settings), secrets_of(&new));
+        // Secrets are added first and removed last, so a failure in between loses none.
+        let mut both = after.clone();
+        for (owner, secrets) in &mut both {
+            let old = before.get(owner).map(|old| old.endpoints.clone()).unwrap_or_default();
+            secrets.endpoints = old.into_iter().chain(secrets.endpoints.clone()).collect();
+        }
+        self.change_secrets(&before, &both)?;
+        // The file may still call an endpoint by its former name.
+        let written = Settings::parse(self.document.text())?;
+        self.document.save(&written, &new, &Settings::first_line())?;
+        for owner in before.keys().filter(|owner| !after.contains_key(owner)) {
+            self.vault.remove(owner)?;
+        }
+        self.change_secrets(&both, &after)?;
+
         self.settings = new;
         self.doubts.clear();
         // The change is made, whether or not it can be noted.
@@ -125,6 +155,34 @@ impl Saved {
             tracing::warn!("{cause:#}");
         }
         Ok(())
+    }
+
+    /// A target's paths and keys follow a renamed endpoint, go with a removed one, and never pass
+    /// to a new one.
+    fn pass_on_routes(&self, new: &mut Settings) {
+        let Settings { endpoints, targets, .. } = new;
+        let kept = |name: &str| endpoints.iter().find(|endpoint| endpoint.name == name);
+        let is_rename = |name: &&String| !self.settings.has_endpoint(name);
+        for target in targets {
+            target.follow_endpoints(|name| {
+                let renamed = || kept(self.known.renamed.get(name).filter(is_rename)?);
+                let endpoint = kept(name).or_else(renamed)?;
+                self.settings.has_endpoint(name).then(|| endpoint.name.clone())
+            });
+        }
+    }
+
+    fn change_secrets(
+        &mut self,
+        before: &BTreeMap<Owner, Secrets>,
+        after: &BTreeMap<Owner, Secrets>,
+    ) -> Result<()> {
+        for (owner, secrets) in after {
+            if before.get(owner) != Some(secrets) {
+                self.vault.set(owner, secrets, &SecretPlace::find(&self.folders))?;
+            }
+        }
+        self.vault.save()
     }
 
     /// Lets the next reading start afresh in place of each file that cannot be read, and of the
@@ -193,7 +251,8 @@ impl Saved {
             self.vault.save()?;
         }
         self.renames.clear();
-        Ok(())
+        let outdated = std::mem::take(&mut self.outdated);
+        self.change_secrets(&BTreeMap::new(), &outdated.iter().map(secrets_of_target).collect())
     }
 
     fn note(&self, stamp: &Stamp) -> Result<()> {
@@ -247,14 +306,15 @@ fn places(settings: &Settings) -> Vec<(Owner, i64)> {
     endpoints.chain(targets).collect()
 }
 
+fn secrets_of_target(target: &Target) -> (Owner, Secrets) {
+    let Target { name, keys, headers, endpoint_keys, .. } = target.clone();
+    (Owner::Target(name), Secrets { keys, headers, endpoints: endpoint_keys })
+}
+
 fn secrets_of(settings: &Settings) -> BTreeMap<Owner, Secrets> {
     let endpoints = settings.endpoints.iter().map(|endpoint| {
-        let secrets = Secrets { keys: endpoint.keys.clone(), headers: Vec::new() };
-        (Owner::Endpoint(endpoint.name.clone()), secrets)
+        (Owner::Endpoint(endpoint.name.clone()), Secrets::from(endpoint.keys.clone()))
     });
-    let targets = settings.targets.iter().map(|target| {
-        let secrets = Secrets { keys: target.keys.clone(), headers: target.headers.clone() };
-        (Owner::Target(target.name.clone()), secrets)
-    });
+    let targets = settings.targets.iter().map(secrets_of_target);
     endpoints.chain(targets).filter(|(_, secrets)| *secrets != Secrets::default()).collect()
 }

@@ -169,6 +169,9 @@ pub fn check_endpoint(endpoint: &Endpoint) -> Result<()> {
 pub fn check_target(target: &Target) -> Result<()> {
     check_name(&target.name)?;
     target.url.parse::<Address>()?;
+    for path in target.paths.values() {
+        ensure!(stays_below(path), t!("route-bad-path", path = path));
+    }
     Request::new(
         "POST",
         "/",
@@ -176,6 +179,18 @@ pub fn check_target(target: &Target) -> Result<()> {
         "",
     )?;
     Ok(())
+}
+
+/// Whether no URL parser or server could take the path out of the URL that it is added to.
+fn stays_below(path: &str) -> bool {
+    let is_odd = |letter: char| letter.is_whitespace() || letter.is_control() || letter == '#';
+    let plain = path.split('?').next().unwrap_or_default().to_lowercase();
+    let plain = plain.replace("%2e", ".").replace("%2f", "/").replace("%5c", "\\");
+    path.starts_with('/')
+        && !path.contains(is_odd)
+        && !plain.starts_with("//")
+        && !plain.contains('\\')
+        && !plain.split(['/', ';']).any(|part| matches!(part, "." | ".."))
 }
 
 fn check_name(name: &str) -> Result<()> {

@@ -81,6 +81,14 @@ impl fmt::Display for SecretPlace {
 pub(super) struct Secrets {
     pub keys: Keys,
     pub headers: Vec<(String, Secret)>,
+    /// A target's keys for single endpoints.
+    pub endpoints: BTreeMap<String, Keys>,
+}
+
+impl From<Keys> for Secrets {
+    fn from(keys: Keys) -> Self {
+        Self { keys, ..Self::default() }
+    }
 }
 
 /// [`Secrets`] as they are written. Only this module can turn a secret into text to be stored.
@@ -92,13 +100,17 @@ struct Written {
     params: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     headers: Vec<(String, String)>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    endpoints: BTreeMap<String, Written>,
 }
 
 impl From<&Secrets> for Written {
-    fn from(Secrets { keys, headers }: &Secrets) -> Self {
+    fn from(Secrets { keys, headers, endpoints }: &Secrets) -> Self {
+        let written = |(name, keys): (&String, &Keys)| (name.clone(), Self::from(&Secrets::from(keys.clone())));
         let named = |name: &String, value: &Secret| (name.clone(), value.expose().to_owned());
         Self {
             secrets: keys.secrets.iter().map(|secret| secret.expose().to_owned()).collect(),
+            endpoints: endpoints.iter().map(written).collect(),
             params: keys.params.iter().map(|(name, value)| named(name, value)).collect(),
             headers: headers.iter().map(|(name, value)| named(name, value)).collect(),
         }
@@ -106,10 +118,12 @@ impl From<&Secrets> for Written {
 }
 
 impl From<&Written> for Secrets {
-    fn from(Written { secrets, params, headers }: &Written) -> Self {
+    fn from(Written { secrets, params, headers, endpoints }: &Written) -> Self {
+        let read = |(name, keys): (&String, &Written)| (name.clone(), Self::from(keys).keys);
         let named = |name: &String, value: &String| (name.clone(), Secret::new(value));
         let params = params.iter().map(|(name, value)| named(name, value)).collect();
         Self {
+            endpoints: endpoints.iter().map(read).collect(),
             keys: Keys { secrets: secrets.iter().map(Secret::new).collect(), params },
             headers: headers.iter().map(|(name, value)| named(name, value)).collect(),
         }

@@ -1,8 +1,10 @@
 //! What the user sets up: where requests come in, and where they are sent.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Keys, Secret};
@@ -102,4 +104,63 @@ pub struct Target {
     /// Added to every request. The values are kept as secrets.
     #[serde(skip)]
     pub headers: Vec<(String, Secret)>,
+    /// By endpoint: the path below `url` that takes its events.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub paths: BTreeMap<String, String>,
+    /// By endpoint: what signs its events here, over `keys`.
+    #[serde(skip)]
+    pub endpoint_keys: BTreeMap<String, Keys>,
+}
+
+impl Target {
+    /// The target as one endpoint's events meet it.
+    pub(crate) fn serving(&self, endpoint: &str) -> Self {
+        let path = self.paths.get(endpoint);
+        let keys = self.endpoint_keys.get(endpoint);
+        Self {
+            url: path.map_or_else(|| self.url.clone(), |path| below(&self.url, path)),
+            keys: keys.map_or_else(|| self.keys.clone(), |keys| keys.or(&self.keys)),
+            paths: BTreeMap::new(),
+            endpoint_keys: BTreeMap::new(),
+            ..self.clone()
+        }
+    }
+
+    /// The endpoints that have a path or keys of their own here.
+    pub(crate) fn served(&self) -> impl Iterator<Item = &String> {
+        self.paths.keys().merge(self.endpoint_keys.keys()).dedup()
+    }
+
+    pub(crate) fn all_keys(&self) -> impl Iterator<Item = &Keys> {
+        [&self.keys].into_iter().chain(self.endpoint_keys.values())
+    }
+
+    pub(crate) fn has_secret(&self) -> bool {
+        self.all_keys().any(|keys| !keys.secrets.is_empty())
+    }
+
+    /// Files each endpoint's path and keys under the name that `present` gives, or drops them.
+    pub(crate) fn follow_endpoints(&mut self, present: impl Fn(&str) -> Option<String>) {
+        rename_keys(&mut self.paths, &present);
+        rename_keys(&mut self.endpoint_keys, &present);
+    }
+}
+
+/// An entry that keeps its name outranks one that is renamed to it.
+fn rename_keys<T>(map: &mut BTreeMap<String, T>, present: impl Fn(&str) -> Option<String>) {
+    for (old, value) in std::mem::take(map) {
+        if let Some(new) = present(&old).filter(|new| *new == old || !map.contains_key(new)) {
+            map.insert(new, value);
+        }
+    }
+}
+
+/// `path` after the URL's own, with the queries of both.
+fn below(url: &str, path: &str) -> String {
+    let url = url.trim().split('#').next().unwrap_or_default();
+    let [(base, own), (path, more)] =
+        [url, path].map(|text| text.split_once('?').unwrap_or((text, "")));
+    let query = [own, more].into_iter().filter(|query| !query.is_empty()).join("&");
+    let mark = if query.is_empty() { "" } else { "?" };
+    [base.trim_end_matches('/'), path, mark, &query].concat()
 }

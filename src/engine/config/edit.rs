@@ -35,7 +35,9 @@ impl Engine {
             endpoint.provider = Some(provider.id.clone());
         }
         if shown.is_none_or(|shown| shown.forward != endpoint.forward) {
-            self.check_forward(&endpoint)?;
+            // Until it is saved, targets know it by its former name.
+            let name = shown.unwrap_or(&endpoint).name.clone();
+            self.check_forward(&Endpoint { name, ..endpoint.clone() })?;
         }
         self.change(|settings, overrides| {
             let saved = settings
@@ -73,6 +75,17 @@ impl Engine {
         let config = self.config();
         let old = old_name.and_then(|name| config.target(name));
         check_new_secrets(&target.keys, old.map(|old| &old.keys))?;
+        target.paths.retain(|_, path| !path.is_empty());
+        target.endpoint_keys.retain(|_, keys| *keys != Keys::default());
+        for name in target.served() {
+            if old.is_none_or(|old| old.served().all(|served| served != name)) {
+                config.known_endpoint(name)?;
+            }
+        }
+        for (name, keys) in &target.endpoint_keys {
+            check_new_secrets(keys, old.and_then(|old| old.endpoint_keys.get(name)))?;
+        }
+        target.follow_endpoints(|name| Some(config.endpoint(name)?.name.clone()));
         target.ca_file = target.ca_file.map(std::path::absolute).transpose()?;
         target.ca_file.as_deref().map(tls::certificates).transpose()?;
         self.change(|settings, _| {
@@ -156,11 +169,8 @@ impl Engine {
     pub(crate) fn check_forward(&self, endpoint: &Endpoint) -> Result<()> {
         let Some(forward) = &endpoint.forward else { return Ok(()) };
         self.destination(&forward.to, &KeyChoice::Automatic, DEFAULT_ENDPOINT)?;
-        let has_secret = forward.secret.is_some()
-            || self
-                .config()
-                .target(&forward.to)
-                .is_some_and(|target| !target.keys.secrets.is_empty());
+        let place = self.config().place_for(&forward.to, endpoint)?;
+        let has_secret = forward.secret.is_some() || !place.keys.secrets.is_empty();
         ensure!(!forward.resign || has_secret, t!("forward-no-secret"));
         Ok(())
     }

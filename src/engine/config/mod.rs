@@ -104,9 +104,11 @@ impl Config {
                 secrets.extend(redact::secrets_in_url(&forward.to).chain(forward.secret.clone()));
             }
         }
-        for Target { keys, url, headers, .. } in &self.targets {
-            secrets.extend(redact::secrets_of(keys).chain(redact::secrets_in_url(url)));
-            secrets.extend(redact::secrets_in_headers(headers));
+        for target in &self.targets {
+            let urls = [&target.url].into_iter().chain(target.paths.values());
+            secrets.extend(target.all_keys().flat_map(redact::secrets_of));
+            secrets.extend(urls.flat_map(|url| redact::secrets_in_url(url)));
+            secrets.extend(redact::secrets_in_headers(&target.headers));
         }
         secrets
     }

@@ -86,7 +86,7 @@ impl Config {
             KeyChoice::Given(keys) => (keys.or(&automatic), has_own || key.gives_a_secret()),
             KeyChoice::Endpoint(name) => (self.known_endpoint(name)?.keys.clone(), true),
             KeyChoice::Target(name) => {
-                let keys = &self.known_target(name)?.keys;
+                let keys = self.known_target(name)?.serving(self.served_as(endpoint)).keys;
                 (Keys { secrets: keys.secrets.clone(), ..keys.or(&endpoint.keys) }, true)
             }
         };
@@ -100,7 +100,7 @@ impl Config {
         key: &KeyChoice,
         endpoint: &Endpoint,
     ) -> Result<Destination> {
-        let mut target = self.place(to)?;
+        let mut target = self.place_for(to, endpoint)?;
         let address = target.url.parse()?;
         let forward = endpoint.forward.as_ref();
         let saved = self.target(&target.name);
@@ -110,12 +110,19 @@ impl Config {
         {
             target.keys.secrets = vec![secret.clone()];
         }
+        let served = self.served_as(endpoint);
+        let own_keys = saved.and_then(|saved| saved.endpoint_keys.get(served));
+        // Naming an endpoint chooses its secret at this target, if it has one there.
+        let names_endpoint = self.named.as_deref() == Some(served)
+            && own_keys.is_some_and(|keys| !keys.secrets.is_empty())
+            && matches!(key, KeyChoice::Given(keys) if *keys == *self.saved_keys_of(served));
+        let key = if names_endpoint { &KeyChoice::Automatic } else { key };
         let signer = self.signing_keys(key, &target.keys, endpoint)?;
         let secrets = redact::secrets_of(&signer.keys).chain(redact::secrets_in_url(&target.url));
         let ca_file = self.ca_file.as_deref().or(target.ca_file.as_deref());
         Ok(Destination {
             place: match saved {
-                Some(saved) if saved.url == target.url => saved.name.clone(),
+                Some(saved) if saved.serving(served).url == target.url => saved.name.clone(),
                 Some(saved) => Self::moved_place(&saved.name, &target.url),
                 None => target.url.clone(),
             },
@@ -129,9 +136,14 @@ impl Config {
         })
     }
 
+    fn saved_keys_of(&self, endpoint: &str) -> &Keys {
+        let named = self.endpoint(endpoint).filter(|endpoint| !endpoint.is_default());
+        named.map_or(&self.saved_default_keys, |endpoint| &endpoint.keys)
+    }
+
     fn own_app(&self, endpoint: &Endpoint, target: &Target, signing: &Keys) -> Option<OwnApp> {
         let forward = endpoint.forward.as_ref()?;
-        let app = self.place(&forward.to).ok()?;
+        let app = self.place_for(&forward.to, endpoint).ok()?;
         let known = endpoint.keys.secrets.iter().chain(&app.keys.secrets).chain(&forward.secret);
         let known = Vec::from_iter(known);
         let is_other = |secret| !known.is_empty() && !known.contains(&secret);
@@ -180,14 +192,16 @@ impl Engine {
         last.filter(|to| config.place(to).is_ok())
     }
 
-    /// What a form starts with: the usual place, else a saved target that no other endpoint uses.
+    /// What a form starts with: the usual place, else a saved target that serves the endpoint,
+    /// else one that no other endpoint uses.
     pub(crate) fn suggested_place(&self, endpoint: &str) -> Option<String> {
         self.usual_place(endpoint).or_else(|| {
             let config = self.config();
             let taken = config.endpoints.iter().filter_map(|other| self.usual_place(&other.name));
             let taken = Vec::from_iter(taken.filter_map(|to| config.target(&to)));
             let free = config.targets.iter().find(|target| !taken.contains(target));
-            free.map(|target| target.name.clone())
+            let serves = |target: &&Target| target.served().any(|name| name == endpoint);
+            config.targets.iter().find(serves).or(free).map(|target| target.name.clone())
         })
     }
 

@@ -12,8 +12,9 @@ use egui::Ui;
 
 use self::form::AuditForm;
 use self::memory::Memory;
-use self::results::Results;
-use crate::audit::{Check, Report};
+pub(super) use self::results::Results;
+pub(super) use self::rig::{RigFields, unless_secret};
+use crate::audit::{Check, Outcome, Report};
 use crate::engine::{Audit, AuditEvent, AuditOptions, Plan, Question};
 use crate::model::CaptureId;
 use crate::t;
@@ -87,8 +88,12 @@ impl AuditDialog {
         });
     }
 
-    fn fails_on_warn(&self) -> bool {
-        self.form.as_ref().is_some_and(|form| form.typed.fails_on_warn)
+    fn fails(&self) -> fn(&Outcome) -> bool {
+        if self.form.as_ref().is_some_and(|form| form.typed.fails_on_warn) {
+            |outcome| outcome.fails_audit(true)
+        } else {
+            |outcome| outcome.fails_audit(false)
+        }
     }
 
     fn collect(&mut self) {
@@ -210,7 +215,7 @@ impl Frame<'_> {
     fn body(&mut self, ui: &mut Ui) {
         let Self { dialog, context, ready } = self;
         let is_running = dialog.running.is_running();
-        let fails_on_warn = dialog.fails_on_warn();
+        let fails = dialog.fails();
         let Some((results, options)) = &mut dialog.results else {
             *ready = dialog.show_form(ui, context);
             if let Some(why) = ready.as_ref().err().filter(|why| !why.is_empty()) {
@@ -223,7 +228,7 @@ impl Frame<'_> {
             None => Some(t!("audit-remembered")),
         };
         if let Some((check, options)) =
-            results.show(ui, blocked, fails_on_warn).zip(options.clone())
+            results.show(ui, blocked, fails).zip(options.clone())
         {
             dialog.start(ui, context, options, Some(check));
         }
@@ -240,12 +245,12 @@ impl Frame<'_> {
             ui.add(egui::Spinner::new().size(14.0).color(Tone::Quiet.color(ui)));
             return;
         }
-        let fails_on_warn = dialog.fails_on_warn();
+        let fails = dialog.fails();
         if let Some((results, options)) = &mut dialog.results {
             let again = Button::new(t!("audit-run-again")).primary().icon(icon::REPEAT);
             let runs_again = options.is_some() && again.show(ui).clicked();
             let back = Button::new(t!("audit-back")).icon(icon::ARROW_LEFT).show(ui);
-            results.buttons(ui, context, fails_on_warn);
+            results.buttons(ui, context, fails);
             if runs_again && let Some(options) = options.clone() {
                 dialog.start(ui, context, options, None);
             } else if back.clicked() {

@@ -6,7 +6,7 @@ use bytes::Bytes;
 use egui::{Frame, Label, Margin, Role, Sense, Ui, WidgetInfo, vec2};
 use itertools::Itertools;
 
-use crate::audit::{Check, Outcome, Report, Transcript, Verdict};
+use crate::audit::{Check, Outcome, Report, Transcript, Verdict, junit};
 use crate::t;
 use crate::ui::body::{BodyView, SaveBar};
 use crate::ui::context::AppContext;
@@ -17,14 +17,15 @@ const VERDICT_WIDTH: f32 = 128.0;
 const MESSAGE_INDENT: i8 = 29;
 const EXCHANGE_ROWS: usize = 12;
 
-/// It is told whether a warning counts as a failure.
-type Writer = fn(&Report, bool) -> Vec<u8>;
+/// Whether an outcome counts as a failure.
+type Fails = fn(&Outcome) -> bool;
+type Writer = fn(&Report, Fails) -> Vec<u8>;
 
 /// Each with the name of its file.
 const FORMATS: [(&str, &str, Writer); 3] = [
     ("Markdown", "audit.md", |report, _| report.markdown().into()),
     // Writing to memory cannot fail.
-    ("JUnit", "audit.xml", |report, fails_on_warn| report.junit(fails_on_warn).unwrap_or_default()),
+    ("JUnit", "audit.xml", |report, fails| junit(std::slice::from_ref(report), fails).unwrap_or_default()),
     ("JSON", "audit.jsonl", |report, _| (report.json().join("\n") + "\n").into()),
 ];
 
@@ -36,7 +37,7 @@ struct Open {
     view: Option<BodyView>,
 }
 
-pub(super) struct Results {
+pub struct Results {
     report: Report,
     /// Positions in the report. A check that is run again keeps its place.
     order: Vec<usize>,
@@ -74,11 +75,11 @@ impl Results {
         &mut self,
         ui: &mut Ui,
         blocked: Option<String>,
-        fails_on_warn: bool,
+        fails: Fails,
     ) -> Option<Check> {
         let worst = self.report.outcomes.iter().map(|one| one.verdict).max();
         let tone = match worst {
-            _ if self.report.has_failed(fails_on_warn) => Tone::Bad,
+            _ if self.report.outcomes.iter().any(fails) => Tone::Bad,
             Some(Verdict::Warn | Verdict::Undetermined) => Tone::Warning,
             _ if self.report.count(Verdict::Pass) > 0 => Tone::Good,
             _ => Tone::Plain,
@@ -114,13 +115,13 @@ impl Results {
     }
 
     /// From the right, beside the dialog's own.
-    pub fn buttons(&mut self, ui: &mut Ui, context: &mut AppContext, fails_on_warn: bool) {
+    pub fn buttons(&mut self, ui: &mut Ui, context: &mut AppContext, fails: Fails) {
         let report = &self.report;
         let save = Button::new(t!("audit-save")).icon(icon::SAVE).show(ui);
         egui::Popup::menu(&save).show(|ui| {
             for (format, file, write) in FORMATS {
                 if widgets::menu_item(ui, format, file).clicked() {
-                    self.saving = Some((SaveBar::named(file), write(report, fails_on_warn).into()));
+                    self.saving = Some((SaveBar::named(file), write(report, fails).into()));
                 }
             }
         });

@@ -28,7 +28,7 @@ pub(super) fn filled(text: &str) -> Option<String> {
 }
 
 /// A text that holds a secret is left out whole: masked, it would mean something else.
-pub(super) fn unless_secret(text: &str, config: &Config) -> String {
+pub fn unless_secret(text: &str, config: &Config) -> String {
     if config.redactor.text(text) == text { text.to_owned() } else { String::new() }
 }
 

@@ -12,14 +12,15 @@ use egui::{ScrollArea, Ui};
 use self::attempt::ROW_HEIGHT;
 use self::exchange::{Exchange, Part};
 pub use self::tab::DeliveriesTab;
-use crate::engine::{History, Item};
+use crate::engine::{History, Item, ToSave};
 use crate::model::{Attempt, AttemptId, AttemptKind, CaptureId, Request};
 use crate::provider::Provider;
 use crate::t;
 use crate::ui::body::BodyView;
 use crate::ui::compare::CompareDialog;
-use crate::ui::context::AppContext;
+use crate::ui::context::{Action, AppContext};
 use crate::ui::job::Derived;
+use crate::ui::theme::icon;
 use crate::ui::widgets::{self, Button};
 
 /// The newest attempts are listed, up to this many or this size.
@@ -75,6 +76,12 @@ fn remark(attempt: &Attempt, original: &Request) -> String {
         AttemptKind::Forward => t!("attempt-forwarded"),
         AttemptKind::Send if attempt.capture.is_none() => t!("attempt-new-event"),
         AttemptKind::Send => attempt.edits(original).unwrap_or_else(|| t!("attempt-unchanged")),
+    }
+}
+
+fn offer_saving(ui: &mut Ui, context: &mut AppContext, id: AttemptId) {
+    if widgets::icon_button(ui, icon::SAVE, t!("saved-save-attempt")).clicked() {
+        context.emit(Action::SaveAs(ToSave::Attempt(id)));
     }
 }
 
@@ -173,6 +180,7 @@ impl Attempts {
         }
         let before = self.shown.attempts.get(self.chosen + 1).map(|told| Item::Attempt(told.0.id));
         widgets::tabs(ui, &mut self.part, Part::options(), |ui| {
+            offer_saving(ui, context, attempt.id);
             for other in before.into_iter().chain(attempt.capture.map(Item::Capture)) {
                 let name = t!("attempt-compare", other = other.to_string());
                 if Button::new(name).flat().show(ui).clicked() {

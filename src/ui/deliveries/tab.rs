@@ -125,6 +125,9 @@ impl DeliveriesTab {
             self.opened = Some(opened);
         }
         widgets::tabs(ui, &mut self.part, Part::options(), |ui| {
+            if let Item::Attempt(id) = chosen.item {
+                super::offer_saving(ui, context, id);
+            }
             compare(ui, context, story, chosen)
         });
         let provider = context.config.input(capture).provider;

@@ -8,6 +8,7 @@ mod header_fields;
 mod keys;
 mod prune;
 mod reply_rules;
+mod route;
 mod settings;
 mod target;
 

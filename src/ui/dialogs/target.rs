@@ -2,9 +2,10 @@
 
 use egui::Ui;
 
+use super::route::Route;
 use super::{Change, KeysForm, header_fields, optional};
 use crate::engine::Engine;
-use crate::model::{Address, Target};
+use crate::model::{Address, Endpoint, Target};
 use crate::t;
 use crate::ui::context::{AppContext, Dialog};
 use crate::ui::widgets::{self, Button, Field, FileChooser, Modal, SecretField, form_row};
@@ -18,6 +19,7 @@ pub struct TargetDialog {
     keys: KeysForm,
     headers: Vec<(String, SecretField)>,
     ca_file: FileChooser,
+    routes: Vec<Route>,
     change: Change,
 }
 
@@ -25,7 +27,9 @@ impl TargetDialog {
     pub fn editing(target: &Target) -> Self {
         let headers =
             target.headers.iter().map(|(name, value)| (name.clone(), SecretField::holding(value)));
+        let routes = target.served().map(|endpoint| Route::of(target, endpoint));
         Self {
+            routes: routes.collect(),
             saved_name: Some(target.name.clone()),
             name: target.name.clone(),
             url: target.url.clone(),
@@ -38,7 +42,10 @@ impl TargetDialog {
 
     fn target(&self) -> anyhow::Result<Target> {
         let address: Address = self.url.parse()?;
+        let routes = || self.routes.iter().map(|route| (route.endpoint.clone(), route));
         Ok(Target {
+            paths: routes().map(|(name, route)| (name, route.path.trim().to_owned())).collect(),
+            endpoint_keys: routes().map(|(name, route)| (name, route.keys())).collect(),
             name: optional(&self.name).unwrap_or_else(|| address.authority().to_owned()),
             url: self.url.trim().to_owned(),
             ca_file: self.ca_file.path(),
@@ -62,6 +69,9 @@ impl TargetDialog {
             widgets::hint(ui, t!("target-url-hint"));
         });
         form_row(ui, t!("keys-secret"), |ui| self.keys.show_for_target(ui, context));
+        if context.config.endpoints.len() > 1 || !self.routes.is_empty() {
+            form_row(ui, t!("side-endpoints"), |ui| self.show_routes(ui, context));
+        }
         form_row(ui, t!("headers-title"), |ui| {
             header_fields::show(ui, &mut self.headers, |ui, name, value| {
                 value.show(ui, name, t!("headers-value-hint"));
@@ -72,6 +82,21 @@ impl TargetDialog {
             self.ca_file.show(ui, t!("target-ca"));
             widgets::hint(ui, t!("target-ca-hint"));
         });
+    }
+
+    fn show_routes(&mut self, ui: &mut Ui, context: &AppContext) {
+        self.routes.retain_mut(|route| {
+            ui.push_id(route.endpoint.clone(), |ui| route.show(ui, context)).inner
+        });
+        ui.horizontal_wrapped(|ui| {
+            for Endpoint { name, .. } in &context.config.endpoints {
+                let is_listed = self.routes.iter().any(|route| route.endpoint == *name);
+                if !is_listed && widgets::link(ui, t!("route-add", endpoint = name)).clicked() {
+                    self.routes.push(Route::of(&Target::default(), name));
+                }
+            }
+        });
+        widgets::hint(ui, t!("route-hint"));
     }
 
     fn buttons(&mut self, ui: &mut Ui, context: &mut AppContext) {

@@ -5,7 +5,7 @@ use egui::Ui;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Config;
-use crate::model::{Endpoint, IdChoice, KeyChoice, Secret, SendOptions, TimeChoice};
+use crate::model::{Endpoint, IdChoice, KeyChoice, Secret, SendOptions, Target, TimeChoice};
 use crate::t;
 use crate::ui::context::{Action, AppContext};
 use crate::ui::theme::{GAP, Tone, font};
@@ -148,12 +148,15 @@ impl Choices {
     pub fn needs_secret(&self, config: &Config, endpoint: Option<&Endpoint>) -> bool {
         let is_bare = endpoint.is_some_and(|endpoint| endpoint.keys.secrets.is_empty());
         self.sign == Sign::Typed
-            || (self.sign == Sign::Automatic && is_bare && self.signing_target(config).is_none())
+            || (self.sign == Sign::Automatic && is_bare && self.signing_target(config, endpoint).is_none())
     }
 
-    fn signing_target(&self, config: &Config) -> Option<String> {
-        let target = config.place(self.to()).ok()?;
-        (!target.keys.secrets.is_empty()).then_some(target.name)
+    fn signing_target(&self, config: &Config, endpoint: Option<&Endpoint>) -> Option<String> {
+        let target = match endpoint {
+            Some(endpoint) => config.place_for(self.to(), endpoint),
+            None => config.place(self.to()),
+        };
+        target.ok().filter(Target::has_secret).map(|target| target.name)
     }
 
     /// The target and its URL, which fills the row. True while the URL is being typed.
@@ -164,8 +167,24 @@ impl Choices {
         context: &mut AppContext,
         receiver: Option<String>,
     ) -> bool {
+        self.show_place_for(ui, context, receiver, None)
+    }
+
+    /// The same, with the URL that the target has for this endpoint.
+    pub fn show_place_for(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut AppContext,
+        receiver: Option<String>,
+        endpoint: Option<&str>,
+    ) -> bool {
         let shown = ui.vertical(|ui| {
-            let is_typing = ui.horizontal(|ui| self.place_row(ui, context, receiver)).inner;
+            let is_typing = ui.horizontal(|ui| self.place_row(ui, context, receiver, endpoint)).inner;
+            let target = context.config.target(self.to()).filter(|_| endpoint.is_none());
+            if let Some(target) = target.filter(|target| !target.paths.is_empty()) {
+                let endpoints = itertools::join(target.paths.keys(), ", ");
+                widgets::hint(ui, t!("route-own-paths", endpoints = endpoints));
+            }
             if let Some(warning) = context.config.left_behind(self.to()) {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
                 widgets::toned(ui, Tone::Warning, warning);
@@ -180,11 +199,14 @@ impl Choices {
         ui: &mut Ui,
         context: &mut AppContext,
         receiver: Option<String>,
+        endpoint: Option<&str>,
     ) -> bool {
         let config = context.config.clone();
         let (moved, own_url) = Config::split_place(&self.url);
         let own_url = own_url.to_owned();
         let target = self.target.as_deref().or(moved).and_then(|name| config.target(name));
+        let served = target.zip(endpoint).map(|(target, endpoint)| target.serving(endpoint));
+        let target = served.as_ref().or(target);
         if target.is_none() {
             (self.target, self.url) = (None, own_url.clone());
         }
@@ -242,13 +264,16 @@ impl Choices {
             }
         };
         let has_secret = |endpoint: &&Endpoint| !endpoint.keys.secrets.is_empty();
-        let automatic = match (self.signing_target(config), endpoint) {
+        let automatic = match (self.signing_target(config, endpoint), endpoint) {
             (Some(name), _) => of_target(&name),
             (None, Some(endpoint)) if has_secret(&endpoint) => of_endpoint(endpoint),
             (None, Some(_)) => t!("send-sign-below"),
             (None, None) => t!("send-sign-own"),
         };
-        let targets = config.targets.iter().filter(|target| !target.keys.secrets.is_empty());
+        let targets = config.targets.iter().filter(|target| match endpoint {
+            Some(endpoint) => target.serving(&endpoint.name).has_secret(),
+            None => target.has_secret(),
+        });
         let targets =
             targets.map(|target| (Sign::Target(target.name.clone()), of_target(&target.name)));
         let endpoints = config.endpoints.iter().filter(has_secret);

@@ -20,12 +20,13 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use self::draft::Edits;
+pub use self::draft::FileStep;
 use self::pane::Pane;
 pub use self::pane::SEND_KEYS;
 pub use self::sample::{SAMPLE_PROVIDER, Sample};
 use self::saving::DraftsFile;
 use crate::engine::Config;
-use crate::model::{CaptureId, Field};
+use crate::model::{CaptureId, Draft, Field};
 use crate::ui::context::AppContext;
 use crate::ui::job::Derived;
 use crate::ui::theme::Tone;
@@ -116,7 +117,28 @@ impl Editor {
     }
 
     pub fn new_event(&mut self) {
+        let is_of_file = self.drafts.get(None).is_some_and(|edits| edits.step.is_some());
+        if is_of_file && !self.has_new_draft() {
+            self.start_from(None);
+        }
         self.open = Some(None);
+    }
+
+    /// Opens a step of a file, or a sample, in place of the new event's draft.
+    pub fn start_from(&mut self, step: Option<FileStep>) {
+        let pane = self.panes.entry(None).or_insert_with(|| Pane::new(None, self.drafts.get(None)));
+        pane.start_from(step);
+        self.open = Some(None);
+    }
+
+    /// Whether the new event's head or body has been edited.
+    pub fn has_new_draft(&self) -> bool {
+        self.drafts.get(None).is_some_and(|edits| edits.message != Default::default())
+    }
+
+    /// What makes the open draft's request.
+    pub fn to_save(&self) -> Option<impl FnOnce() -> anyhow::Result<Draft> + Send + use<>> {
+        self.panes.get(&self.open?)?.to_save()
     }
 
     /// The draft is kept, and what it is sending goes on.

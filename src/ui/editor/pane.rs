@@ -7,14 +7,15 @@ use egui::{Event, Key, KeyboardShortcut, Modifiers, Popup, Ui, UiBuilder};
 
 use super::Origin;
 use super::choices::{self, Choices};
-use super::draft::Edits;
+use super::draft::{Edits, FileStep};
 use super::sample::Sample;
 use super::sending::{self, Sending};
 use super::tabs::{Exact, Tabs};
 use crate::engine::{Consent, DraftBase, Engine, MessageEdits, Question, Review, SendRequest};
-use crate::model::{Field, SendOptions};
+use crate::model::{Draft, Field, SendOptions};
 use crate::provider::Provider;
 use crate::t;
+use crate::ui::commands::Command;
 use crate::ui::context::AppContext;
 use crate::ui::deliveries::Attempts;
 use crate::ui::job::Derived;
@@ -48,7 +49,7 @@ pub struct Pane {
     edits: Edits,
     /// The edits before and after the last reset, which can be undone until they change again.
     undo: Option<(Edits, Edits)>,
-    base: Derived<(Sample, u64), Result<Arc<DraftBase>>>,
+    base: Derived<((Sample, Option<FileStep>), u64), Result<Arc<DraftBase>>>,
     review: Derived<(Same<DraftBase>, MessageEdits, u32), Result<Arc<Review>>>,
     /// Grows when a body's file may have changed, so that it is read again.
     readings: u32,
@@ -97,6 +98,26 @@ impl Pane {
         self.tabs.wants_field = Some(field);
     }
 
+    /// The edits that it drops can be had back, as after a reset.
+    pub fn start_from(&mut self, step: Option<FileStep>) {
+        let before = self.edits.clone();
+        (self.edits.step, self.edits.message) = (step, MessageEdits::default());
+        if before.message != MessageEdits::default() {
+            self.undo = Some((before, self.edits.clone()));
+        }
+        // The file may have changed since it was last read.
+        self.base = Derived::default();
+        self.shows_attempts = false;
+        self.tabs.reset();
+    }
+
+    /// What makes the edited request, off the frame. `None` while there is none to edit.
+    pub fn to_save(&self) -> Option<impl FnOnce() -> Result<Draft> + Send + use<>> {
+        let base = self.base.latest()?.1.as_ref().ok()?.clone();
+        let message = self.edits.message.clone();
+        Some(move || Ok(Draft { request: base.edited(&message)?.request, ..base.draft.clone() }))
+    }
+
     /// Whether a pane that is out of sight is still sending. Its end is told in a toast.
     pub fn goes_on_unseen(&mut self, context: &mut AppContext) -> bool {
         self.sending.tell_end(context)
@@ -125,7 +146,7 @@ impl Pane {
         let blocked = self.sending.blocked().or_else(|| self.edits.choices.blocked());
         let blocked = blocked.or_else(|| base.is_none().then(|| t!("editor-loading")));
         let sends = sends && blocked.is_none();
-        let (back, send) = self.heading(ui, base.as_deref(), blocked);
+        let (back, send) = self.heading(ui, context, base.as_deref(), blocked);
         let stays = !(back || leaves);
         if self.origin.is_none() {
             self.sample(ui, context);
@@ -197,18 +218,16 @@ impl Pane {
     fn load(&mut self, ui: &Ui, context: &AppContext) -> Option<Arc<DraftBase>> {
         // Saving a target must not make a sample afresh.
         let revision = self.origin.map_or(0, |_| context.config_revision);
-        self.base.get(ui.ctx(), (self.edits.sample.clone(), revision), || {
-            let (engine, origin, sample) =
-                (context.engine.clone(), self.origin, self.edits.sample.clone());
-            move || match origin {
-                Some(id) => engine.draft_base(id).map(Arc::new),
-                None => sample.base(&engine.config()).map(Arc::new),
+        let start = (self.edits.sample.clone(), self.edits.step.clone());
+        self.base.get(ui.ctx(), (start.clone(), revision), || {
+            let (engine, origin, (sample, step)) = (context.engine.clone(), self.origin, start.clone());
+            move || match (origin, step) {
+                (Some(id), _) => engine.draft_base(id).map(Arc::new),
+                (None, Some(step)) => step.base(&engine).map(Arc::new),
+                (None, None) => sample.base(&engine.config()).map(Arc::new),
             }
         });
-        let ((sample, _), base) = self.base.latest()?;
-        if *sample != self.edits.sample {
-            return None;
-        }
+        let (_, base) = self.base.latest().filter(|((own, _), _)| *own == start)?;
         base.as_ref().ok().cloned()
     }
 
@@ -216,6 +235,7 @@ impl Pane {
     fn heading(
         &mut self,
         ui: &mut Ui,
+        context: &mut AppContext,
         base: Option<&DraftBase>,
         blocked: Option<String>,
     ) -> (bool, bool) {
@@ -237,6 +257,9 @@ impl Pane {
                 Button::new(t!("editor-send")).primary().icon(icon::SEND).shortcut(SEND_KEYS);
             let send = send.blocked(blocked).show(ui).clicked();
             self.reset_button(ui);
+            if widgets::icon_button(ui, icon::SAVE, t!("command-save-as")).clicked() {
+                context.run(Command::SaveAs);
+            }
             send
         };
         let clicked = widgets::split(ui, left, right);
@@ -251,7 +274,8 @@ impl Pane {
     fn reset_button(&mut self, ui: &mut Ui) {
         self.undo.take_if(|(_, after)| *after != self.edits);
         let choices = self.fresh.choices.clone().aimed_like(&self.edits.choices);
-        let clean = Edits { sample: self.edits.sample.clone(), choices, ..Edits::default() };
+        let (sample, step) = (self.edits.sample.clone(), self.edits.step.clone());
+        let clean = Edits { sample, step, choices, ..Edits::default() };
         let button = match self.undo {
             Some(_) => Button::new(t!("editor-undo-reset")),
             None => Button::new(t!("editor-reset"))
@@ -270,6 +294,18 @@ impl Pane {
 
     /// Edits of one sample do not fit another.
     fn sample(&mut self, ui: &mut Ui, context: &mut AppContext) {
+        if let Some(FileStep { path, position }) = &self.edits.step {
+            let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let from = t!("saved-editing", file = file, step = position + 1);
+            let line = ui.horizontal_wrapped(|ui| {
+                widgets::quiet(ui, from).on_hover_text(t!("saved-editing-hint"));
+                widgets::link(ui, t!("saved-use-sample")).clicked()
+            });
+            if line.inner {
+                self.start_from(None);
+            }
+            return;
+        }
         let before = self.edits.clone();
         self.edits.sample.show(ui, context);
         let (new, old) = (&self.edits.sample, &before.sample);
@@ -295,7 +331,8 @@ impl Pane {
         let endpoint = config.endpoint(&base.draft.endpoint);
         let place = ui.horizontal(|ui| {
             widgets::quiet(ui, t!("send-to"));
-            choices.show_place(ui, context, context.receiver.clone())
+            let served = endpoint.map(|endpoint| endpoint.name.as_str());
+            choices.show_place_for(ui, context, context.receiver.clone(), served)
         });
         match provider {
             Some(provider) => drop(ui.horizontal_wrapped(|ui| {

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::engine::Config;
-use crate::model::{Address, Target};
+use crate::model::{Address, Endpoint, Target};
 use crate::redact::{self, MASK};
 use crate::t;
 
@@ -37,13 +37,25 @@ impl Config {
         if let Some(name) = name {
             let target = self.known_target(name)?;
             if has_origin(target, &url.parse()?) {
-                return Ok(Target { url, ..target.clone() });
+                // A URL that was typed is meant whole.
+                return Ok(Target { url, paths: Default::default(), ..target.clone() });
             }
-            let own = Vec::from_iter(redact::secrets_in_url(&target.url));
+            let urls = [&target.url].into_iter().chain(target.paths.values());
+            let own = Vec::from_iter(urls.flat_map(|url| redact::secrets_in_url(url)));
             let has_token = redact::secrets_in_url(&url).any(|token| own.contains(&token));
             ensure!(!has_token, t!("editor-token-elsewhere", name = name));
         }
         Ok(Target { url, ..Target::default() })
+    }
+
+    /// The [place](Self::place) with the path and keys that it has for this endpoint.
+    pub(crate) fn place_for(&self, to: &str, endpoint: &Endpoint) -> Result<Target> {
+        Ok(self.place(to)?.serving(self.served_as(endpoint)))
+    }
+
+    /// A run's options may have the default endpoint stand in for a saved one.
+    pub(super) fn served_as<'a>(&'a self, endpoint: &'a Endpoint) -> &'a str {
+        self.named.as_deref().filter(|_| endpoint.is_default()).unwrap_or(&endpoint.name)
     }
 
     /// A warning, where an edited URL has left its target's origin, and so its secret and headers.
@@ -51,7 +63,7 @@ impl Config {
         let (name, url) = Self::split_place(to);
         let target = self.target(name?)?;
         let is_bare =
-            target.keys.secrets.is_empty() && target.headers.is_empty() && target.ca_file.is_none();
+            !target.has_secret() && target.headers.is_empty() && target.ca_file.is_none();
         let own: Address = target.url.parse().ok()?;
         (!is_bare && !has_origin(target, &url.parse().ok()?))
             .then(|| t!("editor-left-target", name = &target.name, origin = own.origin()))
