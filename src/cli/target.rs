@@ -78,7 +78,10 @@ impl Targets {
             }
             Action::Set(fields) => {
                 let saved = engine.config().known_target(&fields.name)?.clone();
-                engine.save_target(Some(&saved.name.clone()), fields.over(saved, shared, &engine.config())?)?;
+                engine.save_target(
+                    Some(&saved.name.clone()),
+                    fields.over(saved, shared, &engine.config())?,
+                )?;
             }
             Action::Remove { name } => engine.remove_target(&name)?,
         }

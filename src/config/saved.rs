@@ -54,7 +54,8 @@ impl Saved {
             vault: Vault::load(folders, known.has_secrets)?,
             known,
             renames: Vec::new(),
-            doubts: Vec::new(), outdated: Vec::new(),
+            doubts: Vec::new(),
+            outdated: Vec::new(),
         };
         saved.find_renames();
         let secrets = |owner: Owner| {

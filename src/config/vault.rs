@@ -106,7 +106,9 @@ struct Written {
 
 impl From<&Secrets> for Written {
     fn from(Secrets { keys, headers, endpoints }: &Secrets) -> Self {
-        let written = |(name, keys): (&String, &Keys)| (name.clone(), Self::from(&Secrets::from(keys.clone())));
+        let written = |(name, keys): (&String, &Keys)| {
+            (name.clone(), Self::from(&Secrets::from(keys.clone())))
+        };
         let named = |name: &String, value: &Secret| (name.clone(), value.expose().to_owned());
         Self {
             secrets: keys.secrets.iter().map(|secret| secret.expose().to_owned()).collect(),

@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use crate::engine::{Config, Engine};
+use crate::engine::{Config, Engine, ToSave};
 use crate::model::{CaptureId, Endpoint, Field};
 use crate::ui::app::SavedView;
 use crate::ui::commands::Command;
+use crate::ui::editor::FileStep;
 use crate::ui::list::Table;
 use crate::ui::theme::Tone;
 
@@ -46,6 +47,10 @@ pub enum Action {
     /// Opens the dialog of the endpoint with this name.
     EditEndpoint(String),
     AddTarget,
+    SaveAs(ToSave),
+    /// Opens this step in the editor, after asking if that would replace a draft.
+    OpenStep(FileStep),
+    ReplaceDraft(FileStep),
     /// A short message that leaves by itself. A `Tone::Bad` one stays until it is dismissed.
     Toast(Tone, String),
 }

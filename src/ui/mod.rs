@@ -18,6 +18,7 @@ mod persist;
 pub mod providers;
 mod questions;
 pub mod rows;
+mod saved;
 mod signature;
 mod startup;
 pub mod theme;

@@ -1,5 +1,7 @@
 //! Sending one request: its bytes, its target, and what comes back.
 
+mod routes;
+
 use bstr::ByteSlice;
 use serde_json::json;
 

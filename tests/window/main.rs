@@ -11,6 +11,7 @@ mod audit;
 mod controls;
 mod dialogs;
 mod providers;
+mod saved;
 mod shell;
 mod signature;
 mod transfer;

@@ -9,7 +9,7 @@ use super::filter_bar::FilterBar;
 use super::notices::Then;
 use super::views::{NameDialog, SavedView};
 use super::welcome::send_sample;
-use crate::engine::{Config, Engine, Events, Progress, Selection, SendRequest};
+use crate::engine::{Config, Engine, Events, Progress, Selection, SendRequest, ToSave};
 use crate::model::filter::{Test, narrowed};
 use crate::model::{CaptureId, Endpoint, Filter, SendOptions};
 use crate::ui::audit::AuditDialog;
@@ -23,6 +23,7 @@ use crate::ui::dialogs::{
 };
 use crate::ui::list::{Column, Table, column_picker, sort_picker};
 use crate::ui::providers::{CatalogueDialog, ProviderDialog};
+use crate::ui::saved::{FolderDialog, ReplaceDraft, RunDialog, SaveAsDialog};
 use crate::ui::theme::Tone;
 use crate::ui::transfer::{ExportDialog, ImportDialog};
 use crate::{t, text};
@@ -75,6 +76,15 @@ impl App {
                 dialog.into_iter().for_each(|dialog| self.context.open(dialog));
             }
             Action::AddTarget => self.context.open(TargetDialog::default()),
+            Action::SaveAs(events) => {
+                self.context.open(SaveAsDialog::new(&self.saved, || Ok(events)))
+            }
+            Action::OpenStep(step) if self.editor.has_new_draft() => {
+                self.context.open(ReplaceDraft(step))
+            }
+            Action::OpenStep(step) | Action::ReplaceDraft(step) => {
+                self.editor.start_from(Some(step))
+            }
             Action::Toast(tone, text) => self.toasts.add(ctx, tone, text),
         }
     }
@@ -136,6 +146,21 @@ impl App {
             Command::CopyFreshCurl => self.copier.start(ctx, context, ids.to_vec(), true),
             Command::CopyBody => current.into_iter().for_each(|id| self.copy_body(ctx, id)),
             Command::ExportSelected => context.open(ExportDialog::new(picked())),
+            Command::SaveAs if self.editor.is_open() => {
+                if let Some(draft) = self.editor.to_save() {
+                    context.open(SaveAsDialog::new(&self.saved, || draft().map(ToSave::Draft)));
+                }
+            }
+            Command::SaveAs => {
+                // Steps follow in the order of arrival, however the list is sorted.
+                let ids = itertools::sorted(ids.iter().copied()).collect();
+                context.emit(Action::SaveAs(ToSave::Captures(Selection::Picked(ids))));
+            }
+            Command::OpenSaved => context.open(self.saved.picker()),
+            Command::RunSaved => self.saved.run(ctx, context, None),
+            Command::RunSavedWithOptions => context.open(RunDialog::new(&self.saved, None)),
+            Command::StopSaved => self.saved.stop(),
+            Command::ChooseFolder => context.open(FolderDialog::new(&self.saved)),
             Command::Compare => {
                 if let (&[old, new], _) | (&[new], Some(old)) = (ids, first) {
                     context.open(CompareDialog::captures(old, new));

@@ -11,6 +11,7 @@ mod list_pane;
 mod notices;
 mod panes;
 mod receiver;
+mod saved_list;
 mod sidebar;
 mod status_bar;
 mod toasts;
@@ -42,6 +43,7 @@ use crate::ui::detail::Detail;
 use crate::ui::editor::Editor;
 use crate::ui::list::{List, Plot};
 use crate::ui::persist::{NoteWriter, Persisted};
+use crate::ui::saved::SavedEvents;
 use crate::ui::theme::{self, Tone, palette};
 use crate::ui::transfer::{self, Copier, ImportDialog};
 use crate::ui::tunnel::PublicUrl;
@@ -66,6 +68,7 @@ pub struct App {
     plot: Plot,
     detail: Detail,
     editor: Editor,
+    saved: SavedEvents,
     copier: Copier,
     public_url: PublicUrl,
     welcome: Welcome,
@@ -92,6 +95,7 @@ impl App {
             notes: NoteWriter::open(context.engine.data_dir()),
             warned: Vec::new(),
             editor: Editor::new(context.engine.data_dir()),
+            saved: SavedEvents::open(&mut context),
             context,
             layout,
             memory,
@@ -151,6 +155,7 @@ impl App {
         self.tasks.poll(&mut self.context);
         self.copier.poll(ctx, &mut self.context);
         self.editor.update(ctx, &mut self.context);
+        self.saved.update(ctx, &mut self.context);
         if self.history.is_read() {
             let (context, now) = (&self.context, &self.history.now);
             self.list.update(ctx, context, &self.layout.table, now.revision);
@@ -217,6 +222,8 @@ impl App {
             listening: self.context.receiver.is_some(),
             owed: self.history.now.counts.count(|_, state| state.is_owed()) > 0,
             editing: self.editor.is_open(),
+            has_saved: self.saved.count() > 0,
+            runs_saved: self.saved.is_running(),
             sorted: self.layout.table.sort.is_some(),
             grouped: self.layout.table.grouped,
             folded: self.list.all_folded(),
@@ -278,6 +285,7 @@ impl eframe::App for App {
         let flushed = [
             self.memory.flush(&state),
             self.editor.flush(&self.context.config),
+            self.saved.flush(&self.context.config),
             self.notes.flush(self.context.engine.history()),
         ];
         for failure in flushed.into_iter().filter_map(Result::err) {

@@ -4,7 +4,7 @@ use egui::{
     CursorIcon, Frame, Id, Margin, Rangef, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
 };
 
-use super::{App, sidebar};
+use super::{App, saved_list, sidebar};
 use crate::t;
 use crate::ui::commands::CommandState;
 use crate::ui::theme::{PANE_MARGIN, palette};
@@ -73,6 +73,7 @@ impl App {
             Frame::new().inner_margin(Margin::symmetric(8, 4)).show(ui, |ui| {
                 let (counts, layout) = ((&self.history.now.counts, &self.views), &self.layout);
                 sidebar::show(ui, &mut self.context, counts, &layout.views, &layout.view);
+                saved_list::show(ui, &mut self.context, &self.saved);
             });
         });
     }

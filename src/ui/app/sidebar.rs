@@ -15,13 +15,14 @@ use crate::ui::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, Tone, font, icon, palette
 use crate::ui::verdict;
 use crate::ui::widgets::{self, icon_button};
 
-struct Item {
-    icon: &'static str,
-    name: String,
-    tone: Tone,
-    detail: String,
-    detail_tone: Tone,
-    chosen: bool,
+pub(super) struct Item {
+    pub icon: &'static str,
+    pub icon_tone: Tone,
+    pub name: String,
+    pub tone: Tone,
+    pub detail: String,
+    pub detail_tone: Tone,
+    pub chosen: bool,
 }
 
 /// `view` is the filter of the chosen view.
@@ -97,7 +98,7 @@ fn endpoint(
     let settings = t!("side-endpoint-settings", name = &name);
     let count = counts.count(|name, _| name == endpoint.name);
     let item = Item { detail: count.to_string(), chosen: view == term, ..Item::new(icon, name) };
-    let (row, mut edit) = item.show(ui, Some(settings));
+    let (row, mut edit) = item.show(ui, Some((icon::SETTINGS, settings)));
     row.context_menu(|ui| {
         edit |= widgets::menu_item(ui, t!("command-edit-endpoint"), "").clicked();
         if let Some(url) = context.url_of(endpoint)
@@ -113,25 +114,33 @@ fn endpoint(
     }
 }
 
-fn add(ui: &mut Ui, context: &mut AppContext, name: String, command: Command) {
+pub(super) fn add(ui: &mut Ui, context: &mut AppContext, name: String, command: Command) {
     if (Item { tone: Tone::Link, ..Item::new(icon::PLUS, name) }).show(ui, None).0.clicked() {
         context.run(command);
     }
 }
 
-fn heading(ui: &mut Ui, text: String) {
+pub(super) fn heading(ui: &mut Ui, text: String) {
     let margin = egui::Margin { left: 8, right: 0, top: 14, bottom: 4 };
     egui::Frame::new().inner_margin(margin).show(ui, |ui| widgets::caption(ui, text));
 }
 
 impl Item {
-    fn new(icon: &'static str, name: String) -> Self {
+    pub fn new(icon: &'static str, name: String) -> Self {
         let (tone, detail_tone) = (Tone::Plain, Tone::Quiet);
-        Self { icon, name, tone, detail: String::new(), detail_tone, chosen: false }
+        Self {
+            icon,
+            icon_tone: Tone::Quiet,
+            name,
+            tone,
+            detail: String::new(),
+            detail_tone,
+            chosen: false,
+        }
     }
 
-    /// With the name of a `settings` button, also says whether that was clicked.
-    fn show(self, ui: &mut Ui, settings: Option<String>) -> (Response, bool) {
+    /// With the icon and name of a `button`, also says whether that was clicked.
+    pub fn show(self, ui: &mut Ui, button: Option<(&str, String)>) -> (Response, bool) {
         let colors = palette(ui);
         let size = vec2(ui.available_width(), CONTROL_HEIGHT);
         let (rect, response) = ui.allocate_exact_size(size, Sense::click());
@@ -142,21 +151,24 @@ impl Item {
             ui.painter().rect_filled(rect, CONTROL_RADIUS, fill);
         }
         widgets::focus_ring(ui, &response, rect);
+        if response.gained_focus() {
+            response.scroll_to_me(None);
+        }
         let inside = UiBuilder::new().max_rect(rect.shrink2(vec2(8.0, 0.0)));
         let ui = &mut ui.new_child(inside.layout(Layout::right_to_left(Align::Center)));
         ui.style_mut().interaction.selectable_labels = false;
         ui.spacing_mut().item_spacing.x = 2.0;
-        // The gear keeps to the edge, so that a count that grows does not move it.
-        let gear = |name| {
+        // The button keeps to the edge, so that a count that grows does not move it.
+        let clicked = |(icon, name)| {
             ui.add_space(-7.0);
-            icon_button(ui, icon::SETTINGS, name).clicked()
+            icon_button(ui, icon, name).clicked()
         };
-        let edit = settings.is_some_and(gear);
+        let edit = button.is_some_and(clicked);
         ui.label(RichText::new(self.detail).font(font::small()).color(self.detail_tone.color(ui)));
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 8.0;
             let lit = self.chosen || self.tone == Tone::Link;
-            widgets::toned(ui, if lit { Tone::Link } else { Tone::Quiet }, self.icon);
+            widgets::toned(ui, if lit { Tone::Link } else { self.icon_tone }, self.icon);
             ui.add(Label::new(RichText::new(self.name).color(self.tone.color(ui))).truncate());
         });
         (response, edit)

@@ -227,9 +227,7 @@ impl Frame<'_> {
             Some(_) => is_running.then(|| t!("audit-running")),
             None => Some(t!("audit-remembered")),
         };
-        if let Some((check, options)) =
-            results.show(ui, blocked, fails).zip(options.clone())
-        {
+        if let Some((check, options)) = results.show(ui, blocked, fails).zip(options.clone()) {
             dialog.start(ui, context, options, Some(check));
         }
     }

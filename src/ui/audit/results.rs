@@ -25,7 +25,9 @@ type Writer = fn(&Report, Fails) -> Vec<u8>;
 const FORMATS: [(&str, &str, Writer); 3] = [
     ("Markdown", "audit.md", |report, _| report.markdown().into()),
     // Writing to memory cannot fail.
-    ("JUnit", "audit.xml", |report, fails| junit(std::slice::from_ref(report), fails).unwrap_or_default()),
+    ("JUnit", "audit.xml", |report, fails| {
+        junit(std::slice::from_ref(report), fails).unwrap_or_default()
+    }),
     ("JSON", "audit.jsonl", |report, _| (report.json().join("\n") + "\n").into()),
 ];
 
@@ -71,12 +73,7 @@ impl Results {
     }
 
     /// Gives the check that the user wants to run again. `blocked` is why none can be.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        blocked: Option<String>,
-        fails: Fails,
-    ) -> Option<Check> {
+    pub fn show(&mut self, ui: &mut Ui, blocked: Option<String>, fails: Fails) -> Option<Check> {
         let worst = self.report.outcomes.iter().map(|one| one.verdict).max();
         let tone = match worst {
             _ if self.report.outcomes.iter().any(fails) => Tone::Bad,

@@ -12,11 +12,12 @@ type Menu = &'static [&'static [Command]];
 
 const SELECTION: Menu = &[
     &[Edit, Resend, ResendWithOptions, Retry, AuditWith],
-    &[CopyCurl, CopyFreshCurl, CopyBody, ExportSelected],
+    &[CopyCurl, CopyFreshCurl, CopyBody, SaveAs, ExportSelected],
     &[Compare, FirstDelivery],
     &[Pin, Note, Delete],
 ];
 const SEND: Menu = &[&[NewEvent, SendSample], &[CatchUp, ResendList], &[Audit]];
+const SAVED: Menu = &[&[OpenSaved], &[RunSaved, RunSavedWithOptions, StopSaved], &[ChooseFolder]];
 const COLUMNS: Menu =
     &[&[AddColumn, ArrangeColumns], &[SortBy, SortByArrival], &[GroupByOrder, FoldGroups]];
 const FILTER: Menu = &[&[Filter, TakeHint], &[GoToView, SaveView, RenameView, RemoveView]];
@@ -36,6 +37,7 @@ pub fn main_menu(ui: &mut Ui, context: &mut AppContext, now: &CommandState) {
     for (name, menu) in [
         (t!("menu-selection"), SELECTION),
         (t!("menu-send"), SEND),
+        (t!("saved-title"), SAVED),
         (t!("menu-columns"), COLUMNS),
         (t!("menu-filter"), FILTER),
         (t!("menu-history"), HISTORY),
@@ -99,7 +101,7 @@ mod tests {
 
     #[test]
     fn the_menus_hold_every_command_once() {
-        let menus = [SELECTION, SEND, COLUMNS, FILTER, HISTORY, RECEIVER, VIEW, PROGRAM];
+        let menus = [SELECTION, SEND, SAVED, COLUMNS, FILTER, HISTORY, RECEIVER, VIEW, PROGRAM];
         assert_eq!(menus.concat().concat(), Command::VARIANTS);
     }
 }

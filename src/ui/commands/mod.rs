@@ -21,6 +21,7 @@ pub enum Command {
     CopyCurl,
     CopyFreshCurl,
     CopyBody,
+    SaveAs,
     ExportSelected,
     Compare,
     FirstDelivery,
@@ -32,6 +33,11 @@ pub enum Command {
     CatchUp,
     ResendList,
     Audit,
+    OpenSaved,
+    RunSaved,
+    RunSavedWithOptions,
+    StopSaved,
+    ChooseFolder,
     AddColumn,
     ArrangeColumns,
     SortBy,
@@ -97,6 +103,9 @@ pub struct CommandState {
     pub in_saved_view: bool,
     /// The filter has a suggestion that can be taken.
     pub hinted: bool,
+    /// The folder of saved events holds some.
+    pub has_saved: bool,
+    pub runs_saved: bool,
 }
 
 impl Command {
@@ -122,6 +131,12 @@ impl Command {
             Self::CatchUp => t!("command-catch-up"),
             Self::ResendList => t!("command-replay-all"),
             Self::Audit => t!("command-audit"),
+            Self::SaveAs => t!("command-save-as"),
+            Self::OpenSaved => t!("command-saved-pick"),
+            Self::RunSaved => t!("command-saved-run"),
+            Self::RunSavedWithOptions => t!("command-saved-options"),
+            Self::StopSaved => t!("command-saved-stop"),
+            Self::ChooseFolder => t!("command-saved-folder"),
             Self::AddColumn => t!("command-add-column"),
             Self::ArrangeColumns => t!("command-arrange-columns"),
             Self::SortBy => t!("command-sort-by"),
@@ -176,6 +191,9 @@ impl Command {
             Self::Resend => (command, Key::R),
             Self::ResendWithOptions => (shifted, Key::R),
             Self::CopyCurl => (command, Key::U),
+            Self::SaveAs => (shifted, Key::E),
+            Self::OpenSaved => (shifted, Key::O),
+            Self::RunSaved => (shifted, Key::T),
             Self::Compare => (command, Key::D),
             Self::FirstDelivery => (command, Key::J),
             Self::Pin => (command, Key::P),
@@ -211,6 +229,9 @@ impl Command {
             | Self::CatchUp
             | Self::ResendList
             | Self::Audit
+            | Self::RunSavedWithOptions
+            | Self::StopSaved
+            | Self::ChooseFolder
             | Self::AddColumn
             | Self::ArrangeColumns
             | Self::SortBy
@@ -260,6 +281,11 @@ impl Command {
                 .or(unless(now.listed > 0, "command-needs-requests")),
             Prune | Clear => unless(now.stored > 0, "command-needs-history"),
             CopyUrl | PublicUrl | SendSample => unless(now.listening, "command-needs-listening"),
+            SaveAs => selection().filter(|_| !now.editing),
+            OpenSaved => unless(now.has_saved, "command-needs-saved"),
+            RunSaved | RunSavedWithOptions => unless(now.has_saved, "command-needs-saved")
+                .or(unless(!now.runs_saved, "saved-running")),
+            StopSaved => unless(now.runs_saved, "command-needs-run"),
             CatchUp => unless(now.owed, "command-needs-missed"),
             SortByArrival => unless(now.sorted, "command-needs-sort"),
             FoldGroups => unless(now.grouped, "command-needs-groups"),
@@ -269,7 +295,9 @@ impl Command {
             AddColumn | ArrangeColumns | SortBy | GroupByOrder | GoToView | NewEvent | Audit
             | Filter | Import | ToggleListening | EditEndpoint | AddEndpoint | AddTarget
             | Providers | NewProvider | Find | ToggleSidebar | TogglePlot | ToggleTheme
-            | ZoomIn | ZoomOut | ZoomReset | Palette | Settings | About | Quit => None,
+            | ZoomIn | ZoomOut | ZoomReset | Palette | Settings | ChooseFolder | About | Quit => {
+                None
+            }
         }
     }
 

@@ -22,7 +22,8 @@ pub struct Route {
 
 impl Route {
     pub fn of(target: &Target, endpoint: &str) -> Self {
-        let Keys { secrets, params } = target.endpoint_keys.get(endpoint).cloned().unwrap_or_default();
+        let Keys { secrets, params } =
+            target.endpoint_keys.get(endpoint).cloned().unwrap_or_default();
         let params = params.into_iter().map(|(name, value)| (name, SecretField::holding(&value)));
         Self {
             endpoint: endpoint.to_owned(),

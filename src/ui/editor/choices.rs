@@ -148,7 +148,9 @@ impl Choices {
     pub fn needs_secret(&self, config: &Config, endpoint: Option<&Endpoint>) -> bool {
         let is_bare = endpoint.is_some_and(|endpoint| endpoint.keys.secrets.is_empty());
         self.sign == Sign::Typed
-            || (self.sign == Sign::Automatic && is_bare && self.signing_target(config, endpoint).is_none())
+            || (self.sign == Sign::Automatic
+                && is_bare
+                && self.signing_target(config, endpoint).is_none())
     }
 
     fn signing_target(&self, config: &Config, endpoint: Option<&Endpoint>) -> Option<String> {
@@ -179,7 +181,8 @@ impl Choices {
         endpoint: Option<&str>,
     ) -> bool {
         let shown = ui.vertical(|ui| {
-            let is_typing = ui.horizontal(|ui| self.place_row(ui, context, receiver, endpoint)).inner;
+            let is_typing =
+                ui.horizontal(|ui| self.place_row(ui, context, receiver, endpoint)).inner;
             let target = context.config.target(self.to()).filter(|_| endpoint.is_none());
             if let Some(target) = target.filter(|target| !target.paths.is_empty()) {
                 let endpoints = itertools::join(target.paths.keys(), ", ");

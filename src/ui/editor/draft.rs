@@ -21,8 +21,8 @@ impl FileStep {
         let draft = engine.draft_of_step(&read_scenario(&self.path)?, self.position)?;
         let config = engine.config();
         let provider = draft.provider.as_deref().and_then(|id| config.catalogue.get(id));
-        let is_live =
-            provider.is_some_and(|provider| crate::audit::read_event(provider, &draft.request).live);
+        let is_live = provider
+            .is_some_and(|provider| crate::audit::read_event(provider, &draft.request).live);
         Ok(DraftBase { is_live, ..DraftBase::of(draft, &config) })
     }
 }

@@ -220,7 +220,8 @@ impl Pane {
         let revision = self.origin.map_or(0, |_| context.config_revision);
         let start = (self.edits.sample.clone(), self.edits.step.clone());
         self.base.get(ui.ctx(), (start.clone(), revision), || {
-            let (engine, origin, (sample, step)) = (context.engine.clone(), self.origin, start.clone());
+            let (engine, origin, (sample, step)) =
+                (context.engine.clone(), self.origin, start.clone());
             move || match (origin, step) {
                 (Some(id), _) => engine.draft_base(id).map(Arc::new),
                 (None, Some(step)) => step.base(&engine).map(Arc::new),

@@ -34,7 +34,11 @@ impl FileDialog {
         let path = self.path.display().to_string();
         widgets::split(
             ui,
-            |ui| ui.add(Label::new(egui::RichText::new(&path).color(Tone::Quiet.color(ui))).truncate()),
+            |ui| {
+                ui.add(
+                    Label::new(egui::RichText::new(&path).color(Tone::Quiet.color(ui))).truncate(),
+                )
+            },
             |ui| widgets::copy_button(ui, t!("saved-copy-path"), || path.clone()),
         );
         let outline = match &file.outline {
@@ -45,23 +49,27 @@ impl FileDialog {
             ui.label(&outline.title);
         }
         let area = ScrollArea::vertical().id_salt("steps");
-        area.max_height(LISTED_STEPS * (CONTROL_HEIGHT + ui.spacing().item_spacing.y)).show(ui, |ui| {
-            for (position, label) in outline.steps.iter().enumerate() {
-                let open = Button::new(t!("saved-open-step", step = position + 1)).flat();
-                let name = |ui: &mut Ui| {
-                    widgets::mono(ui, Tone::Quiet, (position + 1).to_string());
-                    ui.add(Label::new(label).truncate());
-                };
-                let (_, open) = widgets::split(ui, name, |ui| open.icon(icon::EDIT).show(ui));
-                if open.gained_focus() {
-                    open.scroll_to_me(None);
+        area.max_height(LISTED_STEPS * (CONTROL_HEIGHT + ui.spacing().item_spacing.y)).show(
+            ui,
+            |ui| {
+                for (position, label) in outline.steps.iter().enumerate() {
+                    let open = Button::new(t!("saved-open-step", step = position + 1)).flat();
+                    let name = |ui: &mut Ui| {
+                        widgets::mono(ui, Tone::Quiet, (position + 1).to_string());
+                        ui.add(Label::new(label).truncate());
+                    };
+                    let (_, open) = widgets::split(ui, name, |ui| open.icon(icon::EDIT).show(ui));
+                    if open.gained_focus() {
+                        open.scroll_to_me(None);
+                    }
+                    if open.clicked() {
+                        context
+                            .emit(Action::OpenStep(FileStep { path: self.path.clone(), position }));
+                        ui.close_kind(egui::UiKind::Modal);
+                    }
                 }
-                if open.clicked() {
-                    context.emit(Action::OpenStep(FileStep { path: self.path.clone(), position }));
-                    ui.close_kind(egui::UiKind::Modal);
-                }
-            }
-        });
+            },
+        );
         if let Some((ran, results)) = &mut self.results {
             if ran.is_stopped {
                 widgets::toned(ui, Tone::Warning, t!("saved-stopped"));
@@ -77,8 +85,12 @@ impl FileDialog {
         let place = self.saved.place(context);
         let main = match &place {
             _ if is_running => Button::new(t!("audit-stop")).icon(icon::STOP),
-            Some(_) => Button::new(t!("audit-run")).primary().icon(icon::PLAY).blocked(blocked.clone()),
-            None => Button::new(t!("saved-run-ask")).primary().icon(icon::PLAY).blocked(blocked.clone()),
+            Some(_) => {
+                Button::new(t!("audit-run")).primary().icon(icon::PLAY).blocked(blocked.clone())
+            }
+            None => {
+                Button::new(t!("saved-run-ask")).primary().icon(icon::PLAY).blocked(blocked.clone())
+            }
         };
         match widgets::single_clicked(&main.show(ui)) {
             true if is_running => self.saved.stop(),

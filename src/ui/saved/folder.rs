@@ -41,7 +41,10 @@ impl FolderDialog {
             let typed = FileChooser::holding(Some(self.text.as_ref())).path();
             self.change.start(ui, context, move |_| {
                 let folder = std::path::absolute(typed.with_context(|| t!("widget-path-hint"))?)?;
-                ensure!(folder.is_dir(), t!("saved-no-folder", path = folder.display().to_string()));
+                ensure!(
+                    folder.is_dir(),
+                    t!("saved-no-folder", path = folder.display().to_string())
+                );
                 Ok(folder)
             });
         }

@@ -144,7 +144,8 @@ impl RunDialog {
         let planned = planned.clone()?;
         let live = planned.tests.live().collect_vec();
         widgets::card(ui, if live.is_empty() { Tone::Link } else { Tone::Bad }, |ui| {
-            let (requests, place) = (planned.tests.requests(), context.config.place_name(&options.to));
+            let (requests, place) =
+                (planned.tests.requests(), context.config.place_name(&options.to));
             ui.label(t!("saved-notice", requests = requests, place = place));
             for file in files.iter().filter(|file| live.contains(&file.path.as_path())) {
                 widgets::status(ui, Tone::Bad, icon::WARNING, t!("test-live", file = &file.name));

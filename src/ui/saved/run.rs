@@ -165,7 +165,8 @@ impl SavedEvents {
             Some(Ok(())) => {
                 let files = state.listing.iter().flatten().flatten();
                 let broken = files.filter(|file| runner.only.is_none() && file.outline.is_err());
-                let (passed, failed, unrun) = (runner.passed, runner.failed, stopped + broken.count());
+                let (passed, failed, unrun) =
+                    (runner.passed, runner.failed, stopped + broken.count());
                 let id = if unrun == 0 { "saved-ran" } else { "saved-ran-some" };
                 // A failure stays in sight beside its file.
                 let tone = if failed + unrun == 0 { Tone::Good } else { Tone::Warning };

@@ -128,12 +128,11 @@ impl Dialog for SaveAsDialog {
         if self.plan.is_none() && error.is_none() {
             return true;
         }
-        let open = Modal::new(t!("saved-save-title")).width(640.0).error(error).loses_nothing(true).show(
-            ui,
-            self,
-            |ui, dialog| dialog.body(ui),
-            |ui, dialog| dialog.buttons(ui, context),
-        );
+        let open = Modal::new(t!("saved-save-title"))
+            .width(640.0)
+            .error(error)
+            .loses_nothing(true)
+            .show(ui, self, |ui, dialog| dialog.body(ui), |ui, dialog| dialog.buttons(ui, context));
         match self.writing.take() {
             Some(Written::Saved(path)) => {
                 context.toast(Tone::Good, t!("saved-written", path = path.display().to_string()));
@@ -160,7 +159,8 @@ fn with_toml(mut path: PathBuf) -> PathBuf {
 fn plan(engine: &Engine, events: ToSave, folder: &Path) -> Result<(Plan<Saving>, PathBuf)> {
     // The type is a stranger's text, which must not choose the folder.
     let kind = event_type(engine, &events).unwrap_or_default();
-    let words = kind.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words =
+        kind.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     let name: String = itertools::join(words, "-").chars().take(NAME_LETTERS).collect();
     let name = if name.is_empty() { "event".to_owned() } else { name.to_lowercase() };
     let (mut path, mut number) = (folder.join(format!("{name}.toml")), 1);
@@ -175,7 +175,9 @@ fn plan(engine: &Engine, events: ToSave, folder: &Path) -> Result<(Plan<Saving>,
 
 fn event_type(engine: &Engine, events: &ToSave) -> Option<String> {
     let request = match events {
-        ToSave::Captures(selection) => engine.history().capture(*selection.ids().first()?).ok()?.request,
+        ToSave::Captures(selection) => {
+            engine.history().capture(*selection.ids().first()?).ok()?.request
+        }
         ToSave::Draft(draft) => draft.request.clone(),
         ToSave::Attempt(id) => engine.history().attempt(*id).ok()?.request,
     };
@@ -189,7 +191,9 @@ fn write(engine: &Engine, plan: &Plan<Saving>, path: PathBuf, replaces: bool) ->
         Ok(_) => Ok(Written::Saved(path)),
         Err(cause) if cause.is::<FileExists>() => {
             let loss = match read_scenario(&path) {
-                Ok(old) => t!("saved-loses-steps", steps = old.steps().len(), vars = old.vars.len()),
+                Ok(old) => {
+                    t!("saved-loses-steps", steps = old.steps().len(), vars = old.vars.len())
+                }
                 Err(_) => t!("saved-loses-all"),
             };
             Ok(Written::InTheWay(path, loss))

@@ -62,8 +62,7 @@ impl Config {
     pub(crate) fn left_behind(&self, to: &str) -> Option<String> {
         let (name, url) = Self::split_place(to);
         let target = self.target(name?)?;
-        let is_bare =
-            !target.has_secret() && target.headers.is_empty() && target.ca_file.is_none();
+        let is_bare = !target.has_secret() && target.headers.is_empty() && target.ca_file.is_none();
         let own: Address = target.url.parse().ok()?;
         (!is_bare && !has_origin(target, &url.parse().ok()?))
             .then(|| t!("editor-left-target", name = &target.name, origin = own.origin()))
