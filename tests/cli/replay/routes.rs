@@ -56,6 +56,7 @@ fn one_target_takes_a_mixed_selection() {
 
     home.file("a.toml", "provider = 'snapex'\n[[step]]\ntype = 'invoice.paid'\n");
     home.ok("replay 1");
+    home.ok("endpoint set default --clear provider");
     home.ok("test a.toml --to staging");
     home.ok("test a.toml --to staging --endpoint shop");
     home.ok("audit staging --capture 1 --check accepts-valid");
@@ -73,7 +74,8 @@ fn a_forward_and_catch_up_take_the_route_and_another_path_settles_nothing() {
     home.ok("target set staging --endpoint shop --path /down");
     home.ok("endpoint set shop --forward staging --resign");
     home.refused("endpoint set cards --forward staging --resign");
-    home.capture([signed("/shop", "evt_1", &live_body("evt_1"), SECRET, now())]);
+    let live = signed("/shop", "evt_1", &live_body("evt_1"), SECRET, now());
+    assert_eq!(home.listen("").send(&live).status(), 500);
     home.ok(&format!("replay 1 --yes --to 'staging → {}/other'", app.url));
     assert_eq!(home.column("", "delivery"), json!(["failed"]));
     home.ok("target set staging --endpoint shop --path /up");
@@ -94,7 +96,7 @@ fn a_path_stays_below_the_url() {
     assert_has(&home.refused("target set staging --path /a"), "--endpoint");
     assert_has(&home.refused("target set staging --endpoint nobody --path /a"), "no endpoint");
     edit_settings(&home, "/hooks/shop", "/../x");
-    assert_has(&home.refused("send --sample --endpoint shop --to staging"), "cannot be a path");
+    assert_has(&home.refused("send --sample invoice.paid --endpoint shop --to staging"), "cannot be a path");
 }
 
 #[test]
