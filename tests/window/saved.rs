@@ -84,7 +84,7 @@ fn an_edited_capture_is_saved_and_run_against_a_sound_app_and_a_broken_one() {
     await_mark(&mut window, "invoice-paid", "Failed");
     window.click("invoice-paid");
     window.wait_for("1 failed");
-    window.wait_for("500");
+    window.wait_for("HTTP/1.1 500");
     window.press(Modifiers::NONE, Key::Escape);
     std::fs::write(folder.join("invoice-paid.toml"), text + "expect = { status = 500 }\n").unwrap();
     await_mark(&mut window, "invoice-paid", "");

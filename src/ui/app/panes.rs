@@ -33,6 +33,10 @@ impl App {
             ui.painter().rect_filled(side, 0, palette(ui).panel);
             self.sidebar(&mut pane(ui, "sidebar", side));
             edge = Some(side);
+            if self.saved.count() > 0 {
+                // Their results stand at the sidebar's foot.
+                self.toast_area = rest;
+            }
         } else if !self.layout.view.is_empty() {
             // Nothing may narrow the list unseen.
             self.filter.text = self.whole_filter() + " ";

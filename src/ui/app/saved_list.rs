@@ -52,6 +52,12 @@ pub fn show(ui: &mut Ui, context: &mut AppContext, saved: &SavedEvents) {
     let options = (!saved.is_running()).then(|| (icon::SETTINGS, t!("saved-run-options")));
     let item = Item { tone: Tone::Link, ..item };
     let (row, wants_options) = ui.scope_builder(own_ids(), |ui| item.show(ui, options)).inner;
+    let was_running = ui.data_mut(|data| {
+        std::mem::replace(data.get_temp_mut_or_default(row.id.with("running")), saved.runs_all())
+    });
+    if saved.runs_all() && !was_running {
+        row.scroll_to_me(None);
+    }
     let row = place.into_iter().fold(row, egui::Response::on_hover_text);
     if wants_options {
         context.run(Command::RunSavedWithOptions);

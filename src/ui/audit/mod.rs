@@ -142,12 +142,13 @@ impl AuditDialog {
             });
         }
         if let Some((at, report)) = memory.report(&name) {
-            ui.horizontal(|ui| {
+            let last = |ui: &mut Ui| {
                 if Button::new(t!("audit-last-report")).show(ui).clicked() {
                     self.results = Some((Results::new(report.clone()), None));
                 }
                 widgets::quiet(ui, format!("{}: {}", verdict::clock(*at), report.tally()));
-            });
+            };
+            form_row(ui, "", |ui| ui.horizontal(last));
         }
         if shown.as_ref() != Some(&name) {
             let endpoint = config.endpoint_or_default(&name);

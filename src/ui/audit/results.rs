@@ -36,7 +36,7 @@ struct Open {
     position: usize,
     exchange: usize,
     shows_reply: bool,
-    view: Option<BodyView>,
+    view: Option<Message>,
 }
 
 pub struct Results {
@@ -164,15 +164,18 @@ fn row(ui: &mut Ui, outcome: &Outcome, is_open: bool) -> bool {
 impl Open {
     /// On the request that the message is about.
     fn at(report: &Report, position: usize) -> Self {
-        let Outcome { exchanges, message, .. } = &report.outcomes[position];
+        let Outcome { topic, verdict, exchanges, message } = &report.outcomes[position];
         let exchange = exchanges.iter().position(|one| message.contains(&one.probe)).unwrap_or(0);
-        Self { position, exchange, shows_reply: false, view: None }
+        // The user wrote a step's request, and wants the app's reason.
+        let shows_reply = *verdict == Verdict::Fail && topic.name.parse::<Check>().is_err();
+        Self { position, exchange, shows_reply, view: None }
     }
 
     fn show(&mut self, ui: &mut Ui, outcome: &Outcome, blocked: Option<String>) -> Option<Check> {
         let Outcome { topic, verdict, message, exchanges } = outcome;
         let tone = if *verdict == Verdict::Fail { Tone::Bad } else { Tone::Plain };
         let shown = widgets::card(ui, tone, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
             ui.add(Label::new(message).wrap());
             widgets::quiet(ui, t!("audit-why", why = &topic.why));
             if outcome.needs_fix() {
@@ -188,7 +191,7 @@ impl Open {
             exchanges.first()?;
             let (_, again) = widgets::split(ui, |ui| self.choose(ui, exchanges), again);
             let (exchange, shows_reply) = (exchanges.get(self.exchange)?, self.shows_reply);
-            self.view.get_or_insert_with(|| view(exchange, shows_reply)).show(ui);
+            self.view.get_or_insert_with(|| Message::of(exchange, shows_reply)).show(ui);
             again
         });
         shown.inner
@@ -208,10 +211,25 @@ impl Open {
     }
 }
 
-fn view(exchange: &Transcript, of_reply: bool) -> BodyView {
-    let whole = if of_reply { &exchange.reply } else { &exchange.request };
-    // A head's lines always end in CRLF, so marking each would only hide what matters.
-    let (head, body) = whole.split_at(whole.find("\r\n\r\n").map_or(0, |at| at + 4));
-    let text = head.replace("\r\n", "\n") + body;
-    BodyView::new(text, false).named(exchange.probe.clone()).bare(EXCHANGE_ROWS)
+/// A request or a reply. Only its body has line ends worth marking.
+struct Message {
+    head: String,
+    body: Option<BodyView>,
+}
+
+impl Message {
+    fn of(exchange: &Transcript, of_reply: bool) -> Self {
+        let whole = if of_reply { &exchange.reply } else { &exchange.request };
+        let (head, body) = whole.split_once("\r\n\r\n").unwrap_or(("", whole));
+        let view = || BodyView::new(body.to_owned(), false).named(exchange.probe.clone());
+        let body = (!body.is_empty()).then(|| view().bare(EXCHANGE_ROWS));
+        Self { head: head.replace("\r\n", "\n"), body }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        if !self.head.is_empty() {
+            widgets::code(ui, Tone::Quiet, &self.head);
+        }
+        self.body.iter_mut().for_each(|body| body.show(ui));
+    }
 }

@@ -188,6 +188,11 @@ impl Choices {
                 let endpoints = itertools::join(target.paths.keys(), ", ");
                 widgets::hint(ui, t!("route-own-paths", endpoints = endpoints));
             }
+            let moved =
+                Config::split_place(self.to()).0.and_then(|name| context.config.target(name));
+            if endpoint.is_none() && moved.is_some_and(|target| !target.paths.is_empty()) {
+                widgets::toned(ui, Tone::Warning, t!("route-paths-unused"));
+            }
             if let Some(warning) = context.config.left_behind(self.to()) {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
                 widgets::toned(ui, Tone::Warning, warning);

@@ -75,6 +75,10 @@ impl SavedEvents {
         runner.planning.is_running() || runner.running.is_running()
     }
 
+    pub fn runs_all(&self) -> bool {
+        self.is_running() && self.0.borrow().runner.only.is_none()
+    }
+
     pub fn progress(&self) -> (u64, u64) {
         self.0.borrow().runner.running.progress()
     }
@@ -162,9 +166,11 @@ impl SavedEvents {
         }
         let stopped = std::mem::take(&mut runner.awaited).len();
         match ended {
+            // One file's result is in sight where it was started.
+            Some(Ok(())) if runner.only.is_some() => {}
             Some(Ok(())) => {
                 let files = state.listing.iter().flatten().flatten();
-                let broken = files.filter(|file| runner.only.is_none() && file.outline.is_err());
+                let broken = files.filter(|file| file.outline.is_err());
                 let (passed, failed, unrun) =
                     (runner.passed, runner.failed, stopped + broken.count());
                 let id = if unrun == 0 { "saved-ran" } else { "saved-ran-some" };

@@ -61,7 +61,10 @@ fn one_target_takes_a_mixed_selection() {
     home.ok("test a.toml --to staging --endpoint shop");
     home.ok("audit staging --capture 1 --check accepts-valid");
     assert!(arrivals(&app)[3..].iter().all(|arrival| *arrival == expected[0]));
-    assert_has(&home.ok("export --ids 1 --format curl --resign --to staging"), "/api/hooks/shop?v=2");
+    assert_has(
+        &home.ok("export --ids 1 --format curl --resign --to staging"),
+        "/api/hooks/shop?v=2",
+    );
     let listed = &home.json("target list")[0]["endpoints"];
     assert_eq!((&listed[1]["path"], &listed[1]["secrets"]), (&json!("/hooks/shop"), &json!(1)));
 }
@@ -96,7 +99,10 @@ fn a_path_stays_below_the_url() {
     assert_has(&home.refused("target set staging --path /a"), "--endpoint");
     assert_has(&home.refused("target set staging --endpoint nobody --path /a"), "no endpoint");
     edit_settings(&home, "/hooks/shop", "/../x");
-    assert_has(&home.refused("send --sample invoice.paid --endpoint shop --to staging"), "cannot be a path");
+    assert_has(
+        &home.refused("send --sample invoice.paid --endpoint shop --to staging"),
+        "cannot be a path",
+    );
 }
 
 #[test]
