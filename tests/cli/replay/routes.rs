@@ -100,7 +100,7 @@ fn a_path_stays_below_the_url() {
     assert_has(&home.refused("target set staging --endpoint nobody --path /a"), "no endpoint");
     edit_settings(&home, "/hooks/shop", "/../x");
     assert_has(
-        &home.refused("send --sample invoice.paid --endpoint shop --to staging"),
+        &home.refused("send --sample invoice.paid --endpoint shop staging"),
         "cannot be a path",
     );
 }
