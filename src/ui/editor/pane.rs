@@ -1,5 +1,7 @@
 //! One draft on screen: its heading, its choices, its tabs and what came of sending it.
 
+mod heading;
+
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -7,19 +9,19 @@ use egui::{Event, Key, KeyboardShortcut, Modifiers, Popup, Ui, UiBuilder};
 
 use super::Origin;
 use super::choices::{self, Choices};
-use super::draft::Edits;
+use super::draft::{Edits, FileStep};
 use super::sample::Sample;
 use super::sending::{self, Sending};
 use super::tabs::{Exact, Tabs};
 use crate::engine::{Consent, DraftBase, Engine, MessageEdits, Question, Review, SendRequest};
-use crate::model::{Field, SendOptions};
+use crate::model::{Draft, Field, SendOptions};
 use crate::provider::Provider;
 use crate::t;
 use crate::ui::context::AppContext;
 use crate::ui::deliveries::Attempts;
 use crate::ui::job::Derived;
-use crate::ui::theme::{GAP, Tone, icon};
-use crate::ui::widgets::{self, Button, SecretField};
+use crate::ui::theme::{Tone, icon};
+use crate::ui::widgets::{self, SecretField};
 
 pub const SEND_KEYS: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, Key::Enter);
 /// In a lower pane the last reply is told in its headline alone.
@@ -48,7 +50,7 @@ pub struct Pane {
     edits: Edits,
     /// The edits before and after the last reset, which can be undone until they change again.
     undo: Option<(Edits, Edits)>,
-    base: Derived<(Sample, u64), Result<Arc<DraftBase>>>,
+    base: Derived<((Sample, Option<FileStep>), u64), Result<Arc<DraftBase>>>,
     review: Derived<(Same<DraftBase>, MessageEdits, u32), Result<Arc<Review>>>,
     /// Grows when a body's file may have changed, so that it is read again.
     readings: u32,
@@ -97,6 +99,26 @@ impl Pane {
         self.tabs.wants_field = Some(field);
     }
 
+    /// The edits that it drops can be had back, as after a reset.
+    pub fn start_from(&mut self, step: Option<FileStep>) {
+        let before = self.edits.clone();
+        (self.edits.step, self.edits.message) = (step, MessageEdits::default());
+        if before.message != MessageEdits::default() {
+            self.undo = Some((before, self.edits.clone()));
+        }
+        // The file may have changed since it was last read.
+        self.base = Derived::default();
+        self.shows_attempts = false;
+        self.tabs.reset();
+    }
+
+    /// What makes the edited request, off the frame. `None` while there is none to edit.
+    pub fn to_save(&self) -> Option<impl FnOnce() -> Result<Draft> + Send + use<>> {
+        let base = self.base.latest()?.1.as_ref().ok()?.clone();
+        let message = self.edits.message.clone();
+        Some(move || Ok(Draft { request: base.edited(&message)?.request, ..base.draft.clone() }))
+    }
+
     /// Whether a pane that is out of sight is still sending. Its end is told in a toast.
     pub fn goes_on_unseen(&mut self, context: &mut AppContext) -> bool {
         self.sending.tell_end(context)
@@ -125,7 +147,7 @@ impl Pane {
         let blocked = self.sending.blocked().or_else(|| self.edits.choices.blocked());
         let blocked = blocked.or_else(|| base.is_none().then(|| t!("editor-loading")));
         let sends = sends && blocked.is_none();
-        let (back, send) = self.heading(ui, base.as_deref(), blocked);
+        let (back, send) = self.heading(ui, context, base.as_deref(), blocked);
         let stays = !(back || leaves);
         if self.origin.is_none() {
             self.sample(ui, context);
@@ -197,88 +219,18 @@ impl Pane {
     fn load(&mut self, ui: &Ui, context: &AppContext) -> Option<Arc<DraftBase>> {
         // Saving a target must not make a sample afresh.
         let revision = self.origin.map_or(0, |_| context.config_revision);
-        self.base.get(ui.ctx(), (self.edits.sample.clone(), revision), || {
-            let (engine, origin, sample) =
-                (context.engine.clone(), self.origin, self.edits.sample.clone());
-            move || match origin {
-                Some(id) => engine.draft_base(id).map(Arc::new),
-                None => sample.base(&engine.config()).map(Arc::new),
+        let start = (self.edits.sample.clone(), self.edits.step.clone());
+        self.base.get(ui.ctx(), (start.clone(), revision), || {
+            let (engine, origin, (sample, step)) =
+                (context.engine.clone(), self.origin, start.clone());
+            move || match (origin, step) {
+                (Some(id), _) => engine.draft_base(id).map(Arc::new),
+                (None, Some(step)) => step.base(&engine).map(Arc::new),
+                (None, None) => sample.base(&engine.config()).map(Arc::new),
             }
         });
-        let ((sample, _), base) = self.base.latest()?;
-        if *sample != self.edits.sample {
-            return None;
-        }
+        let (_, base) = self.base.latest().filter(|((own, _), _)| *own == start)?;
         base.as_ref().ok().cloned()
-    }
-
-    /// Whether Back and Send were clicked.
-    fn heading(
-        &mut self,
-        ui: &mut Ui,
-        base: Option<&DraftBase>,
-        blocked: Option<String>,
-    ) -> (bool, bool) {
-        let origin = self.origin;
-        let left = |ui: &mut Ui| {
-            let back = widgets::icon_button(ui, icon::ARROW_LEFT, t!("editor-back")).clicked();
-            widgets::title(
-                ui,
-                if origin.is_some() { t!("editor-resend-title") } else { t!("editor-new-title") },
-            );
-            if base.is_some_and(|base| base.is_live) {
-                widgets::badge(ui, Tone::Warning, t!("timeline-live"))
-                    .on_hover_text(t!("editor-live"));
-            }
-            back
-        };
-        let right = |ui: &mut Ui| {
-            let send =
-                Button::new(t!("editor-send")).primary().icon(icon::SEND).shortcut(SEND_KEYS);
-            let send = send.blocked(blocked).show(ui).clicked();
-            self.reset_button(ui);
-            send
-        };
-        let clicked = widgets::split(ui, left, right);
-        if let Some(id) = origin {
-            ui.add_space(-GAP / 2.0);
-            widgets::hint(ui, t!("editor-from", id = id));
-        }
-        clicked
-    }
-
-    /// Everything but the sample and the place goes back to how it started.
-    fn reset_button(&mut self, ui: &mut Ui) {
-        self.undo.take_if(|(_, after)| *after != self.edits);
-        let choices = self.fresh.choices.clone().aimed_like(&self.edits.choices);
-        let clean = Edits { sample: self.edits.sample.clone(), choices, ..Edits::default() };
-        let button = match self.undo {
-            Some(_) => Button::new(t!("editor-undo-reset")),
-            None => Button::new(t!("editor-reset"))
-                .blocked((self.edits == clean).then(|| t!("editor-unchanged"))),
-        };
-        if button.show(ui).clicked() {
-            match self.undo.take() {
-                Some((before, _)) => self.edits = before,
-                None => {
-                    self.undo = Some((std::mem::replace(&mut self.edits, clean.clone()), clean))
-                }
-            }
-            self.tabs.reset();
-        }
-    }
-
-    /// Edits of one sample do not fit another.
-    fn sample(&mut self, ui: &mut Ui, context: &mut AppContext) {
-        let before = self.edits.clone();
-        self.edits.sample.show(ui, context);
-        let (new, old) = (&self.edits.sample, &before.sample);
-        let is_another = new.provider != old.provider || new.kind != old.kind;
-        if is_another && before.message != MessageEdits::default() {
-            self.edits.message = MessageEdits::default();
-            self.undo = Some((before, self.edits.clone()));
-            self.tabs.reset();
-        }
     }
 
     /// Also gives whether the URL is being typed.
@@ -295,7 +247,8 @@ impl Pane {
         let endpoint = config.endpoint(&base.draft.endpoint);
         let place = ui.horizontal(|ui| {
             widgets::quiet(ui, t!("send-to"));
-            choices.show_place(ui, context, context.receiver.clone())
+            let served = endpoint.map(|endpoint| endpoint.name.as_str());
+            choices.show_place_for(ui, context, context.receiver.clone(), served)
         });
         match provider {
             Some(provider) => drop(ui.horizontal_wrapped(|ui| {
