@@ -15,7 +15,6 @@ use crate::model::{
     TimestampVerdict,
 };
 use crate::net::receiver::{Arrival, Handler};
-use crate::provider::Provider;
 use crate::signing;
 use crate::store::{self, Added, NewCapture, Pending, Reading, StoreError};
 

@@ -20,6 +20,7 @@ fn typed_over(kind: &str, body: &[u8], field: Field) -> Request {
         head: EditableHead::of(&request, |_| false),
         body: OriginalBody::of(&request),
         is_live: false,
+        cipher: None,
         made_at: jiff::Timestamp::now(),
         draft: Draft { capture: None, endpoint: String::new(), provider: None, request },
     });

@@ -125,7 +125,7 @@ pub struct DraftBase {
     pub is_live: bool,
     pub made_at: Timestamp,
     /// What opens its payload, if its provider encrypts one.
-    cipher: Option<(Provider, Keys)>,
+    pub cipher: Option<(Provider, Keys)>,
 }
 
 /// The request with the user's changes, before it is signed.
