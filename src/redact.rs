@@ -34,7 +34,7 @@ pub fn names_a_credential(name: &str) -> bool {
 }
 
 /// Whether a header would let its reader act as the sender. One that the provider signs, or that
-/// holds its signature, is part of the event.
+/// holds its signature or its id, is part of the event.
 pub fn is_credential_header(provider: Option<&Provider>, name: &str) -> bool {
     let Some(provider) = provider else { return names_a_credential(name) };
     if provider.credential_headers().any(|token| token.eq_ignore_ascii_case(name)) {
@@ -44,7 +44,8 @@ pub fn is_credential_header(provider: Option<&Provider>, name: &str) -> bool {
         scheme.signature.iter().any(|place| place.is_header(name))
             || scheme.covers(&Place::Header(name.to_owned()))
     };
-    names_a_credential(name) && !provider.schemes().any(is_signed)
+    let names_event = || provider.event.id.iter().any(|place| place.is_header(name));
+    names_a_credential(name) && !provider.schemes().any(is_signed) && !names_event()
 }
 
 /// Whether the request had any.

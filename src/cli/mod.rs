@@ -33,7 +33,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::engine::log;
-use crate::model::filter::Key;
+use crate::model::filter::Keyword;
 use output::{Exit, warn};
 use shared::Shared;
 
@@ -130,7 +130,7 @@ pub fn main() -> ExitCode {
 /// `-is:valid` would pass for short options. A filter ignores the space that is put before it.
 fn shield_negated_term(argument: OsString) -> OsString {
     let key = argument.to_str().and_then(|text| text.strip_prefix('-')?.split_once(':'));
-    match key.filter(|(key, _)| key.parse::<Key>().is_ok()) {
+    match key.filter(|(key, _)| key.parse::<Keyword>().is_ok()) {
         Some((key, value)) => format!(" -{key}:{value}").into(),
         None => argument,
     }

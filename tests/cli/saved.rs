@@ -1,5 +1,9 @@
 //! `save` and `test`: from a capture to a regression test.
 
+use hookloupe::audit::Verdict;
+use hookloupe::engine::{Engine, ListenOptions, OpenOptions, SaveOptions, TestOptions, ToSave};
+use hookloupe::model::{Draft, Endpoint, KeyChoice, Keys, ReplyRules, Secret};
+use hookloupe::signing;
 use itertools::Itertools;
 use serde_json::Value;
 
@@ -279,4 +283,75 @@ fn a_built_in_scenario_runs_as_a_test() {
     assert!(
         ran.records().iter().all(|record| record["file"].as_str().unwrap().ends_with("a.toml"))
     );
+}
+
+/// Our own strict receiver, under other keys than the event was signed with, is the app.
+#[test]
+fn every_providers_event_can_be_saved_and_run() {
+    let home = Home::default();
+    let engine =
+        Engine::open(&OpenOptions { data_dir: Some(home.data()), ..Default::default() }).unwrap();
+    let receiver = engine.listen(&ListenOptions { bind: None, port: Some(0), tls: None }).unwrap();
+    let run = |provider: &hookloupe::provider::Provider| -> anyhow::Result<()> {
+        let new_keys = || {
+            let mut keys = Keys::from(signing::key::generate_for(&provider.scheme).unwrap().secret);
+            keys.params.extend(
+                provider.params.keys().map(|name| (name.clone(), Secret::new(&"p".repeat(32)))),
+            );
+            keys
+        };
+        let (id, now) = (Some(provider.id.clone()), jiff::Timestamp::now());
+        let endpoint = |keys| Endpoint {
+            provider: id.clone(),
+            keys,
+            reply: ReplyRules { strict: true, ..Default::default() },
+            ..engine.config().default_endpoint().clone()
+        };
+        let keys = new_keys();
+        let sample = signing::sample(provider, None, now)?;
+        let url = format!("https://shop.test{}", sample.target());
+        let signer = signing::Signer { keys: &keys, url: Some(&url), time: Some(now) };
+        let request = signing::sign(provider, sample, &signer)?;
+        engine.save_endpoint(Some("default"), endpoint(keys.clone()))?;
+        let draft =
+            Draft { capture: None, endpoint: "default".into(), provider: id.clone(), request };
+        let (events, file) = (ToSave::Draft(draft), home.path().join("a.toml"));
+        let options = SaveOptions {
+            events,
+            provider: None,
+            edits: vec![],
+            headers: vec![],
+            sign_unverified: false,
+        };
+        engine.save(&engine.plan_save(options)?, &file, true)?;
+        anyhow::ensure!(
+            !read(&home, "a.toml").contains(keys.secrets[0].expose()),
+            "it holds the secret"
+        );
+
+        engine.save_endpoint(Some("default"), endpoint(new_keys()))?;
+        let tests = engine.plan_tests(&TestOptions {
+            paths: vec![file],
+            to: format!("{}/in", receiver.url()),
+            key: KeyChoice::Endpoint("default".into()),
+            endpoint: None,
+            vars: vec![],
+            headers: vec![],
+            rig: Default::default(),
+        })?;
+        engine.run_tests(
+            &tests,
+            &Default::default(),
+            |_| {},
+            |_, report| {
+                anyhow::ensure!(report.count(Verdict::Pass) == 1, "{}", report.outcomes[0].message);
+                Ok(())
+            },
+        )
+    };
+    let config = engine.config();
+    let all = config.catalogue.all().iter();
+    let failures =
+        all.filter_map(|provider| Some(format!("{}: {:#}", provider.id, run(provider).err()?)));
+    assert_eq!(failures.collect_vec(), [""; 0]);
 }

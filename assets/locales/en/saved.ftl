@@ -37,3 +37,5 @@ save-live = { $count ->
 save-own-provider = { $provider } is your own provider file, so whoever runs this needs that too.
 step-bad-query = A query has no spaces. Write one as %20.
 save-masked = These fields look like credentials, and are masked: { $fields }.
+step-expectation-why = The file says how the app must answer this event.
+step-expectation-fix = Mend the handler, or the step if it expects the wrong thing.

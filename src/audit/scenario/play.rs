@@ -229,11 +229,20 @@ impl Run<'_> {
         for ((step, played), number) in self.scenario.steps().zip(played).zip(1..) {
             let Played { findings, exchanges, moved } = played;
             let count = step.expect.count.map(|wanted| self.releases.finding_of(wanted, moved));
+            let expects_delivery = step.expect.status.is_none() && exchanges[0].is_correct;
             let topic = Topic {
                 name: format!("step-{number}"),
                 title: exchanges[0].probe.clone(),
-                why: t!("scenario-step-why"),
-                fix: t!("scenario-step-fix"),
+                why: t!(if expects_delivery {
+                    "scenario-step-why"
+                } else {
+                    "step-expectation-why"
+                }),
+                fix: t!(if expects_delivery {
+                    "scenario-step-fix"
+                } else {
+                    "step-expectation-fix"
+                }),
                 is_required: true,
             };
             let finding = judge::worst(findings.into_iter().chain(count));
