@@ -229,7 +229,10 @@ fn the_tokens_inside_a_token_are_signed_with_it() {
     let outer: Value = serde_json::from_slice(signed.body()).unwrap();
     let inner = &part(outer["signedPayload"].as_str().unwrap(), 1)["data"]["signedTransactionInfo"];
     assert_eq!(part(inner.as_str().unwrap(), 1)["productId"], "com.example.shop.tea");
-    let alone = signed.with_body(json!({ "signedPayload": inner }).to_string());
+    let again = signing::sign(store, signed.clone(), &signer).unwrap();
+    let content = |request| judge(store, request, signer.keys).content_hash;
+    assert!(again != signed && content(&again) == content(&signed));
+    let alone = signed.clone().with_body(json!({ "signedPayload": inner }).to_string());
     let root = Keys::from(Secret::new(new.public.unwrap()));
     assert_eq!(judge(store, &alone, &root).signature, SignatureVerdict::Valid);
 }

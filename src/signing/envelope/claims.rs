@@ -3,8 +3,8 @@
 use anyhow::{Result, anyhow};
 
 use super::quoted;
-use super::token::Object;
-use crate::body::json;
+use super::token::{Object, Token};
+use crate::body::{json, splice};
 use crate::provider::{Jwt, List, Part, Scheme, Template, TimeFormat};
 use crate::signing::error::{Claim, ClaimOf};
 use crate::signing::sign::Stamp;
@@ -123,5 +123,13 @@ pub fn lasting(scheme: &Scheme, rules: &Jwt, mut claims: Object) -> Vec<u8> {
     let own = scheme.timestamp.as_ref().and_then(|rule| rule.claim.as_deref());
     let named = [own, rules.chain_time.as_deref()].into_iter().flatten();
     named.chain(STARTS).chain([EXPIRES, ID]).for_each(|name| claims.remove(name));
+    // An inner token's signature may differ each time that it is made.
+    for path in &rules.inner_tokens {
+        let Some(span) = json::locate(&claims.0, path) else { continue };
+        let text = json::scalar(&claims.0[span.clone()]);
+        if let Some(inner) = text.and_then(|text| Token::read(text.as_bytes())) {
+            claims.0 = splice(&claims.0, span, &inner.claims.0);
+        }
+    }
     claims.0
 }
