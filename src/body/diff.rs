@@ -11,7 +11,7 @@ use encoding_rs::UTF_8;
 use itertools::Itertools;
 use similar::{Algorithm, DiffOp, DiffTag};
 
-use super::document::{self, Wrapped};
+use super::document::{self, Syntax, Wrapped};
 use super::json::{self, Member, Tokens};
 use super::view::one_line;
 use super::{FieldPath, Step, charset, form};
@@ -89,7 +89,9 @@ pub fn fields(old: &Bytes, new: &Bytes, are_forms: bool) -> Option<FieldChanges>
     let mut changes = if document::needs_outline(old) || document::needs_outline(new) {
         outlined(old, new)?
     } else {
-        written(old, new, are_forms)?.into_iter().flat_map(opened).collect()
+        let is_json = Syntax::of(new) == Syntax::Json;
+        let changes = written(old, new, are_forms)?.into_iter();
+        changes.flat_map(|change| opened(change, is_json)).collect()
     };
     let is_cut = changes.len() > CHANGE_LIMIT;
     changes.truncate(CHANGE_LIMIT);
@@ -105,11 +107,12 @@ fn outlined(old: &[u8], new: &[u8]) -> Option<Vec<Change>> {
 }
 
 /// The changes inside the document that a changed field holds, or else the change itself.
-fn opened(change: Change) -> Vec<Change> {
+fn opened(change: Change, is_json: bool) -> Vec<Change> {
     let document = |value: &Option<Bytes>| {
         let value = value.as_ref().filter(|value| value.len() <= PIECE_LIMIT)?;
         let text = json::scalar(value).filter(|_| value.starts_with(b"\""));
-        let text = text.as_ref().map_or(&value[..], |text| text.as_bytes());
+        // In JSON only a string holds a document: objects and arrays were compared already.
+        let text = if is_json { text.as_ref()?.as_bytes() } else { &value[..] };
         Some(Wrapped::open(text)?.document.into_owned())
     };
     let both = document(&change.old).zip(document(&change.new));
