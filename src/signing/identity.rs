@@ -33,7 +33,8 @@ impl SignedContent<'_> {
     pub fn hash(&self) -> Option<i64> {
         let Self { provider, scheme, fields, id_place, .. } = *self;
         let has_id = id_place.is_some();
-        let signs_nothing = scheme.signed.0.is_empty();
+        // One bearer token may serve many events.
+        let signs_nothing = scheme.signed.0.is_empty() || scheme.carries_credential();
         if id_place.is_some_and(|place| signs_nothing || scheme.covers(place)) {
             return None;
         }
@@ -93,6 +94,9 @@ fn hash_of(values: &[Cow<[u8]>]) -> i64 {
 
 /// The hash of the body around the values that change between attempts, if it has any.
 pub(super) fn lasting_content_hash(provider: &Provider, fields: &Fields) -> Option<i64> {
+    if let Some(payload) = super::envelope::lasting_payload(&provider.scheme, fields) {
+        return Some(fingerprint(&[&payload]));
+    }
     let whole = provider.schemes().filter(|scheme| scheme.each.is_none());
     let signing = whole.flat_map(|scheme| scheme.signature.iter().chain(scheme.time_place()));
     let places = signing.chain(provider.event.changing()).filter(|place| place.is_in_body());

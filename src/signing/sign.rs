@@ -7,9 +7,9 @@ use super::key::{SigningKey, may_be_public};
 use super::text::Inputs;
 use super::verify::{self, Verification};
 use super::{
-    Context, SignatureError, Signer, cipher, digest, extract, new_event_id, time, url, write,
+    Context, SignatureError, Signer, cipher, digest, envelope, extract, new_event_id, time, url,
+    write,
 };
-use crate::body::splice;
 use crate::model::{Keys, Request, Secret};
 use crate::provider::{
     Algorithm, Fields, Given, Part, Piece, Place, Provider, Scheme, TimeFormat, TimePlace,
@@ -34,7 +34,7 @@ pub fn sign_with_time_text(
 }
 
 /// The text of the new timestamp; `None` keeps the request's own.
-type Stamp<'a> = &'a dyn Fn(TimeFormat) -> Option<String>;
+pub(super) type Stamp<'a> = &'a dyn Fn(TimeFormat) -> Option<String>;
 
 fn sign_stamped(
     provider: &Provider,
@@ -44,6 +44,9 @@ fn sign_stamped(
 ) -> Result<Request> {
     // A head that is not HTTP has no place for a header.
     Request::parse_head(request.head())?;
+    if provider.schemes().all(Scheme::is_unsigned) {
+        return Ok(request);
+    }
     let plan = plan(provider, &request, signer)?;
     cipher::seal(provider, &mut request, signer.keys)?;
     let mut url = signer.url.map(str::to_owned);
@@ -55,10 +58,18 @@ fn sign_stamped(
     for &(main, secret) in &plan {
         let companions = main.companions.iter().filter(|companion| is_carried(companion, &request));
         for scheme in [main].into_iter().chain(companions).collect_vec() {
+            if scheme.envelope.is_some() {
+                envelope::sign(scheme, secret, &mut request, &signer, stamp)?;
+                continue;
+            }
             let key = SigningKey::new(scheme, secret)?;
             write::edit_units(scheme, &mut request, |unit| {
                 let signature = signature(scheme, secret, &key, unit, &signer)?;
-                put_signature(scheme, unit, signature.as_bytes())
+                put_signature(
+                    &*extract::with_own_prefix(scheme, signer.keys)?,
+                    unit,
+                    signature.as_bytes(),
+                )
             })?;
         }
     }
@@ -132,6 +143,10 @@ fn prepare(scheme: &Scheme, request: &mut Request, stamp: Stamp) -> Result<()> {
         }
     }
     let Some(rule) = &scheme.timestamp else { return Ok(()) };
+    // An envelope writes the time that it holds.
+    if scheme.envelope.is_some() && (rule.claim.is_some() || scheme.jwt().is_none()) {
+        return Ok(());
+    }
     let old =
         extract::timestamp(scheme, &Fields::new(request)).map(|found| found.bytes.into_owned());
     let format = time::format_of(rule, old.as_deref().unwrap_or_default());
@@ -151,10 +166,16 @@ fn prepare(scheme: &Scheme, request: &mut Request, stamp: Stamp) -> Result<()> {
 fn put_time_entry(scheme: &Scheme, request: &mut Request, label: &str, time: &[u8]) -> Result<()> {
     put(scheme, request, |old| {
         let is_sound = extract::signature_spans(scheme, old).next().is_some();
-        match extract::entry_span(scheme, old, label) {
-            Some(span) if is_sound => splice(old, span, time),
-            _ => [label.as_bytes(), time].concat(),
+        let spans = extract::entry_spans(scheme, old, label).collect_vec();
+        if !is_sound || spans.is_empty() {
+            return [label.as_bytes(), time].concat();
         }
+        let (mut new, mut from) = (Vec::new(), 0);
+        for span in spans {
+            new.extend([&old[from..span.start], time].concat());
+            from = span.end;
+        }
+        [&new, &old[from..]].concat()
     })
 }
 
