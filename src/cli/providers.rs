@@ -18,7 +18,7 @@ use super::output::{
 use super::shared::{self, Shared, capture_id, read_input};
 use crate::engine::{self, Config, Engine, VerifyInput};
 use crate::model::Request;
-use crate::provider::{Outline, Provider, id_for};
+use crate::provider::{Outline, Provider, Source, id_for};
 use crate::signing::key::KeyForm;
 use crate::signing::{self, coverage};
 
@@ -30,7 +30,7 @@ pub struct Providers {
 
 #[derive(Subcommand)]
 enum Action {
-    /// Print the providers, or those with these words in their name or signature header
+    /// Print the providers, or those with these words in a name, a brand or a signature header
     List { words: Vec<String> },
     /// Print how a provider signs and delivers, and where its secret is
     Show {
@@ -140,7 +140,8 @@ impl Providers {
 }
 
 fn list(config: &Config, query: &str, json: bool) -> Result<()> {
-    let found = config.catalogue.search(query);
+    let found = config.catalogue.search(query).into_iter();
+    let found = found.filter_map(|one| config.catalogue.get(&one.id)).collect_vec();
     let widest =
         |text: fn(&Provider) -> &str| found.iter().map(|provider| text(provider).width()).max();
     let ids = widest(|provider| &provider.id);
@@ -152,7 +153,11 @@ fn list(config: &Config, query: &str, json: bool) -> Result<()> {
             continue;
         }
         let algorithms = provider.schemes().map(|scheme| scheme.label()).unique().join(", ");
-        let whose = if provider.is_built_in { "" } else { " (your own)" };
+        let whose = match provider.source {
+            _ if !provider.is_built_in => " (your own)",
+            Some(Source::SecondHand) => " (second-hand)",
+            _ => "",
+        };
         writeln!(
             out,
             "{}  {}  {}",
@@ -191,7 +196,9 @@ fn record(provider: &Provider) -> Value {
     json!({
         "id": provider.id,
         "name": provider.name,
+        "aliases": provider.aliases[..],
         "built_in": provider.is_built_in,
+        "source": provider.source,
         "algorithm": scheme.algorithm,
         "signed": scheme.signed,
         "signature": scheme.signature,
@@ -274,7 +281,7 @@ fn infer(request: &OneRequest, name: String, saves: bool, shared: &Shared) -> Re
     let url = input.url.or_else(|| signing::public_url(&request, None));
     let Some(found) = engine::work_out_scheme(&request, &keys, url.as_deref(), &Default::default())
     else {
-        warn(crate::t!("own-no-layout"));
+        warn(crate::t!("own-no-scheme"));
         return Ok(Exit::Failed);
     };
     let id = id_for(&name);

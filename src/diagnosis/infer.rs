@@ -1,11 +1,17 @@
 //! Working out an unknown scheme from one request and its secret.
 
+mod sorted;
+mod token;
+
+use std::borrow::Cow;
+
 use itertools::{Itertools, iproduct};
 use tokio_util::sync::CancellationToken;
 
 use super::digest::readings;
 use super::vary::{text, time};
-use crate::body::{FieldPath, json};
+use crate::body::document::{self, Kind, Syntax};
+use crate::body::{FieldPath, Step, json};
 use crate::model::{Keys, Request, Secret};
 use crate::provider::{
     Algorithm, Encoding, Event, Fields, KeyFormat, List, Part, Place, Scheme, SchemeSpec, Template,
@@ -18,7 +24,7 @@ use crate::signing::{digest, extract};
 /// In bytes hashed: every layout for a usual body, and the plainest for the largest.
 const BUDGET: usize = 2 << 30;
 const TRIAL_COST: usize = 4_000;
-/// No more headers than this are tried as the signature, as the time, or as the id.
+/// No more values than this are tried as the signature, as the time, or as the id.
 const CANDIDATES: usize = 8;
 /// A number between 2001 and 2096 may be a time.
 const PLAUSIBLE_SECONDS: std::ops::Range<i64> = 1_000_000_000..4_000_000_000;
@@ -35,18 +41,74 @@ pub struct Inferred {
     pub event: Event,
 }
 
-/// Searches the common HMAC layouts for one that gives a signature in the request's headers.
+/// Searches the common HMAC layouts, then sorted fields, then tokens, which vouch for the least.
 pub fn infer(
     request: &Request,
     secret: &Secret,
     url: Option<&str>,
     cancel: &CancellationToken,
 ) -> Option<Inferred> {
-    let fields = Fields::new(request);
-    let keys = Keys::from(secret.clone());
+    let (fields, keys) = (Fields::new(request), Keys::from(secret.clone()));
+    let trials = || Trials { fields: &fields, keys: &keys, secret, url, cancel, budget: BUDGET };
+    let scheme = hmac_layout(trials())
+        .or_else(|| sorted::search(trials()))
+        .or_else(|| token::search(&trials()))?;
+    Some(Inferred { event: event(request, &scheme.signed.clone().unwrap_or_default()), scheme })
+}
+
+/// One search's inputs, and how much more it may hash.
+struct Trials<'a> {
+    fields: &'a Fields<'a>,
+    keys: &'a Keys,
+    secret: &'a Secret,
+    url: Option<&'a str>,
+    cancel: &'a CancellationToken,
+    budget: usize,
+}
+
+impl Trials<'_> {
+    /// Pays for some passes over the payload. `None` when the search must stop.
+    fn spend(&mut self, passes: usize) -> Option<()> {
+        let cost = TRIAL_COST + passes * self.fields.request.payload().len();
+        self.budget = self.budget.checked_sub(cost)?;
+        (!self.cancel.is_cancelled()).then_some(())
+    }
+
+    fn render(&self, scheme: &Scheme, template: &Template) -> Option<Vec<u8>> {
+        self.with_text(scheme, template, |text| text.concat())
+    }
+
+    /// By the verifier's own steps, so that the file which results gives the same verdict.
+    fn verifies(&self, scheme: &Scheme, template: &Template) -> bool {
+        let Ok(key) = VerifyingKey::new(scheme, self.secret) else { return false };
+        let received = extract::signatures(scheme, self.fields);
+        let received = received.iter().map(|found| &found.bytes);
+        self.with_text(scheme, template, |text| key.accepts(scheme, text, received)) == Some(true)
+    }
+
+    fn with_text<T>(
+        &self,
+        scheme: &Scheme,
+        template: &Template,
+        read: impl FnOnce(&[Cow<[u8]>]) -> T,
+    ) -> Option<T> {
+        let time = extract::timestamp(scheme, self.fields);
+        let inputs = Inputs {
+            timestamp: time.as_ref().map(|found| &*found.bytes),
+            url: self.url,
+            secret: self.secret.expose(),
+            ..Inputs::new(scheme, self.fields, self.keys)
+        };
+        let text = inputs.render(template).ok()?;
+        Some(read(&text))
+    }
+}
+
+/// An HMAC in a header, of the body and perhaps a time and an id.
+fn hmac_layout(mut trials: Trials) -> Option<SchemeSpec> {
+    let (request, secret) = (trials.fields.request, trials.secret);
     let ids = id_headers(request);
-    let mut budget = BUDGET;
-    for signature in signatures(request).take(CANDIDATES) {
+    for signature in signatures(header_values(request)).take(CANDIDATES) {
         let timed = times(request, &signature).into_iter().take(CANDIDATES);
         let keyed = iproduct!([signature].into_iter().chain(timed), key_rules(secret.expose()));
         let frames = keyed.filter_map(|(spec, (key, prefix))| {
@@ -62,45 +124,44 @@ pub fn infer(
                 continue;
             }
             let passes = if template.has(&Part::SortedJson) { 16 } else { 1 };
-            budget = budget.checked_sub(TRIAL_COST + passes * request.body().len())?;
-            if cancel.is_cancelled() {
-                return None;
-            }
-            if verifies(scheme, &template, &fields, &keys, url).is_some() {
-                let event = event(request, &template);
-                return Some(Inferred {
-                    scheme: SchemeSpec { signed: Some(template), ..spec.clone() },
-                    event,
-                });
+            trials.spend(passes)?;
+            if trials.verifies(scheme, &template) {
+                return Some(SchemeSpec { signed: Some(template), ..spec.clone() });
             }
         }
     }
     None
 }
 
-/// By the verifier's own steps, so that the file which results gives the same verdict.
-fn verifies(
-    scheme: &Scheme,
-    template: &Template,
-    fields: &Fields,
-    keys: &Keys,
-    url: Option<&str>,
-) -> Option<()> {
-    let key = VerifyingKey::new(scheme, keys.secrets.first()?).ok()?;
-    let time = extract::timestamp(scheme, fields);
-    let timestamp = time.as_ref().map(|found| &*found.bytes);
-    let signed =
-        Inputs { timestamp, url, ..Inputs::new(scheme, fields, keys) }.render(template).ok()?;
-    let received = extract::signatures(scheme, fields);
-    key.accepts(scheme, &signed, received.iter().map(|found| &found.bytes)).then_some(())
+fn header_values(request: &Request) -> Vec<(Place, String)> {
+    let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+    request.headers().map(|one| (Place::Header(one.name.to_owned()), text(one.value))).collect()
 }
 
-/// Each digest in a header, as the place, prefix, encoding and algorithm that it implies.
-fn signatures(request: &Request) -> impl Iterator<Item = SchemeSpec> {
-    let is_likely = |name: &str| ["sig", "hmac", "hash"].iter().any(|word| has_word(name, word));
-    let headers = request.headers().sorted_by_key(|header| !is_likely(header.name));
-    headers.flat_map(|header| {
-        let value = String::from_utf8_lossy(header.value).into_owned();
+/// The top-level texts of a payload, each with its place.
+fn field_values(bytes: &[u8], is_query: bool) -> Vec<(Place, String)> {
+    let syntax = if is_query { Syntax::Form } else { Syntax::of(bytes) };
+    let entries = document::entries(bytes, syntax).unwrap_or_default().into_iter();
+    let values = entries.filter(|entry| entry.value.kind == Kind::Text).filter_map(|entry| {
+        let name = String::from_utf8(entry.name.into_owned()).ok()?;
+        let place = match syntax {
+            Syntax::Json => Place::Json(FieldPath(vec![Step::Key(name)])),
+            Syntax::Xml => Place::Xml(FieldPath(vec![Step::Key(name)])),
+            _ if is_query => Place::Query(name),
+            Syntax::Form | Syntax::Multipart => Place::Form(name),
+        };
+        // A file must be able to name it.
+        let is_nameable = place.to_string().parse::<Place>().is_ok_and(|read| read == place);
+        is_nameable.then(|| (place, String::from_utf8_lossy(&entry.value.bytes).into_owned()))
+    });
+    values.collect()
+}
+
+/// Each digest among `values`, as the place, prefix, encoding and HMAC that it implies.
+fn signatures(mut values: Vec<(Place, String)>) -> impl Iterator<Item = SchemeSpec> {
+    let is_likely = |name: &str| ["sig", "mac", "hash"].iter().any(|word| has_word(name, word));
+    values.sort_by_cached_key(|(place, _)| !is_likely(&place.name()));
+    values.into_iter().flat_map(|(place, value)| {
         readings(&value).into_iter().filter_map(move |reading| {
             let fits = |hmac: &Algorithm| {
                 Hash::of(*hmac).is_some_and(|(hash, _)| hash.length() == reading.bytes.len())
@@ -117,7 +178,7 @@ fn signatures(request: &Request) -> impl Iterator<Item = SchemeSpec> {
             let is_spaced = separator.is_some() && prefix.starts_with(' ');
             Some(SchemeSpec {
                 algorithm: Some(HMACS.into_iter().find(fits)?),
-                signature: Some(Place::Header(header.name.to_owned()).into()),
+                signature: Some(place.clone().into()),
                 prefix: Some(prefix.trim_start().to_owned()).filter(|prefix| !prefix.is_empty()),
                 encoding: Some(encoding),
                 separator: separator

@@ -1,12 +1,18 @@
-//! Which provider sent a request. The built-in rules decide first, and a user's rule overrides
-//! them only by requiring something that the built-in provider does not send.
+//! Which provider sent a request. The established built-in rules decide first. A user's rule
+//! overrides them only by requiring something that their provider does not send, and a newcomer's
+//! only by asking more of the same signature.
+
+mod index;
+
+use std::cell::Cell;
 
 use bstr::ByteSlice;
-use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::{Condition, Fields, Given, Place, Provider};
-use crate::body::FieldPath;
+pub(super) use self::index::Index;
+use self::index::{Leads, Owner, Rule};
+use super::catalogue::CARDS;
+use super::{Catalogue, Condition, Fields, Given, Place, Provider};
 use crate::model::Request;
 
 /// The first words of header names that any sender or proxy may use.
@@ -17,43 +23,162 @@ const COMMON_HEADER_WORDS: &str = "accept akamai amz amzn api appengine arr atte
     sec sentry signature tailscale te timestamp trace traceparent tracestate transfer true user \
     via webhook";
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Detector {
-    /// As shipped, also those that a user's file replaces.
-    built_in: Index,
-    user: Index,
-    /// The JSON fields that the rules ask for.
-    json_paths: Vec<FieldPath>,
+/// The providers that a request points to, and the work that it took to find them.
+#[derive(Debug)]
+pub struct Detection<'a> {
+    /// They fit equally well.
+    pub candidates: Vec<&'a Provider>,
+    pub rules_tried: usize,
+    /// Whether the payload's field names were read, for want of a header that gives a sender away.
+    pub searched_payload: bool,
 }
 
-impl Detector {
-    pub fn new(built_in: Vec<Provider>, user: Vec<Provider>) -> Self {
-        let rules = built_in.iter().chain(&user).flat_map(|provider| provider.detect.iter());
-        let json_paths = Place::json_paths(rules.flat_map(Condition::places));
-        Self { built_in: Index::new(built_in), user: Index::new(user), json_paths }
+impl<'a> Detection<'a> {
+    pub(super) fn of(request: &Request, catalogue: &'a Catalogue, index: &'a Index) -> Self {
+        let tried = Cell::new(0);
+        let leads = index.by_head(request);
+        let head = Search::new(request, catalogue, &leads, &tried);
+        let (mut established, mut best) = head.built_in();
+        let searched_payload = best.is_empty();
+        if searched_payload {
+            let leads = index.by_payload(request);
+            (established, best) = Search::new(request, catalogue, &leads, &tried).built_in();
+        }
+        let rival = established.iter().exactly_one().ok().and_then(|owner| head.provider(*owner));
+        let own = head.own(rival);
+        if own.len() == 1 || (!own.is_empty() && established.is_empty()) {
+            best = own;
+        }
+        let in_force = |owner| head.replacement(owner).or_else(|| head.provider(owner));
+        let candidates = best.into_iter().filter_map(in_force).collect();
+        Self { candidates, rules_tried: tried.get(), searched_payload }
     }
 
-    /// The built-in ones, then the user's.
-    pub fn providers(&self) -> impl Iterator<Item = &Provider> {
-        self.built_in.providers.iter().chain(&self.user.providers)
+    /// The first candidate, if the others would give the same verdicts.
+    pub fn provider(&self) -> Option<&'a Provider> {
+        let (first, others) = self.candidates.split_first()?;
+        others.iter().all(|other| other.schemes().eq(first.schemes())).then_some(*first)
+    }
+}
+
+/// Some rules, and the request as they read it.
+struct Search<'a, 'r> {
+    catalogue: &'a Catalogue,
+    rules: &'r [&'a Rule],
+    fields: Fields<'r>,
+    tried: &'r Cell<usize>,
+}
+
+impl<'a, 'r> Search<'a, 'r> {
+    fn new(
+        request: &'r Request,
+        catalogue: &'a Catalogue,
+        leads: &'r Leads<'a>,
+        tried: &'r Cell<usize>,
+    ) -> Self {
+        let fields = Fields::expecting(request, &leads.json_paths);
+        Self { catalogue, rules: &leads.rules, fields, tried }
     }
 
-    pub fn detect(&self, request: &Request) -> Option<&Provider> {
-        let fields = Fields::expecting(request, &self.json_paths);
+    /// The best of the established providers, and the best of all the built-in ones.
+    fn built_in(&self) -> (Vec<Owner>, Vec<Owner>) {
+        let is_newcomer = |rule: &Rule| matches!(rule.owner, Owner::Newcomer(_));
+        let established = self.surest(|rule| matches!(rule.owner, Owner::Established(_)));
+        let best = match established[..] {
+            [] => self.surest(is_newcomer),
+            [only] if self.replacement(only).is_none() => {
+                let rival = self.provider(only);
+                let counts = |rule: &Rule| {
+                    is_newcomer(rule) && rival.is_some_and(|rival| narrows(&rule.condition, rival))
+                };
+                match self.surest(counts)[..] {
+                    [new] if self.weight(new, counts) > self.weight(only, |_| true) => vec![new],
+                    _ => vec![only],
+                }
+            }
+            _ => established.clone(),
+        };
+        (established, best)
+    }
+
+    /// The best of the user's providers. Their bodies' rules wait for those of the headers.
+    fn own(&self, rival: Option<&Provider>) -> Vec<Owner> {
+        let is_apart = |rule: &Rule| {
+            let both = self.provider(rule.owner).zip(rival);
+            both.is_none_or(|(provider, rival)| tells_apart(&rule.condition, provider, rival))
+        };
+        let mut rounds = [false, true].into_iter().map(|in_body| {
+            self.surest(|rule| {
+                matches!(rule.owner, Owner::Own(_))
+                    && rule.condition.starts_in_body() == in_body
+                    && is_apart(rule)
+            })
+        });
+        rounds.find(|best| !best.is_empty()).unwrap_or_default()
+    }
+
+    /// The owners of the surest rules that `count` and hold.
+    fn surest(&self, counts: impl Fn(&Rule) -> bool) -> Vec<Owner> {
+        let mut fitting = Vec::new();
+        for rule in self.rules {
+            if fitting.last() != Some(&rule.owner) && counts(rule) && self.holding(rule).is_some() {
+                fitting.push(rule.owner);
+            }
+        }
+        // Ranking tries every rule, and some of those read the body.
+        if fitting.len() < 2 {
+            return fitting;
+        }
+        fitting.into_iter().max_set_by_key(|&owner| {
+            let prefix = self.provider(owner).and_then(|one| prefix_fit(one, &self.fields));
+            (prefix.is_some(), self.weight(owner, &counts), prefix)
+        })
+    }
+
+    /// That of the owner's surest rule that `counts` and holds.
+    fn weight(&self, owner: Owner, counts: impl Fn(&Rule) -> bool) -> Option<usize> {
+        let rules = self.rules.iter().filter(|rule| rule.owner == owner && counts(rule));
+        rules.filter_map(|rule| self.holding(rule)).map(Condition::weight).max()
+    }
+
+    /// The rule's whole condition, if it holds.
+    fn holding(&self, rule: &'a Rule) -> Option<&'a Condition> {
+        self.tried.set(self.tried.get() + 1);
+        let holds = |condition: &&Condition| condition.holds(&self.fields, Given::default());
+        let mut condition = Some(&rule.condition).filter(holds)?;
+        if rule.is_partial {
+            condition = self.provider(rule.owner)?.detect.iter().find(holds)?;
+        }
         // A replacement can give a built-in provider's requests up.
-        let built_in = self.built_in.best_fit(&fields, |provider, _| {
-            self.replacement(provider)
-                .is_none_or(|copy| copy.detect.any_holds(&fields, Given::default()))
-        });
-        let user = self.user.best_fit(&fields, |provider, rule| {
-            built_in.is_none_or(|rival| tells_apart(rule, provider, rival))
-        });
-        user.or(built_in.map(|provider| self.replacement(provider).unwrap_or(provider)))
+        let is_kept = |copy: &Provider| copy.detect.any_holds(&self.fields, Given::default());
+        self.replacement(rule.owner).is_none_or(is_kept).then_some(condition)
     }
 
-    fn replacement(&self, built_in: &Provider) -> Option<&Provider> {
-        self.user.providers.iter().find(|provider| provider.id == built_in.id)
+    /// A built-in one as it is shipped.
+    fn provider(&self, owner: Owner) -> Option<&'a Provider> {
+        match owner {
+            Owner::Own(at) => self.catalogue.own().get(at),
+            Owner::Established(at) | Owner::Newcomer(at) => self.catalogue.built_in(at),
+        }
     }
+
+    fn replacement(&self, owner: Owner) -> Option<&'a Provider> {
+        let (Owner::Established(at) | Owner::Newcomer(at)) = owner else { return None };
+        self.catalogue.own_with_id(CARDS[at].id)
+    }
+}
+
+/// Whether `rule` is about the signature that `rival` sends: it requires that, or a header that
+/// it signs. A signature of its own beside `rival`'s may be a relay's.
+fn narrows(rule: &Condition, rival: &Provider) -> bool {
+    rule.required_places().any(|place| {
+        rival.schemes().any(|scheme| match place {
+            Place::Header(name) => {
+                scheme.signature.iter().chain(scheme.signed.places()).any(|own| own.is_header(name))
+            }
+            _ => scheme.signature.iter().any(|own| own.is_in_body() && own.name() == place.name()),
+        })
+    })
 }
 
 /// Whether `rule` requires something that `rival` does not send: a header of another vendor's,
@@ -89,68 +214,6 @@ fn first_word(name: &str) -> String {
     name.split(['-', '_', '*']).find(|word| *word != "x").unwrap_or_default().to_owned()
 }
 
-/// Providers, found by the headers that their rules need.
-#[derive(Clone, Debug, Default)]
-struct Index {
-    providers: Vec<Provider>,
-    /// Positions in `providers`, by the [`name_key`] of a header that one of their rules needs.
-    /// `None` has those with a rule that needs no header.
-    by_header: HashMap<Option<u32>, Vec<usize>>,
-}
-
-impl Index {
-    fn new(providers: Vec<Provider>) -> Self {
-        let mut by_header = HashMap::<_, Vec<_>>::default();
-        for (position, provider) in providers.iter().enumerate() {
-            for rule in provider.detect.iter() {
-                by_header.entry(rule.needed_header().map(name_key)).or_default().push(position);
-            }
-        }
-        Self { providers, by_header }
-    }
-
-    /// The provider with the surest rule that holds and `counts`. `None` where two fit equally well.
-    fn best_fit(
-        &self,
-        fields: &Fields,
-        counts: impl Fn(&Provider, &Condition) -> bool,
-    ) -> Option<&Provider> {
-        if self.by_header.is_empty() {
-            return None;
-        }
-        let keys = fields.request.headers().map(|header| Some(name_key(header.name))).chain([None]);
-        let mut candidates =
-            keys.filter_map(|key| self.by_header.get(&key)).flatten().copied().collect_vec();
-        candidates.sort_unstable();
-        candidates.dedup();
-        // The body is searched only when no header gives the sender away.
-        for in_body in [false, true] {
-            let holds = |provider: &Provider, rule: &Condition| {
-                rule.starts_in_body() == in_body
-                    && rule.holds(fields, Given::default())
-                    && counts(provider, rule)
-            };
-            let fitting = candidates.iter().map(|&position| &self.providers[position]);
-            let fitting = fitting
-                .filter(|provider| provider.detect.iter().any(|rule| holds(provider, rule)))
-                .collect_vec();
-            match fitting[..] {
-                [] => continue,
-                // Ranking tries every rule, and some of those read the body.
-                [only] => return Some(only),
-                _ => {}
-            }
-            let best = fitting.into_iter().max_set_by_key(|provider| {
-                let holding = provider.detect.iter().filter(|rule| holds(provider, rule));
-                let prefix = prefix_fit(provider, fields);
-                (prefix.is_some(), holding.map(Condition::weight).max(), prefix)
-            });
-            return best.into_iter().exactly_one().ok();
-        }
-        None
-    }
-}
-
 /// Between users' files with no `detect`, the signature's prefix decides: how much of one the
 /// request has, or `None` if it has another.
 fn prefix_fit(provider: &Provider, fields: &Fields) -> Option<usize> {
@@ -163,9 +226,4 @@ fn prefix_fit(provider: &Provider, fields: &Fields) -> Option<usize> {
         Some(_) if !scheme.prefix_optional => None,
         _ => Some(0),
     }
-}
-
-/// The same for a header name in any case. Names that share one only cost a needless try.
-fn name_key(name: &str) -> u32 {
-    name.bytes().fold(0, |key, byte| key.rotate_left(5) ^ u32::from(byte.to_ascii_lowercase()))
 }

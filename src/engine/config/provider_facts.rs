@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::provider::{Amount, DeliveryRules, Place, Provider, Scheme, TimePlace};
+use crate::provider::{Amount, DeliveryRules, Place, Provider, Scheme, Source, TimePlace};
 use crate::signing::coverage;
 use crate::t;
 use crate::text::{self, duration};
@@ -38,10 +38,22 @@ pub fn provider_facts(provider: &Provider) -> Vec<(String, String)> {
         (t!("fact-note"), provider.note.clone()),
         (t!("fact-docs"), provider.docs.clone()),
     ];
-    let secret = [(t!("fact-secret"), provider.secret_help.clone())];
-    let all = secret.into_iter().chain(params).chain(scheme_lines).chain(variants);
+    let first_lines = [
+        (t!("fact-aliases"), Some(provider.aliases.join(", "))),
+        (t!("fact-source"), provider.source.map(source)),
+        (t!("fact-secret"), provider.secret_help.clone()),
+    ];
+    let all = first_lines.into_iter().chain(params).chain(scheme_lines).chain(variants);
     let given = all.chain(other_lines).filter_map(|(name, value)| Some((name, value?)));
     given.filter(|(_, value)| !value.is_empty()).collect()
+}
+
+fn source(source: Source) -> String {
+    match source {
+        Source::Sdk => t!("fact-source-sdk"),
+        Source::Docs => t!("fact-source-docs"),
+        Source::SecondHand => t!("fact-source-second-hand"),
+    }
 }
 
 fn success(rules: &DeliveryRules) -> String {

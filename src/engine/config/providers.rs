@@ -8,8 +8,8 @@ use tokio_util::sync::CancellationToken;
 
 use crate::config::{Saved, write_privately};
 use crate::diagnosis::{self, Inferred};
-use crate::engine::{Config, Engine};
-use crate::model::{CaptureId, Endpoint, Keys, Request, Secret};
+use crate::engine::{Config, Engine, VerifyInput};
+use crate::model::{CaptureId, Endpoint, Keys, Request, Secret, SignatureVerdict};
 use crate::provider::{Catalogue, Outline, Provider, id_for};
 use crate::signing::key::KeyForm;
 use crate::signing::{self, key};
@@ -28,11 +28,38 @@ impl Config {
         let path = words(path);
         let runs = (1..=NAME_WORDS).flat_map(|count| path.windows(count));
         let runs = runs.map(|run| run.concat()).collect_vec();
-        let named = self.catalogue.all().iter().filter(|provider| {
-            let names = [provider.id.as_str(), provider.short_name()];
-            names.into_iter().any(|name| runs.contains(&words(name).concat()))
+        let named = self.catalogue.listings().iter().filter(|one| {
+            [&one.id, &one.short_name].into_iter().any(|name| runs.contains(&words(name).concat()))
         });
-        named.exactly_one().ok()
+        let named = named.min_set_by_key(|one| one.is_newcomer).into_iter().exactly_one().ok()?;
+        self.catalogue.get(&named.id)
+    }
+
+    /// What to choose from, for a request with no provider: those under which the endpoint's secret
+    /// verifies it, or else those that it fits equally well.
+    pub fn provider_choices(&self, request: &Request, input: &VerifyInput) -> Vec<&Provider> {
+        let tied = self.catalogue.detection(request).candidates;
+        if input.endpoint.keys.secrets.is_empty() {
+            return tied;
+        }
+        let url = input.url.clone().or_else(|| signing::public_url(request, None));
+        let context = signing::Context { url: url.as_deref(), ..input.context() };
+        let verifies = |provider: &&Provider| {
+            signing::judge(provider, request, &context).signature == SignatureVerdict::Valid
+        };
+        let mut valid = tied.iter().copied().filter(verifies).collect_vec();
+        if tied.is_empty() {
+            // A listing has no place where the file leaves it to HTTP's `Authorization`.
+            let carriers = self.catalogue.those(|one| {
+                let is_there = |name: &str| {
+                    one.signatures.iter().any(|place| place.is_header(name))
+                        || (one.signatures.is_empty() && name.eq_ignore_ascii_case("authorization"))
+                };
+                request.headers().any(|header| is_there(header.name))
+            });
+            valid.extend(carriers.filter(verifies));
+        }
+        if valid.is_empty() { tied } else { valid }
     }
 }
 
@@ -141,10 +168,10 @@ impl Engine {
 fn displaced_by<'a>(new: &Provider, catalogue: &'a Catalogue) -> Option<&'a Provider> {
     let changed = catalogue.with(new.clone());
     let mut others =
-        catalogue.all().iter().filter(|other| !other.is_built_in && other.id != new.id);
+        catalogue.own().iter().filter(|other| other.id != new.id);
     others.find(|other| {
         let detects = |catalogue: &Catalogue, request: &Request| {
-            catalogue.detect(request).is_some_and(|found| found.id == other.id)
+            matches!(catalogue.detection(request).candidates[..], [only] if only.id == other.id)
         };
         match signing::signed_samples(other, jiff::Timestamp::now()) {
             Ok(samples) => samples

@@ -38,8 +38,9 @@ impl CatalogueDialog {
     fn body(&mut self, ui: &mut Ui, context: &mut AppContext) {
         let catalogue = context.config.catalogue.clone();
         let found = catalogue.search(&self.query);
-        let shown =
-            found.iter().find(|provider| provider.id == self.chosen).or(found.first()).copied();
+        let chosen = found.iter().find(|one| one.id == self.chosen).or(found.first());
+        let shown = chosen.and_then(|one| catalogue.get(&one.id));
+        let found = Vec::from_iter(found.iter().map(|one| (&one.id, one.label(&self.query))));
         let height = HEIGHT.min(Modal::body_height(ui) - 8.0);
         ui.horizontal_top(|ui| {
             ui.allocate_ui_with_layout(vec2(LIST_WIDTH, height), Layout::default(), |ui| {
@@ -70,13 +71,13 @@ impl CatalogueDialog {
         });
     }
 
-    fn names(&mut self, ui: &mut Ui, found: &[&Provider], shown: Option<&Provider>) {
+    fn names(&mut self, ui: &mut Ui, found: &[(&String, String)], shown: Option<&Provider>) {
         ui.with_layout(Layout::top_down_justified(egui::Align::Min), |ui| {
-            for provider in found {
-                let is_shown = shown.is_some_and(|shown| shown.id == provider.id);
+            for (id, label) in found {
+                let is_shown = shown.is_some_and(|shown| shown.id == **id);
                 let mark = if is_shown { icon::CARET_RIGHT } else { "" };
-                if widgets::menu_item(ui, &provider.name, mark).clicked() {
-                    self.chosen.clone_from(&provider.id);
+                if widgets::menu_item(ui, label, mark).clicked() {
+                    self.chosen.clone_from(id);
                 }
             }
         });

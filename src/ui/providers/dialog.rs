@@ -196,7 +196,7 @@ impl ProviderDialog {
                 widgets::hint(ui, t!("own-found"));
             }
             Some(false) => {
-                widgets::toned(ui, Tone::Warning, t!("own-no-layout"));
+                widgets::toned(ui, Tone::Warning, t!("own-no-scheme"));
             }
             None => {}
         }

@@ -191,6 +191,9 @@ enum Kind {
     Json,
     Form,
     Query,
+    Xml,
+    /// Of the payload, whatever its syntax.
+    Field,
     /// Of the signature's list.
     Entry,
 }
@@ -202,6 +205,8 @@ impl Kind {
             Self::Json => t!("form-place-json"),
             Self::Form => t!("form-place-form"),
             Self::Query => t!("form-place-query"),
+            Self::Xml => t!("form-place-xml"),
+            Self::Field => t!("form-place-field"),
             Self::Entry => t!("form-place-entry"),
         }
     }
@@ -218,6 +223,8 @@ impl PlaceField {
             Some(Place::Header(_) | Place::Headers(_)) => Kind::Header,
             Some(Place::Json(_) | Place::Items { .. }) => Kind::Json,
             Some(Place::Form(_)) => Kind::Form,
+            Some(Place::Xml(_)) => Kind::Xml,
+            Some(Place::Field(_)) => Kind::Field,
             Some(Place::Query(_)) => Kind::Query,
             Some(_) | None => usual,
         };

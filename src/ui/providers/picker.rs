@@ -1,4 +1,4 @@
-//! A dropdown of providers, searched by name or header.
+//! A dropdown of providers, searched by name, brand or header.
 
 use egui::Ui;
 
@@ -38,7 +38,7 @@ fn dropdown(
     list.show(ui, chosen, |query| {
         let detect = (may_detect && query.trim().is_empty()).then(|| (None, t!("picker-detect")));
         let found = catalogue.search(query).into_iter();
-        let found = found.map(|provider| (Some(provider.id.clone()), provider.name.clone()));
+        let found = found.map(|one| (Some(one.id.clone()), one.label(query)));
         detect.into_iter().chain(found).collect()
     })
 }

@@ -1,0 +1,10 @@
+fact-aliases = Also known as
+fact-source = Evidence
+fact-source-sdk = Checked against the provider’s own SDK or code
+fact-source-docs = Read in the provider’s docs, and not checked against its SDK
+fact-source-second-hand = Taken second-hand, from other people’s docs or code
+form-place-xml = XML element
+form-place-field = Any field
+own-no-scheme = No common scheme gives the request’s signature: HMAC layouts, sorted fields and tokens were tried. Check the secret, or describe the scheme from the provider’s guide.
+explain-choices = It could be from: { $providers }
+card-choices-reason = The request alone does not say who sent it

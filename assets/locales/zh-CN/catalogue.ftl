@@ -1,0 +1,10 @@
+fact-aliases = 其他名称
+fact-source = 依据
+fact-source-sdk = 已与服务商自己的 SDK 或代码核对
+fact-source-docs = 来自服务商的文档，未与其 SDK 核对
+fact-source-second-hand = 二手资料，来自第三方的文档或代码
+form-place-xml = XML 元素
+form-place-field = 任意字段
+own-no-scheme = 常见的签名方案都得不到请求的签名（已尝试 HMAC 拼接、字段排序和令牌）。请检查密钥，或按服务商的文档填写签名方案。
+explain-choices = 可能来自：{ $providers }
+card-choices-reason = 仅凭请求无法确定发送方
