@@ -28,7 +28,8 @@ fn main() -> Result<()> {
 
 fn card(id: &str) -> Result<String> {
     let path = format!("assets/providers/{id}.toml");
-    let texts = [fs::read_to_string(&path)?, fs::read_to_string(path.replacen("providers", "samples", 1))?];
+    let texts =
+        [fs::read_to_string(&path)?, fs::read_to_string(path.replacen("providers", "samples", 1))?];
     let file = DeValue::Table(DeTable::parse(&texts[0])?.into_inner());
     let samples = DeValue::Table(DeTable::parse(&texts[1])?.into_inner());
     let name = strings(&file, "name").concat();

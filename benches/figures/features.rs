@@ -1,4 +1,4 @@
-//! One verification; and each other feature through the command line, at a usual size and ten times it.
+//! Start-up, detection and one verification; and each other feature through the command line, at a usual size and ten times it.
 
 use std::hint::black_box;
 
@@ -26,6 +26,26 @@ pub fn verify() {
             median(|| (0..ROUNDS).for_each(|_| assert_eq!(judge(), SignatureVerdict::Valid)));
         report(format_args!("detecting and verifying 1 KiB, {name}"), shown(took / ROUNDS));
     }
+}
+
+pub fn catalogue() {
+    const ROUNDS: u32 = 20_000;
+    let sent = Load::default().requests()();
+    let known = Request::from_bytes(sent.head, sent.body.clone());
+    let unknown = Request::new("POST", "/", [("X-Acme", "1")], sent.body).unwrap();
+    let catalogue = Catalogue::load([]);
+    report("built-in providers", catalogue.listings().len());
+    let first = median(|| Catalogue::load([]).detect(&known).is_some());
+    report("loading the catalogue and detecting a first request", shown(first));
+    report("parsing every provider file", shown(median(|| Catalogue::load([]).all().len())));
+    for (what, request) in [("a known header", &known), ("an unknown sender", &unknown)] {
+        let took = median(|| (0..ROUNDS).for_each(|_| _ = black_box(catalogue.detect(request))));
+        report(format_args!("detecting 1 KiB, {what}"), shown(took / ROUNDS));
+    }
+    let home = Home::default();
+    home.file("in.http", snapex::event("evt_1").to_bytes());
+    let whole = median(|| home.ok("verify in.http --secret-env SECRET"));
+    report("`verify` of one request, from start to exit", shown(whole));
 }
 
 /// JSON bodies: the lines of the file that `HOOKLOUPE_BENCH_BODIES` names, else made-up ones.

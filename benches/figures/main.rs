@@ -12,8 +12,9 @@ mod receiver;
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
-const PARTS: [(&str, fn()); 5] = [
+const PARTS: [(&str, fn()); 6] = [
     ("verify", features::verify),
+    ("catalogue", features::catalogue),
     ("peer", receiver::against_the_peer),
     ("receiver", receiver::other_loads),
     ("features", features::at_two_sizes),

@@ -118,7 +118,8 @@ impl Catalogue {
         let words = listing::words(unknown);
         let text = words.concat();
         let named = self.fitting(&words).filter(|(fit, _)| *fit != Fit::Signature);
-        let mut near = named.min_set_by_key(|(fit, _)| *fit).into_iter().map(|(_, one)| one).collect_vec();
+        let mut near =
+            named.min_set_by_key(|(fit, _)| *fit).into_iter().map(|(_, one)| one).collect_vec();
         if near.is_empty() {
             near.extend(self.listings().iter().filter(|one| one.likeness(&text) > TYPO_LIKENESS));
             near.sort_by(|one, other| other.likeness(&text).total_cmp(&one.likeness(&text)));

@@ -3,7 +3,7 @@
 use hmac::{Hmac, KeyInit, Mac};
 use serde_json::json;
 
-use crate::fixtures::{CATALOGUE, case, plain_case};
+use crate::fixtures::{CATALOGUE, case, plain_case, signing_providers};
 use crate::support::{App, Home, Message, SECRET, assert_has, post, snapex};
 
 const ACME: &str = "name = 'Acme'\n[scheme]\nsigned = '{body}'\nsignature = 'header:X-Acme'\n";
@@ -20,13 +20,10 @@ fn unknown_request() -> Message {
 fn providers_are_listed_searched_and_shown() {
     let home = Home::default();
     let all = home.json("providers");
-    assert_eq!(all.len(), 55);
+    assert_eq!(all.len(), CATALOGUE.all().len());
     assert!(all.iter().any(|record| record["id"] == "snapex" && record["name"] == "SnapEX Pay"));
-    let found = home.json("providers list x-hub-signature");
-    assert_eq!(
-        Vec::from_iter(found.iter().map(|record| &record["id"])),
-        ["bitbucket", "github", "meta"]
-    );
+    let found = home.json("providers list x-hub-signature-256");
+    assert_eq!(Vec::from_iter(found.iter().map(|record| &record["id"])), ["github", "meta"]);
     let shown = home.ok("providers show SnapEX");
     for part in ["{timestamp}.{body}", "Webhook-Id (not signed)", "10 s, 1 min, 5 min, 15 min"] {
         assert_has(&shown, part);
@@ -36,15 +33,110 @@ fn providers_are_listed_searched_and_shown() {
 }
 
 #[test]
-fn every_provider_is_signed_and_verified_with_no_provider_named() {
+fn a_provider_is_found_by_any_of_its_names() {
     let home = Home::default();
-    for provider in CATALOGUE.all() {
+    for (query, id) in [
+        ("Forgejo", "gitea"),
+        ("易支付", "epay"),
+        ("РОБОКАССА", "robokassa"),
+        ("wechatpay", "wechat-pay"),
+        ("line", "line"),
+    ] {
+        assert_eq!(home.json(&format!("providers list {query}"))[0]["id"], id, "{query}");
+    }
+    assert_has(&home.refused("providers show forgejo"), "Did you mean gitea?");
+    assert_has(&home.refused("providers show robokasa"), "Did you mean robokassa");
+    assert!(home.refused("providers show pay").len() < 120);
+    assert!(!home.refused("providers show zzzz").contains("mean"));
+}
+
+#[test]
+fn each_built_in_provider_says_how_its_scheme_is_known_and_a_users_file_need_not() {
+    let home = Home::default();
+    let all = home.json("providers");
+    assert!(all.iter().all(|record| record["source"].is_string()));
+    for (source, words) in
+        [("sdk", "own SDK"), ("docs", "provider’s docs"), ("second-hand", "second-hand")]
+    {
+        let id = all.iter().find(|record| record["source"] == source).unwrap()["id"].as_str();
+        assert_has(&home.ok(&format!("providers show {}", id.unwrap())), words);
+    }
+    home.file("data/providers/stripe.toml", ACME);
+    assert!(!home.ok("providers show stripe").contains("Evidence"));
+    assert!(home.json("providers show stripe")[0]["source"].is_null());
+}
+
+/// Infers a file from the first request, under which it is valid and the second is not.
+fn assert_inferred(secret: &str, [good, forged]: [Message; 2], expected: &str) {
+    let home = Home::default();
+    home.file("secret", secret);
+    home.file("good.http", good.to_bytes());
+    home.file("forged.http", forged.to_bytes());
+    let file = home.ok("providers infer good.http --secret-file secret --name Acme --save");
+    assert!(file.contains(expected) && !file.contains(secret), "{expected}: {file}");
+    home.ok("verify good.http --secret-file secret --provider acme");
+    let ran = home.run("verify forged.http --secret-file secret --provider acme --json");
+    assert_has(&ran.ends_with(1).text(), r#""signature":"invalid""#);
+}
+
+#[test]
+fn tokens_are_worked_out() {
+    let sent = |name, values: [&str; 2]| values.map(|value| post("/", &[(name, value)], "{}"));
+    assert_inferred("tok-77", sent("Authorization", ["Bearer tok-77", "Bearer tok-7"]), "bearer");
+    assert_inferred(
+        "user:pw",
+        sent("Authorization", ["Basic dXNlcjpwdw==", "Basic dTpw"]),
+        "basic",
+    );
+    assert_inferred("tok-77", sent("X-Pass", ["Token tok-77", "Token no"]), r#""Token ""#);
+    let in_query = ["/?key=tok-77", "/?key=no"].map(|target| post(target, &[], "{}"));
+    assert_inferred("tok-77", in_query, "query:key");
+
+    let home = Home::default();
+    home.file("in.http", post("/", &[("X-Pass", &format!("start_{SECRET}"))], "{}").to_bytes());
+    home.run("providers infer in.http --secret-env SECRET").ends_with(1);
+}
+
+#[test]
+fn sorted_fields_are_worked_out_in_each_syntax() {
+    fn hashed<D: sha2::Digest>(text: &str) -> String {
+        hex::encode(D::digest(text.replace('#', SECRET)))
+    }
+    let in_body =
+        |body: String| [body.clone(), body.replace("9.5", "1.5")].map(|body| post("/", &[], &body));
+
+    let sign = hashed::<md5::Md5>("money=9.5&name=会员#");
+    let target = format!("/?name=%E4%BC%9A%E5%91%98&money=9.5&note=&sign={sign}&sign_type=MD5");
+    let in_query = [target.clone(), target.replace("9.5", "1.5")].map(|at| post(&at, &[], ""));
+    assert_inferred(SECRET, in_query, "{fields less=sign_type empty=drop}{secret}");
+
+    let sign = hashed::<md5::Md5>("fee=9.5&no=7&key=#").to_uppercase();
+    let xml = format!("<xml><no><![CDATA[7]]></no><sign>{sign}</sign><fee>9.5</fee></xml>");
+    assert_inferred(SECRET, in_body(xml), "&key={secret}");
+
+    let sign = hashed::<sha2::Sha256>("9.5#Заказ");
+    let json = format!(r#"{{"Title":"Заказ","Amount":9.5,"Data":{{"a":1}},"Token":"{sign}"}}"#);
+    assert_inferred(SECRET, in_body(json), "with=Password=secret");
+
+    let mac = Hmac::<sha2::Sha512>::new_from_slice(SECRET.as_bytes()).unwrap();
+    let sign = hex::encode(mac.chain_update("a=x%20y&b=&sum=9.5").finalize().into_bytes());
+    assert_inferred(SECRET, in_body(format!("sum=9.5&b=&a=x+y&mac={sign}")), "encode=rfc3986");
+}
+
+#[test]
+fn every_provider_is_signed_and_verified_and_named_only_where_it_cannot_be_detected() {
+    let home = Home::default();
+    for provider in signing_providers() {
         let case = plain_case(provider);
         home.file("in.http", case.request().to_bytes());
         home.file("public", &case.secret);
         home.file("private", case.private_key.as_ref().unwrap_or(&case.secret));
-        let params = case.params.iter().map(|(name, value)| format!(" --param {name}={value}"));
-        let common = format!("--url '{}' --at 1900000000{}", case.url, String::from_iter(params));
+        let params = case.params.iter().map(|(name, value)| format!(" --param '{name}={value}'"));
+        let is_detected =
+            CATALOGUE.detect(&case.request()).is_some_and(|one| one.id == provider.id);
+        let named = (!is_detected).then(|| format!(" --provider {}", provider.id));
+        let options = String::from_iter(params.chain(named));
+        let common = format!("--url '{}' --at 1900000000{options}", case.url);
         let signed = home.run(&format!("sign in.http --secret-file private {common}")).ends_with(0);
         home.file("out.http", signed.stdout);
         let record = &home.json(&format!("verify out.http --secret-file public {common}"))[0];
@@ -61,7 +153,7 @@ fn an_unknown_scheme_is_worked_out_saved_and_then_detected() {
     home.capture([unknown_request()]);
     assert_has(&home.refused("providers infer 1"), "--secret-env");
     let wrong = home.run("providers infer 1 --secret-env OTHER_SECRET --save").ends_with(1);
-    assert_has(&wrong.stderr, "No common HMAC layout");
+    assert_has(&wrong.stderr, "No common scheme");
 
     let file = home.ok("providers infer 1 --secret-env SECRET --name 'Acme Pay' --save");
     assert!(file.contains("hmac-sha512") && !file.contains(SECRET), "{file}");
@@ -97,7 +189,7 @@ fn a_file_is_checked_added_used_and_removed() {
     assert_has(&home.refused("providers remove acme"), "--yes");
     home.ok("providers remove acme --yes");
     assert_has(&home.refused("providers remove stripe --yes"), "built in");
-    assert_eq!(home.json("providers").len(), 55);
+    assert_eq!(home.json("providers").len(), CATALOGUE.all().len());
 }
 
 #[test]

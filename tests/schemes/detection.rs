@@ -1,39 +1,194 @@
 //! Telling the provider from the request alone.
 
-use hookloupe::model::Request;
-use hookloupe::provider::Catalogue;
+use hookloupe::model::{Request, SignatureVerdict};
+use hookloupe::provider::{Catalogue, Provider};
+use hookloupe::signing;
 use serde_json::json;
 
-use crate::fixtures::{CASES, CATALOGUE, case, replaced};
+use crate::fixtures::{CASES, CATALOGUE, NOW, case, provider, replaced};
 use crate::support::{Home, SECRET, assert_has, post, snapex};
 
 fn detected(catalogue: &Catalogue, request: &Request) -> Option<String> {
     catalogue.detect(request).map(|provider| provider.id.clone())
 }
 
+fn is_newcomer(id: &str) -> bool {
+    CATALOGUE.listings().iter().any(|one| one.id == id && one.is_newcomer)
+}
+
+fn shares_scheme(one: &Provider, other: &Provider) -> bool {
+    one.schemes().eq(other.schemes())
+}
+
 #[test]
-fn every_valid_case_is_detected() {
+fn detection_makes_no_good_request_invalid_and_keeps_the_established_providers() {
+    let mut wrong = Vec::new();
     for case in CASES.iter().filter(|case| case.signature == "valid") {
+        let request = case.request();
+        let found = CATALOGUE.detect(&request);
+        let verdict =
+            |found| signing::judge(found, &request, &case.context(&case.keys())).signature;
         // Without its own header names, Svix is plain Standard Webhooks.
-        let unbranded = case.name == "svix/valid-unbranded-headers";
-        let expected = if unbranded { "standard-webhooks" } else { &case.provider };
-        assert_eq!(
-            detected(&CATALOGUE, &case.request()).as_deref(),
-            Some(expected),
-            "{}",
-            case.name
-        );
+        let is_right = if is_newcomer(&case.provider) || case.name.contains("unbranded") {
+            found.is_none_or(|found| verdict(found) == SignatureVerdict::Valid)
+        } else {
+            found.is_some_and(|found| found.id == case.provider)
+        };
+        wrong.extend((!is_right).then(|| (&case.name, found.map(|found| &found.id))));
+    }
+    assert_eq!(wrong, []);
+}
+
+#[test]
+fn every_sample_is_detected_as_its_own_provider_or_one_with_its_scheme() {
+    let mut wrong = Vec::new();
+    for sender in CATALOGUE.all() {
+        for sample in signing::signed_samples(sender, NOW).unwrap() {
+            let is_right = match CATALOGUE.detect(&sample) {
+                Some(found) if sender.detect.is_empty() => shares_scheme(found, sender),
+                Some(found) => found.id == sender.id,
+                None => sender.detect.is_empty(),
+            };
+            wrong.extend((!is_right).then(|| (&sender.id, detected(&CATALOGUE, &sample))));
+        }
+    }
+    assert_eq!(wrong, []);
+}
+
+#[test]
+fn a_broken_request_is_never_taken_for_one_of_another_scheme() {
+    let mut wrong = Vec::new();
+    for case in CASES.iter().filter(|case| case.signature != "valid") {
+        let Some(found) = CATALOGUE.detect(&case.request()) else { continue };
+        let is_kin = is_newcomer(&case.provider) && found.scheme == case.provider().scheme;
+        let imitates = case.name == "snapex/signed-as-standard-webhooks";
+        let expected = if imitates { "standard-webhooks" } else { &case.provider };
+        wrong.extend((found.id != expected && !is_kin).then_some((&case.name, &found.id)));
+    }
+    assert_eq!(wrong, []);
+}
+
+#[test]
+fn a_listing_says_what_its_file_does() {
+    let catalogue = Catalogue::load([]);
+    let listings = catalogue.listings();
+    assert_eq!(listings.iter().filter(|one| !one.is_newcomer).count(), 52);
+    assert_eq!(catalogue.files_parsed(), 0);
+    for one in listings {
+        let text = Catalogue::built_in_file(&one.id).unwrap();
+        let read = Provider::read(&format!("{}.toml", one.id), &text).unwrap();
+        assert_eq!((&one.name, &one.aliases[..]), (&read.name, &read.aliases[..]));
+        assert!(read.sample_types().eq(&one.sample_types), "{}", one.id);
+        for place in read.schemes().flat_map(|scheme| &scheme.signature) {
+            let is_header = place.to_string().starts_with("header:");
+            assert!(!is_header || one.signs_in_header(&place.name()), "{}: {place}", one.id);
+        }
     }
 }
 
 #[test]
-fn a_broken_request_is_never_taken_for_another_providers() {
-    for case in CASES.iter().filter(|case| case.name != "svix/valid-unbranded-headers") {
-        let found = detected(&CATALOGUE, &case.request());
-        let imitates = case.name == "snapex/signed-as-standard-webhooks";
-        let expected = if imitates { "standard-webhooks" } else { &case.provider };
-        assert!(found.as_ref().is_none_or(|id| id == expected), "{}: {found:?}", case.name);
+fn a_request_costs_one_file_and_a_few_rules() {
+    let with_password = |name: &str| {
+        let mut request = case(name).request();
+        request.set_header("Authorization", "Basic dTpw").unwrap();
+        request
+    };
+    for (request, id, most_rules) in [
+        (case("stripe/valid-plain").request(), "stripe", 1),
+        (with_password("stripe/valid-plain"), "stripe", 1),
+        (case("github/valid-plain").request(), "github", 5),
+        (case("snapex/valid-plain").request(), "snapex", 20),
+    ] {
+        let catalogue = Catalogue::load([]);
+        let found = catalogue.detection(&request);
+        assert_eq!((found.provider().unwrap().id.as_str(), catalogue.files_parsed()), (id, 1));
+        assert!(
+            found.rules_tried <= most_rules && !found.searched_payload,
+            "{id}: {}",
+            found.rules_tried
+        );
     }
+    let catalogue = Catalogue::load([]);
+    let stranger = Request::new("POST", "/?a=1", [("X-Acme", "1")], r#"{"colour":"red"}"#).unwrap();
+    let found = catalogue.detection(&stranger);
+    assert!(found.candidates.is_empty() && found.searched_payload);
+    assert_eq!((found.rules_tried, catalogue.files_parsed()), (0, 0));
+    assert_eq!(catalogue.search("forgejo").len(), 1);
+    assert_eq!(
+        (catalogue.get("SNAPEX").unwrap().id.as_str(), catalogue.files_parsed()),
+        ("snapex", 1)
+    );
+}
+
+#[test]
+fn a_newcomer_takes_nothing_from_an_established_provider_or_a_users_file() {
+    let stripe = case("stripe/valid-plain").request();
+    for sender in CATALOGUE.all().iter().filter(|sender| is_newcomer(&sender.id)) {
+        let sample = signing::signed_samples(sender, NOW).unwrap().swap_remove(0);
+        if detected(&CATALOGUE, &sample).as_ref() != Some(&sender.id) {
+            continue;
+        }
+        // Those that narrow an established provider's signature bring that one along.
+        if CATALOGUE.those(|one| !one.is_newcomer).any(|old| has_signature_of(&sample, old)) {
+            continue;
+        }
+        let mut relayed = sample.clone();
+        relayed.set_header("Stripe-Signature", stripe.header("stripe-signature").unwrap()).unwrap();
+        assert_eq!(detected(&CATALOGUE, &relayed).as_deref(), Some("stripe"), "{}", sender.id);
+        let Some(place) = sender.scheme.signature.first() else { continue };
+        let file = user_file("mine", "", &format!("algorithm = 'token'\nsignature = '{place}'"));
+        if sender.fields(&sample).find(place).is_some() {
+            let found = detected(&Catalogue::load([file]), &sample);
+            assert_eq!(found.as_deref(), Some("mine"), "{}", sender.id);
+        }
+    }
+}
+
+fn has_signature_of(request: &Request, provider: &Provider) -> bool {
+    let places = &provider.scheme.signature;
+    places.iter().any(|place| !place.is_in_body() && provider.fields(request).find(place).is_some())
+}
+
+#[test]
+fn a_users_file_keeps_its_requests_when_a_built_in_one_gets_its_name() {
+    let file = user_file("epay", "", "signature = 'header:X-Epay'");
+    let catalogue =
+        Catalogue::load([file, user_file("svix", "", "signature = 'header:Svix-Signature'")]);
+    let own = Request::new("POST", "/", [("X-Epay", "00")], "{}").unwrap();
+    assert!(!catalogue.detect(&own).unwrap().is_built_in);
+    let sample = |id| signing::signed_samples(provider(id), NOW).unwrap().swap_remove(0);
+    assert_eq!(detected(&catalogue, &sample("epay")), None);
+    assert_eq!(detected(&catalogue, &sample("resend")).as_deref(), Some("svix"));
+}
+
+#[test]
+fn providers_that_tie_verify_if_they_share_a_scheme_and_are_offered_if_not() {
+    let home = Home::default();
+    let token = "algorithm = 'token'\nsignature = 'header:X-Pass'";
+    let save = |id, scheme| {
+        let (name, text) = user_file(id, "", scheme);
+        home.file(&format!("data/providers/{name}"), text);
+    };
+    save("one", token);
+    save("two", token);
+    home.file("in.http", post("/", &[("X-Pass", SECRET)], "{}").to_bytes());
+    assert_eq!(home.json("verify in.http --secret-env SECRET")[0]["signature"], "valid");
+
+    save("three", "signature = 'header:X-Pass'");
+    let said = |line| home.run(line).text();
+    let record = said("verify in.http --secret-env SECRET --json");
+    assert_has(&record, r#""signature":"unchecked""#);
+    assert_has(&said("verify in.http"), "Try --provider one or --provider three or --provider two");
+    assert_has(&said("verify in.http --secret-env SECRET"), "Try --provider one or --provider two");
+}
+
+#[test]
+fn a_provider_that_is_never_detected_is_offered_where_the_secret_verifies() {
+    let home = Home::default();
+    let request = post("/", &[("Authorization", &format!("Bearer {SECRET}"))], "{}");
+    home.file("in.http", request.to_bytes());
+    assert_has(&home.run("verify in.http --secret-env SECRET").text(), "--provider bearer-token");
+    assert!(!home.run("verify in.http --secret-env OTHER_SECRET").text().contains("Try"));
 }
 
 #[test]
@@ -58,7 +213,7 @@ fn user_file(id: &str, top: &str, scheme: &str) -> (String, String) {
 }
 
 #[test]
-fn no_file_of_the_users_changes_how_a_built_in_providers_requests_are_detected() {
+fn no_file_of_the_users_changes_how_an_established_providers_requests_are_detected() {
     let scheme = "signature = 'header:Webhook-Signature'";
     let with_rule = |rule: &str| vec![user_file("acme", &format!("detect = '{rule}'"), scheme)];
     let copies = CATALOGUE.all().iter().map(|provider| {
@@ -78,7 +233,7 @@ fn no_file_of_the_users_changes_how_a_built_in_providers_requests_are_detected()
         assert_eq!(catalogue.problems(), []);
         for case in CASES.iter() {
             let request = case.request();
-            if let Some(before) = detected(&CATALOGUE, &request) {
+            if let Some(before) = detected(&CATALOGUE, &request).filter(|id| !is_newcomer(id)) {
                 assert_eq!(
                     detected(&catalogue, &request),
                     Some(before),

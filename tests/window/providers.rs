@@ -23,6 +23,8 @@ fn the_picker_is_searched_by_name_or_header_with_keys_or_the_pointer() {
     let bench = Bench::default();
     let mut panel = bench.panel(None, |ui, context, chosen| _ = picker(ui, context, chosen));
     panel.click("Provider");
+    panel.fill("Search by name or header", "forgejo");
+    assert!(panel.sees("Gitea (Forgejo)") && !panel.sees("GitHub"));
     panel.fill("Search by name or header", "x-hub");
     assert!(panel.sees("GitHub") && !panel.sees("Adyen"));
     panel.press(Modifiers::NONE, Key::ArrowDown);
@@ -35,6 +37,47 @@ fn the_picker_is_searched_by_name_or_header_with_keys_or_the_pointer() {
 }
 
 #[test]
+fn the_catalogue_parses_only_the_provider_that_it_shows() {
+    let bench = Bench::default();
+    let mut dialog = bench.dialog(CatalogueDialog::new(None));
+    dialog.fill("Search by name or header", "Страйп");
+    dialog.wait_for("Stripe-Signature");
+    assert!(dialog.sees("Checked against the provider’s own SDK"));
+    assert!(bench.engine.config().catalogue.files_parsed() <= 2);
+}
+
+#[test]
+fn a_request_that_fits_two_providers_is_given_one_with_a_click() {
+    let bench = Bench::default();
+    bench.change_default(|own| own.keys = keys(SECRET));
+    let time = snapex::now();
+    let signature = format!("t={time},v1={}", snapex::digest(SECRET, &time.to_string(), b"{}"));
+    let headers = [("Stripe-Signature", signature.as_str()), ("Paddle-Signature", "ts=1;h1=ab")];
+    let mut window = bench.window();
+    window.receive(&post("/", &headers, "{}"));
+    window.select(1);
+    window.wait_for("does not say who sent it");
+    window.click("Use Stripe for Any path");
+    window.wait_for("Signature valid");
+}
+
+#[test]
+fn sorted_fields_in_xml_are_worked_out_in_the_form() {
+    let bench = Bench::default();
+    let sign = hex::encode(<md5::Md5 as md5::Digest>::digest(format!("a=1&b=2&key={SECRET}")));
+    let mut window = bench.window();
+    window.receive(&post("/in", &[], &format!("<r><b>2</b><a>1</a><mark>{sign}</mark></r>")));
+    window.select(1);
+    window.command("Describe your own provider");
+    window.fill("Secret", SECRET);
+    window.click("Work out the scheme");
+    window.wait_for("XML element");
+    window.fill("Name", "Acme");
+    window.click("Save");
+    window.wait_for("Signature valid");
+}
+
+#[test]
 fn a_scheme_is_worked_out_and_saving_it_rechecks_the_capture() {
     let bench = Bench::default();
     let mut window = bench.window();
@@ -43,7 +86,7 @@ fn a_scheme_is_worked_out_and_saving_it_rechecks_the_capture() {
     window.command("Describe your own provider");
     window.fill("Secret", "not the one");
     window.click("Work out the scheme");
-    window.wait_for("No common HMAC layout");
+    window.wait_for("No common scheme");
     window.fill("Secret", SECRET);
     window.click("Work out the scheme");
     window.wait_for("Fresh");

@@ -35,8 +35,16 @@ const ITEMS: [(&str, &str); 8] = [
 ];
 
 /// The names under which the secret follows the fields, or is sorted among them.
-const SECRET_NAMES: [&str; 8] =
-    ["key", "secret", "secret_key", "app_secret", "appSecret", "passphrase", "password", "Password"];
+const SECRET_NAMES: [&str; 8] = [
+    "key",
+    "secret",
+    "secret_key",
+    "app_secret",
+    "appSecret",
+    "passphrase",
+    "password",
+    "Password",
+];
 
 pub(super) fn search(mut trials: Trials) -> Option<SchemeSpec> {
     let request = trials.fields.request;

@@ -21,9 +21,11 @@ pub(super) fn search(trials: &Trials) -> Option<SchemeSpec> {
         let prefix = value.strip_suffix(trials.secret.expose())?;
         // Anything but a label may be the start of a longer secret, which must not reach a file.
         let label = prefix.strip_suffix([' ', '=']).filter(|label| label.len() < LONGEST_PREFIX);
-        let is_label = label.is_some_and(|label| label.bytes().all(|one| one.is_ascii_alphabetic()));
+        let is_label =
+            label.is_some_and(|label| label.bytes().all(|one| one.is_ascii_alphabetic()));
         let prefix = (!prefix.is_empty()).then(|| prefix.to_owned());
-        (is_label || prefix.is_none()).then(|| SchemeSpec { prefix, ..spec(Algorithm::Token, place) })
+        (is_label || prefix.is_none())
+            .then(|| SchemeSpec { prefix, ..spec(Algorithm::Token, place) })
     });
     of_http.into_iter().chain(others).take(super::CANDIDATES).find(|spec| {
         spec.clone().resolve().is_ok_and(|scheme| trials.verifies(&scheme, &Template::default()))

@@ -49,14 +49,9 @@ impl Config {
         };
         let mut valid = tied.iter().copied().filter(verifies).collect_vec();
         if tied.is_empty() {
-            // A listing has no place where the file leaves it to HTTP's `Authorization`.
-            let carriers = self.catalogue.those(|one| {
-                let is_there = |name: &str| {
-                    one.signatures.iter().any(|place| place.is_header(name))
-                        || (one.signatures.is_empty() && name.eq_ignore_ascii_case("authorization"))
-                };
-                request.headers().any(|header| is_there(header.name))
-            });
+            let carriers = self
+                .catalogue
+                .those(|one| request.headers().any(|header| one.signs_in_header(header.name)));
             valid.extend(carriers.filter(verifies));
         }
         if valid.is_empty() { tied } else { valid }
@@ -167,8 +162,7 @@ impl Engine {
 /// Another of the user's providers whose samples would no longer be detected, with `new` saved.
 fn displaced_by<'a>(new: &Provider, catalogue: &'a Catalogue) -> Option<&'a Provider> {
     let changed = catalogue.with(new.clone());
-    let mut others =
-        catalogue.own().iter().filter(|other| other.id != new.id);
+    let mut others = catalogue.own().iter().filter(|other| other.id != new.id);
     others.find(|other| {
         let detects = |catalogue: &Catalogue, request: &Request| {
             matches!(catalogue.detection(request).candidates[..], [only] if only.id == other.id)

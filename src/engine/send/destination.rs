@@ -324,8 +324,9 @@ impl Destination {
         let Some(outcome) = cancel.run_until_cancelled(sending).await else { return attempt };
         attempt.elapsed =
             started.elapsed().saturating_sub(pause_at.map_or(Duration::ZERO, |_| PAUSE));
-        attempt.delivered =
-            outcome.as_ref().is_ok_and(|reply| crate::signing::is_accepted(provider, &request, reply));
+        attempt.delivered = outcome
+            .as_ref()
+            .is_ok_and(|reply| crate::signing::is_accepted(provider, &request, reply));
         let holds_secrets = || self.redactor.request(&request, |_| false) != request;
         attempt.outcome = outcome.map(|reply| {
             if is_opaque(&reply) && holds_secrets() {

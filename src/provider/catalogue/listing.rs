@@ -13,7 +13,7 @@ pub struct Listing {
     pub short_name: String,
     pub aliases: Vec<String>,
     /// Those that its file names.
-    pub signatures: Vec<Place>,
+    signatures: Vec<Place>,
     pub sample_types: Vec<String>,
     /// Built in since the first release. Where a name could mean another provider too, it yields.
     pub is_newcomer: bool,
@@ -68,6 +68,12 @@ impl Listing {
             sample_types,
             is_newcomer: false,
         }
+    }
+
+    /// Whether this header may hold its signature. A file that names no place means HTTP's own.
+    pub fn signs_in_header(&self, name: &str) -> bool {
+        self.signatures.iter().any(|place| place.is_header(name))
+            || (self.signatures.is_empty() && name.eq_ignore_ascii_case("authorization"))
     }
 
     /// Its name, with the alias by which `query` finds it: `Gitea (Forgejo)`.

@@ -67,7 +67,11 @@ impl Index {
     pub fn new(own: &[Provider]) -> Self {
         let own = own.iter().enumerate().flat_map(|(at, provider)| {
             let conditions = provider.detect.iter().cloned();
-            conditions.map(move |condition| Rule { owner: Owner::Own(at), condition, is_partial: false })
+            conditions.map(move |condition| Rule {
+                owner: Owner::Own(at),
+                condition,
+                is_partial: false,
+            })
         });
         let mut buckets = HashMap::<Key, Bucket>::default();
         for rule in own.chain(built_in_rules()) {
@@ -87,7 +91,9 @@ impl Index {
             [Some(Key::Header(hash(name))), prefix_key(name)].into_iter().flatten()
         });
         let query = form::fields(request.query().unwrap_or_default().as_bytes());
-        self.leads(headers.chain(query.map(|field| Key::Query(hash(&field.name)))).chain([Key::Any]))
+        self.leads(
+            headers.chain(query.map(|field| Key::Query(hash(&field.name)))).chain([Key::Any]),
+        )
     }
 
     /// By the names of its top-level fields, which takes a pass over the payload.
@@ -130,11 +136,13 @@ impl Index {
 
 fn built_in_rules() -> impl Iterator<Item = Rule> {
     CARDS.iter().enumerate().flat_map(|(at, card)| {
-        let owner = if card.is_established() { Owner::Established(at) } else { Owner::Newcomer(at) };
+        let owner =
+            if card.is_established() { Owner::Established(at) } else { Owner::Newcomer(at) };
         let texts = card.detect.or(card.signatures.get(..1)).unwrap_or_default();
         texts.iter().filter_map(move |text| {
             let read = text.parse::<Condition>();
-            let condition = read.inspect_err(|cause| tracing::error!("{}: {cause}", card.id)).ok()?;
+            let condition =
+                read.inspect_err(|cause| tracing::error!("{}: {cause}", card.id)).ok()?;
             Some(Rule { owner, condition, is_partial: card.detect.is_none() })
         })
     })
