@@ -38,7 +38,7 @@ fn card(id: &str) -> Result<String> {
     let detect = file.get("detect").map(|_| strings(&file, "detect"));
     let detect = detect.map_or("None".to_owned(), |rules| format!("Some(&{rules:?})"));
     let schemes = ["scheme", "variant", "companion"].into_iter().flat_map(|key| items(&file, key));
-    let signatures = Vec::from_iter(schemes.flat_map(|scheme| strings(scheme, "signature")));
+    let signatures = Vec::from_iter(schemes.flat_map(signature));
     let samples = items(&samples, "sample").into_iter().flat_map(|one| strings(one, "type"));
     let samples = Vec::from_iter(samples);
     Ok(format!(
@@ -46,6 +46,14 @@ fn card(id: &str) -> Result<String> {
          detect: {detect}, signatures: &{signatures:?}, sample_types: &{samples:?}, \
          text: include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{path}\")) }}"
     ))
+}
+
+/// HTTP's own tokens need not name their header.
+fn signature<'a>(scheme: &'a DeValue<'a>) -> Vec<&'a str> {
+    match (strings(scheme, "signature"), &strings(scheme, "algorithm")[..]) {
+        (named, ["basic" | "bearer"]) if named.is_empty() => vec!["header:Authorization"],
+        (named, _) => named,
+    }
 }
 
 /// A list, which a file may write as its only item.

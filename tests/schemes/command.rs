@@ -23,7 +23,10 @@ fn providers_are_listed_searched_and_shown() {
     assert_eq!(all.len(), CATALOGUE.all().len());
     assert!(all.iter().any(|record| record["id"] == "snapex" && record["name"] == "SnapEX Pay"));
     let found = home.json("providers list x-hub-signature-256");
-    assert_eq!(Vec::from_iter(found.iter().map(|record| &record["id"])), ["github", "meta"]);
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|record| &record["id"])),
+        ["gitea", "github", "meta"]
+    );
     let shown = home.ok("providers show SnapEX");
     for part in ["{timestamp}.{body}", "Webhook-Id (not signed)", "10 s, 1 min, 5 min, 15 min"] {
         assert_has(&shown, part);
@@ -131,13 +134,16 @@ fn every_provider_is_signed_and_verified_and_named_only_where_it_cannot_be_detec
         home.file("in.http", case.request().to_bytes());
         home.file("public", &case.secret);
         home.file("private", case.private_key.as_ref().unwrap_or(&case.secret));
+        // A set of public keys gives the private one its id.
+        let is_set = case.private_key.is_some() && case.secret.starts_with('{');
+        let keys = if is_set { "private --secret-file public" } else { "private" };
         let params = case.params.iter().map(|(name, value)| format!(" --param '{name}={value}'"));
         let is_detected =
             CATALOGUE.detect(&case.request()).is_some_and(|one| one.id == provider.id);
         let named = (!is_detected).then(|| format!(" --provider {}", provider.id));
         let options = String::from_iter(params.chain(named));
         let common = format!("--url '{}' --at 1900000000{options}", case.url);
-        let signed = home.run(&format!("sign in.http --secret-file private {common}")).ends_with(0);
+        let signed = home.run(&format!("sign in.http --secret-file {keys} {common}")).ends_with(0);
         home.file("out.http", signed.stdout);
         let record = &home.json(&format!("verify out.http --secret-file public {common}"))[0];
         assert_eq!(

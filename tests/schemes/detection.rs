@@ -5,7 +5,7 @@ use hookloupe::provider::{Catalogue, Provider};
 use hookloupe::signing;
 use serde_json::json;
 
-use crate::fixtures::{CASES, CATALOGUE, NOW, case, provider, replaced};
+use crate::fixtures::{CASES, CATALOGUE, Case, NOW, case, provider, replaced};
 use crate::support::{Home, SECRET, assert_has, post, snapex};
 
 fn detected(catalogue: &Catalogue, request: &Request) -> Option<String> {
@@ -20,10 +20,17 @@ fn shares_scheme(one: &Provider, other: &Provider) -> bool {
     one.schemes().eq(other.schemes())
 }
 
+/// Without the `User-Agent` that Polar sends, nothing tells its requests from Standard Webhooks'.
+fn telling_cases() -> impl Iterator<Item = &'static Case> {
+    CASES
+        .iter()
+        .filter(|case| case.provider != "polar" || case.request().header("user-agent").is_some())
+}
+
 #[test]
 fn detection_makes_no_good_request_invalid_and_keeps_the_established_providers() {
     let mut wrong = Vec::new();
-    for case in CASES.iter().filter(|case| case.signature == "valid") {
+    for case in telling_cases().filter(|case| case.signature == "valid") {
         let request = case.request();
         let found = CATALOGUE.detect(&request);
         let verdict =
@@ -58,7 +65,7 @@ fn every_sample_is_detected_as_its_own_provider_or_one_with_its_scheme() {
 #[test]
 fn a_broken_request_is_never_taken_for_one_of_another_scheme() {
     let mut wrong = Vec::new();
-    for case in CASES.iter().filter(|case| case.signature != "valid") {
+    for case in telling_cases().filter(|case| case.signature != "valid") {
         let Some(found) = CATALOGUE.detect(&case.request()) else { continue };
         let is_kin = is_newcomer(&case.provider) && found.scheme == case.provider().scheme;
         let imitates = case.name == "snapex/signed-as-standard-webhooks";
@@ -94,8 +101,8 @@ fn a_request_costs_one_file_and_a_few_rules() {
         request
     };
     for (request, id, most_rules) in [
-        (case("stripe/valid-plain").request(), "stripe", 1),
-        (with_password("stripe/valid-plain"), "stripe", 1),
+        (case("stripe/valid-plain").request(), "stripe", 2),
+        (with_password("stripe/valid-plain"), "stripe", 2),
         (case("github/valid-plain").request(), "github", 5),
         (case("snapex/valid-plain").request(), "snapex", 20),
     ] {

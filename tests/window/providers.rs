@@ -25,7 +25,7 @@ fn the_picker_is_searched_by_name_or_header_with_keys_or_the_pointer() {
     panel.click("Provider");
     panel.fill("Search by name or header", "forgejo");
     assert!(panel.sees("Gitea (Forgejo)") && !panel.sees("GitHub"));
-    panel.fill("Search by name or header", "x-hub");
+    panel.fill("Search by name or header", "x-hub-signature-256");
     assert!(panel.sees("GitHub") && !panel.sees("Adyen"));
     panel.press(Modifiers::NONE, Key::ArrowDown);
     panel.press(Modifiers::NONE, Key::Enter);
@@ -71,7 +71,7 @@ fn sorted_fields_in_xml_are_worked_out_in_the_form() {
     window.command("Describe your own provider");
     window.fill("Secret", SECRET);
     window.click("Work out the scheme");
-    window.wait_for("XML element");
+    window.wait_for("This layout gives");
     window.fill("Name", "Acme");
     window.click("Save");
     window.wait_for("Signature valid");

@@ -12,7 +12,6 @@ pub struct Listing {
     pub name: String,
     pub short_name: String,
     pub aliases: Vec<String>,
-    /// Those that its file names.
     signatures: Vec<Place>,
     pub sample_types: Vec<String>,
     /// Built in since the first release. Where a name could mean another provider too, it yields.
@@ -70,10 +69,9 @@ impl Listing {
         }
     }
 
-    /// Whether this header may hold its signature. A file that names no place means HTTP's own.
+    /// Whether this header may hold its signature.
     pub fn signs_in_header(&self, name: &str) -> bool {
         self.signatures.iter().any(|place| place.is_header(name))
-            || (self.signatures.is_empty() && name.eq_ignore_ascii_case("authorization"))
     }
 
     /// Its name, with the alias by which `query` finds it: `Gitea (Forgejo)`.
