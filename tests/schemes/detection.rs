@@ -1,5 +1,7 @@
 //! Telling the provider from the request alone.
 
+use std::sync::LazyLock;
+
 use hookloupe::model::{Request, SignatureVerdict};
 use hookloupe::provider::{Catalogue, Provider};
 use hookloupe::signing;
@@ -7,6 +9,11 @@ use serde_json::json;
 
 use crate::fixtures::{CASES, CATALOGUE, Case, NOW, case, provider, replaced};
 use crate::support::{Home, SECRET, assert_has, post, snapex};
+
+static REGIONAL_CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
+    let lines = include_str!("../fixtures/signatures-regional.jsonl").lines();
+    lines.map(|line| serde_json::from_str(line).unwrap()).collect()
+});
 
 fn detected(catalogue: &Catalogue, request: &Request) -> Option<String> {
     catalogue.detect(request).map(|provider| provider.id.clone())
@@ -24,6 +31,7 @@ fn shares_scheme(one: &Provider, other: &Provider) -> bool {
 fn telling_cases() -> impl Iterator<Item = &'static Case> {
     CASES
         .iter()
+        .chain(&*REGIONAL_CASES)
         .filter(|case| case.provider != "polar" || case.request().header("user-agent").is_some())
 }
 
