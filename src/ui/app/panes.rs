@@ -4,7 +4,7 @@ use egui::{
     CursorIcon, Frame, Id, Margin, Rangef, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
 };
 
-use super::{App, sidebar};
+use super::{App, saved_list, sidebar};
 use crate::t;
 use crate::ui::commands::CommandState;
 use crate::ui::theme::{PANE_MARGIN, palette};
@@ -33,6 +33,10 @@ impl App {
             ui.painter().rect_filled(side, 0, palette(ui).panel);
             self.sidebar(&mut pane(ui, "sidebar", side));
             edge = Some(side);
+            if self.saved.count() > 0 {
+                // Their results stand at the sidebar's foot.
+                self.toast_area = rest;
+            }
         } else if !self.layout.view.is_empty() {
             // Nothing may narrow the list unseen.
             self.filter.text = self.whole_filter() + " ";
@@ -73,6 +77,7 @@ impl App {
             Frame::new().inner_margin(Margin::symmetric(8, 4)).show(ui, |ui| {
                 let (counts, layout) = ((&self.history.now.counts, &self.views), &self.layout);
                 sidebar::show(ui, &mut self.context, counts, &layout.views, &layout.view);
+                saved_list::show(ui, &mut self.context, &self.saved);
             });
         });
     }

@@ -6,7 +6,7 @@ use bytes::Bytes;
 use egui::{Frame, Label, Margin, Role, Sense, Ui, WidgetInfo, vec2};
 use itertools::Itertools;
 
-use crate::audit::{Check, Outcome, Report, Transcript, Verdict};
+use crate::audit::{Check, Outcome, Report, Transcript, Verdict, junit};
 use crate::t;
 use crate::ui::body::{BodyView, SaveBar};
 use crate::ui::context::AppContext;
@@ -17,14 +17,17 @@ const VERDICT_WIDTH: f32 = 128.0;
 const MESSAGE_INDENT: i8 = 29;
 const EXCHANGE_ROWS: usize = 12;
 
-/// It is told whether a warning counts as a failure.
-type Writer = fn(&Report, bool) -> Vec<u8>;
+/// Whether an outcome counts as a failure.
+type Fails = fn(&Outcome) -> bool;
+type Writer = fn(&Report, Fails) -> Vec<u8>;
 
 /// Each with the name of its file.
 const FORMATS: [(&str, &str, Writer); 3] = [
     ("Markdown", "audit.md", |report, _| report.markdown().into()),
     // Writing to memory cannot fail.
-    ("JUnit", "audit.xml", |report, fails_on_warn| report.junit(fails_on_warn).unwrap_or_default()),
+    ("JUnit", "audit.xml", |report, fails| {
+        junit(std::slice::from_ref(report), fails).unwrap_or_default()
+    }),
     ("JSON", "audit.jsonl", |report, _| (report.json().join("\n") + "\n").into()),
 ];
 
@@ -33,10 +36,10 @@ struct Open {
     position: usize,
     exchange: usize,
     shows_reply: bool,
-    view: Option<BodyView>,
+    view: Option<Message>,
 }
 
-pub(super) struct Results {
+pub struct Results {
     report: Report,
     /// Positions in the report. A check that is run again keeps its place.
     order: Vec<usize>,
@@ -70,15 +73,10 @@ impl Results {
     }
 
     /// Gives the check that the user wants to run again. `blocked` is why none can be.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        blocked: Option<String>,
-        fails_on_warn: bool,
-    ) -> Option<Check> {
+    pub fn show(&mut self, ui: &mut Ui, blocked: Option<String>, fails: Fails) -> Option<Check> {
         let worst = self.report.outcomes.iter().map(|one| one.verdict).max();
         let tone = match worst {
-            _ if self.report.has_failed(fails_on_warn) => Tone::Bad,
+            _ if self.report.outcomes.iter().any(fails) => Tone::Bad,
             Some(Verdict::Warn | Verdict::Undetermined) => Tone::Warning,
             _ if self.report.count(Verdict::Pass) > 0 => Tone::Good,
             _ => Tone::Plain,
@@ -114,13 +112,13 @@ impl Results {
     }
 
     /// From the right, beside the dialog's own.
-    pub fn buttons(&mut self, ui: &mut Ui, context: &mut AppContext, fails_on_warn: bool) {
+    pub fn buttons(&mut self, ui: &mut Ui, context: &mut AppContext, fails: Fails) {
         let report = &self.report;
         let save = Button::new(t!("audit-save")).icon(icon::SAVE).show(ui);
         egui::Popup::menu(&save).show(|ui| {
             for (format, file, write) in FORMATS {
                 if widgets::menu_item(ui, format, file).clicked() {
-                    self.saving = Some((SaveBar::named(file), write(report, fails_on_warn).into()));
+                    self.saving = Some((SaveBar::named(file), write(report, fails).into()));
                 }
             }
         });
@@ -166,15 +164,18 @@ fn row(ui: &mut Ui, outcome: &Outcome, is_open: bool) -> bool {
 impl Open {
     /// On the request that the message is about.
     fn at(report: &Report, position: usize) -> Self {
-        let Outcome { exchanges, message, .. } = &report.outcomes[position];
+        let Outcome { topic, verdict, exchanges, message } = &report.outcomes[position];
         let exchange = exchanges.iter().position(|one| message.contains(&one.probe)).unwrap_or(0);
-        Self { position, exchange, shows_reply: false, view: None }
+        // The user wrote a step's request, and wants the app's reason.
+        let shows_reply = *verdict == Verdict::Fail && topic.name.parse::<Check>().is_err();
+        Self { position, exchange, shows_reply, view: None }
     }
 
     fn show(&mut self, ui: &mut Ui, outcome: &Outcome, blocked: Option<String>) -> Option<Check> {
         let Outcome { topic, verdict, message, exchanges } = outcome;
         let tone = if *verdict == Verdict::Fail { Tone::Bad } else { Tone::Plain };
         let shown = widgets::card(ui, tone, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
             ui.add(Label::new(message).wrap());
             widgets::quiet(ui, t!("audit-why", why = &topic.why));
             if outcome.needs_fix() {
@@ -190,7 +191,7 @@ impl Open {
             exchanges.first()?;
             let (_, again) = widgets::split(ui, |ui| self.choose(ui, exchanges), again);
             let (exchange, shows_reply) = (exchanges.get(self.exchange)?, self.shows_reply);
-            self.view.get_or_insert_with(|| view(exchange, shows_reply)).show(ui);
+            self.view.get_or_insert_with(|| Message::of(exchange, shows_reply)).show(ui);
             again
         });
         shown.inner
@@ -210,10 +211,25 @@ impl Open {
     }
 }
 
-fn view(exchange: &Transcript, of_reply: bool) -> BodyView {
-    let whole = if of_reply { &exchange.reply } else { &exchange.request };
-    // A head's lines always end in CRLF, so marking each would only hide what matters.
-    let (head, body) = whole.split_at(whole.find("\r\n\r\n").map_or(0, |at| at + 4));
-    let text = head.replace("\r\n", "\n") + body;
-    BodyView::new(text, false).named(exchange.probe.clone()).bare(EXCHANGE_ROWS)
+/// A request or a reply. Only its body has line ends worth marking.
+struct Message {
+    head: String,
+    body: Option<BodyView>,
+}
+
+impl Message {
+    fn of(exchange: &Transcript, of_reply: bool) -> Self {
+        let whole = if of_reply { &exchange.reply } else { &exchange.request };
+        let (head, body) = whole.split_once("\r\n\r\n").unwrap_or(("", whole));
+        let view = || BodyView::new(body.to_owned(), false).named(exchange.probe.clone());
+        let body = (!body.is_empty()).then(|| view().bare(EXCHANGE_ROWS));
+        Self { head: head.replace("\r\n", "\n"), body }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        if !self.head.is_empty() {
+            widgets::code(ui, Tone::Quiet, &self.head);
+        }
+        self.body.iter_mut().for_each(|body| body.show(ui));
+    }
 }
