@@ -46,6 +46,10 @@ impl Diagnose {
 fn with_advice(remark: &Remark) -> String {
     match remark {
         Remark::NoProvider { .. } => format!("{remark} Name one with --provider."),
+        Remark::Choices(offers) => {
+            let options = Vec::from_iter(offers.iter().map(|one| format!("--provider {}", one.id)));
+            format!("{remark}. Try {}", options.join(" or "))
+        }
         Remark::NoSecret => format!("{remark} Give --secret-env, --secret-file or --endpoint."),
         Remark::DeliversSecret => {
             format!(

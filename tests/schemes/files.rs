@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use hookloupe::model::Reply;
-use hookloupe::provider::{Catalogue, Place, Provider, SchemeSpec};
+use hookloupe::provider::{Catalogue, Provider, SchemeSpec};
 use hookloupe::signing::{self, Coverage};
 use itertools::Itertools;
 
@@ -94,12 +94,9 @@ fn success_is_what_each_provider_counts() {
 
 fn table() -> String {
     let mut table = String::from(
-        "| Provider | Id | Signature | Algorithm | Tolerance | Of the body, it covers |\n|---|---|---|---|---|---|\n",
+        "| Provider | Id | Algorithm | Of the body, it covers | Evidence |\n|---|---|---|---|---|\n",
     );
     for built_in in CATALOGUE.all() {
-        let places =
-            built_in.schemes().flat_map(|scheme| scheme.signature.first()).map(Place::name);
-        let rules = built_in.schemes().filter_map(|scheme| scheme.timestamp.as_ref());
         let covered =
             built_in.schemes().map(|scheme| match signing::coverage(built_in, scheme, None) {
                 Coverage::EveryByte => "every byte".to_owned(),
@@ -110,17 +107,14 @@ fn table() -> String {
                 Coverage::Nothing => "**nothing**".to_owned(),
             });
         let cells = [
-            format!("[{}]({})", built_in.name, built_in.docs.as_ref().unwrap()),
+            built_in
+                .docs
+                .as_ref()
+                .map_or(built_in.name.clone(), |link| format!("[{}]({link})", built_in.name)),
             format!("`{}`", built_in.id),
-            places.unique().map(|name| format!("`{name}`")).join(", "),
             built_in.schemes().map(|scheme| scheme.label()).unique().join(", "),
-            rules
-                .map(|rule| {
-                    rule.stated_tolerance.map_or("not known".into(), hookloupe::text::duration)
-                })
-                .unique()
-                .join(", "),
             covered.unique().join(", or "),
+            built_in.source.unwrap().to_string(),
         ];
         writeln!(table, "| {} |", cells.join(" | ")).unwrap();
     }

@@ -152,15 +152,9 @@ impl Config {
 
     pub(crate) fn known_provider(&self, id: &str) -> Result<&Provider> {
         let id = id.trim().to_lowercase();
-        self.catalogue.get(&id).with_context(|| {
-            let ids = self.catalogue.all().iter().map(|provider| provider.id.as_str());
-            match ids
-                .filter(|known| strsim::jaro_winkler(known, &id) > 0.85)
-                .min_by_key(|known| strsim::levenshtein(known, &id))
-            {
-                Some(meant) => t!("provider-unknown-near", id = &id, meant = meant),
-                None => t!("provider-unknown", id = &id),
-            }
+        self.catalogue.get(&id).with_context(|| match &self.catalogue.suggest(&id)[..] {
+            [] => t!("provider-unknown", id = &id),
+            near => t!("provider-unknown-near", id = &id, meant = near.join(", ")),
         })
     }
 

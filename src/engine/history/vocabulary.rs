@@ -164,7 +164,7 @@ fn values_of(
         Keyword::Provider => {
             let all = config
                 .into_iter()
-                .flat_map(|config| config.catalogue.all())
+                .flat_map(|config| config.catalogue.listings())
                 .map(|provider| provider.id.clone());
             seen(|row| row.provider.as_deref()).into_iter().chain(all).unique().collect()
         }

@@ -61,15 +61,6 @@ pub struct Explanation {
     pub evidence: Option<Evidence>,
 }
 
-impl Explanation {
-    pub(crate) fn provider_offer(&self) -> Option<&ProviderOffer> {
-        self.remarks.iter().find_map(|remark| {
-            let Remark::OtherProvider(offer) = remark else { return None };
-            Some(&**offer)
-        })
-    }
-}
-
 impl<'a> Inspection<'a> {
     /// A request that is not in the history.
     pub fn new(
@@ -185,7 +176,10 @@ impl<'a> Inspection<'a> {
     fn signature(&self, judged: Option<(&Provider, &Evidence)>) -> Statement {
         let Some((provider, evidence)) = judged else {
             let heading = t!("card-no-provider");
-            return Statement { heading, reason: t!("card-no-provider-reason") };
+            let is_tied = !self.config.catalogue.detection(self.request).candidates.is_empty();
+            let reason =
+                if is_tied { t!("card-choices-reason") } else { t!("card-no-provider-reason") };
+            return Statement { heading, reason };
         };
         let name = &provider.name;
         let obstacle = || self.obstacle(provider, evidence);
@@ -275,7 +269,10 @@ impl<'a> Inspection<'a> {
         let Some((provider, evidence)) = judged else {
             let mut names = self.request.headers().map(|header| header.name.to_lowercase());
             let looks_signed = names.any(|name| name.contains("sig") || name.contains("hmac"));
-            return vec![Remark::NoProvider { looks_signed }];
+            let choices = self.config.provider_choices(self.request, &self.input);
+            let offers = Vec::from_iter(choices.into_iter().map(|one| self.offer(one)));
+            let choices = (!offers.is_empty()).then_some(Remark::Choices(offers));
+            return [Remark::NoProvider { looks_signed }].into_iter().chain(choices).collect();
         };
         if let Some(secret) = signing::delivered_secret(provider, self.request) {
             let mut endpoints = self.config.endpoints.iter();
@@ -308,13 +305,14 @@ impl<'a> Inspection<'a> {
             }
         }
         if let Some(other) = self.better_provider() {
-            remarks.push(Remark::OtherProvider(Box::new(ProviderOffer {
-                id: other.id.clone(),
-                name: other.name.clone(),
-                endpoint: self.endpoint_for_provider(other).endpoint,
-            })));
+            remarks.push(Remark::OtherProvider(Box::new(self.offer(other))));
         }
         remarks
+    }
+
+    fn offer(&self, provider: &Provider) -> ProviderOffer {
+        let endpoint = self.endpoint_for_provider(provider).endpoint;
+        ProviderOffer { id: provider.id.clone(), name: provider.name.clone(), endpoint }
     }
 
     fn delivery_remarks(&self) -> Vec<Remark> {

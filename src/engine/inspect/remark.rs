@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use crate::diagnosis::QuickFix;
 use crate::model::{Delivery, Endpoint};
 use crate::signing::Coverage;
@@ -13,6 +15,8 @@ pub enum Remark {
         /// Some header is named as a signature would be.
         looks_signed: bool,
     },
+    /// The providers that a request with none may be from.
+    Choices(Vec<ProviderOffer>),
     NoSecret,
     /// It is a handshake that brings a secret which no endpoint has yet.
     DeliversSecret,
@@ -54,6 +58,9 @@ impl fmt::Display for Remark {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&match self {
             Self::NoProvider { .. } => t!("explain-no-provider"),
+            Self::Choices(offers) => {
+                t!("explain-choices", providers = offers.iter().map(|one| &one.name).join(", "))
+            }
             Self::NoSecret => t!("explain-no-secret"),
             Self::DeliversSecret => t!("explain-delivers-secret"),
             Self::Obstacle(sentence) => sentence.clone(),

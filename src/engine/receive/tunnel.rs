@@ -43,7 +43,10 @@ impl Config {
     /// Why providers would refuse this URL, naming those whose rule is on record.
     pub(crate) fn public_url_problem(&self, url: &Address) -> Option<String> {
         let problem = check_public(url).err()?.to_string();
-        let strict = self.catalogue.all().iter().filter(|provider| provider.delivery.public_https);
+        let strict = self
+            .catalogue
+            .those(|one| !one.is_newcomer)
+            .filter(|provider| provider.delivery.public_https);
         let names = strict.map(|provider| &provider.name).take(3).join(", ");
         Some(t!("public-refused", problem = problem, providers = names))
     }

@@ -36,10 +36,19 @@ impl QuickFixes {
         if let (Some(refusal), Some(_)) = (&explanation.refusal, &explanation.verdicts) {
             widgets::notice(ui, Tone::Bad, refusal.heading.clone(), |ui| ui.label(&refusal.reason));
         }
+        let choices = remarks.iter().find_map(|remark| match remark {
+            Remark::OtherProvider(offer) => Some((remark, std::slice::from_ref(&**offer))),
+            Remark::Choices(offers) => Some((remark, &offers[..])),
+            _ => None,
+        });
         if remarks.contains(&Remark::DeliversSecret) {
             self.offer_to_keep(ui, context, row.id);
-        } else if let Some(offer) = explanation.provider_offer() {
-            self.offer_provider(ui, context, capture, offer);
+        } else if let Some((remark, offers)) = choices {
+            widgets::notice(ui, Tone::Warning, remark.to_string(), |ui| {
+                ui.horizontal_wrapped(|ui| {
+                    offers.iter().for_each(|one| self.offer_provider(ui, context, capture, one));
+                });
+            });
         } else if let Some(provider) = &explanation.provider {
             if remarks.contains(&Remark::NoSecret) {
                 self.ask_for_secret(ui, context, capture, provider);
@@ -109,15 +118,11 @@ impl QuickFixes {
         offer: &ProviderOffer,
     ) {
         let path = endpoint_name(&offer.endpoint, &context.config.endpoints);
-        let heading = t!("remedy-other-provider", provider = &offer.name);
-        widgets::notice(ui, Tone::Warning, heading, |ui| {
-            let switch = Button::new(t!("remedy-switch", provider = &offer.name, path = path));
-            if switch.blocked(self.change.blocked()).show(ui).clicked() {
-                let (capture, fix) = (capture.clone(), offer.quick_fix());
-                self.change
-                    .start(ui, context, move |engine| engine.apply_quick_fix(&capture, &fix));
-            }
-        });
+        let switch = Button::new(t!("remedy-switch", provider = &offer.name, path = path));
+        if switch.blocked(self.change.blocked()).show(ui).clicked() {
+            let (capture, fix) = (capture.clone(), offer.quick_fix());
+            self.change.start(ui, context, move |engine| engine.apply_quick_fix(&capture, &fix));
+        }
     }
 }
 
@@ -125,6 +130,7 @@ impl QuickFixes {
 fn line_look(remark: &Remark) -> Option<(Tone, &'static str)> {
     match remark {
         Remark::NoProvider { .. }
+        | Remark::Choices(_)
         | Remark::NoSecret
         | Remark::DeliversSecret
         | Remark::Obstacle(_)

@@ -75,17 +75,15 @@ impl Config {
         Ok(Draft { capture: None, endpoint: endpoint.name.clone(), provider, request })
     }
 
-    /// Of several that have the sample: one that an endpoint has, else one whose first it is.
+    /// Of several that have the sample: one that an endpoint has, else the older, else one whose first it is.
     fn only_provider_of(&self, event: &NewEvent) -> Option<&Provider> {
         let NewEvent::Sample(Some(kind)) = event else { return None };
-        let rank = |provider: &&Provider| {
-            let is_set_up =
-                self.endpoints.iter().any(|one| one.provider.as_ref() == Some(&provider.id));
-            (is_set_up, provider.sample_types().next() == Some(kind))
-        };
-        let has_sample = |provider: &&Provider| provider.sample_types().any(|known| known == kind);
-        let best = self.catalogue.all().iter().filter(has_sample).max_set_by_key(rank);
-        best.into_iter().exactly_one().ok()
+        let having = self.catalogue.listings().iter().filter(|one| one.sample_types.contains(kind));
+        let best = having.max_set_by_key(|one| {
+            let is_set_up = self.endpoints.iter().any(|own| own.provider.as_ref() == Some(&one.id));
+            (is_set_up, !one.is_newcomer, one.sample_types.first() == Some(kind))
+        });
+        self.catalogue.get(&best.into_iter().exactly_one().ok()?.id)
     }
 }
 
@@ -106,9 +104,10 @@ impl MessageEdits {
 
     /// For a file. What is taken out must be typed again before the draft can be sent.
     pub(crate) fn without_secrets(&self, config: &Config) -> Self {
-        let providers = config.catalogue.all().iter().map(Some).chain([None]);
-        let is_credential =
-            |name: &str| providers.clone().any(|provider| is_credential_header(provider, name));
+        let is_credential = |name: &str| {
+            let senders = config.catalogue.those(|one| one.signs_in_header(name));
+            senders.map(Some).chain([None]).any(|provider| is_credential_header(provider, name))
+        };
         let head = self.head.as_ref().map(|text| head::without_secrets(text, is_credential));
         Self {
             head: head.map(|text| config.redactor.text(&text).into()),
