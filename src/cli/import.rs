@@ -36,8 +36,8 @@ pub fn report_broken(path: &Path, problem: &EntryError) {
 
 #[derive(Args)]
 pub struct Import {
-    /// Raw HTTP, .http, headers above a body, cURL, HAR, ngrok, webhook.site, Svix Play, AWS Lambda
-    /// or JSON Lines; - for standard input
+    /// Raw HTTP, .http, cURL, HAR, JSON Lines, a tool's record, a log with headers and a body, or a
+    /// body alone; - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print no line for each request

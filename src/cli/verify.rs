@@ -41,6 +41,8 @@ impl Verify {
         let mut out = stdout();
         let mut trusted = true;
         each_entry(&self.file, &self.reading, |mut entry| {
+            config.complete(config.endpoint_for(&entry.request), &mut entry);
+            entry.caveats.iter().for_each(warn);
             let arrived = self.at.or(entry.arrived).unwrap_or_else(Timestamp::now);
             let input = input_of(&config, &entry, self.url.as_deref(), arrived)?;
             let reading = input.read_entry(&mut entry);
@@ -93,7 +95,9 @@ impl Sign {
             edits: self.edits.0,
             ..SendOptions::default()
         };
-        each_entry(&self.file, &self.reading, |entry| {
+        each_entry(&self.file, &self.reading, |mut entry| {
+            entry.caveats.iter().for_each(warn);
+            config.complete(config.endpoint_for(&entry.request), &mut entry);
             let input = input_of(&config, &entry, self.url.as_deref(), Timestamp::now())?;
             let provider = input
                 .provider

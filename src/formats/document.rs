@@ -5,34 +5,49 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use bstr::ByteSlice;
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{Entry, EntryError, Format, MAX_HELD_BYTES, Position, Sink};
-use super::{fields, har, jsonl, lambda, ngrok, svix, too_large, webhook_site};
+use super::{fields, har, jsonl, ngrok, printed, too_large, webhook_site, wrapper};
 use crate::t;
 
 /// The keys under which the formats keep their lists.
 const LIST_KEYS: [&str; 4] = ["log", "entries", "requests", "data"];
 
-/// Reads `sniffed` from `start` on, and then `rest`.
-pub fn read(sniffed: &[u8], start: usize, rest: &mut dyn Read, each: Sink) -> Result<Format> {
+/// Reads `sniffed` from `start` on, and then `rest`. `None` if it is no file of requests.
+/// Where all of it `is_held`, a lone object of no known format is left to the reader of pastes.
+pub fn read(
+    sniffed: &[u8],
+    start: usize,
+    rest: &mut dyn Read,
+    is_held: bool,
+    each: Sink,
+) -> Result<Option<Format>> {
     let first_line = 1 + sniffed[..start].find_iter("\n").count();
     let text = &sniffed[start..];
     let input = BufReader::with_capacity(64 << 10, text.chain(rest));
-    let mut entries = Entries { each, format: None, count: 0, held_back: vec![], stopped: false };
+    let mut entries = Entries {
+        each,
+        format: None,
+        count: 0,
+        held_back: vec![],
+        stopped: false,
+        is_held,
+        is_a_list: false,
+    };
     if is_line_by_line(text) {
         read_lines(input, first_line, &mut entries)?;
     } else {
         read_values(input, first_line, &mut entries)?;
     }
-    entries.format.with_context(|| match entries.count {
-        0 => t!("format-empty"),
-        _ => t!("format-unknown-json"),
-    })
+    if entries.is_a_list && entries.count == 0 {
+        bail!(t!("format-empty"));
+    }
+    Ok(entries.format)
 }
 
 /// Read by line, a broken line costs no other.
@@ -54,7 +69,7 @@ fn read_lines(mut input: impl BufRead, first_line: usize, entries: &mut Entries)
             entries.fail(Position::Line(number), anyhow!(too_large()));
             input.skip_until(b'\n')?;
         } else if !line.trim_ascii().is_empty() && !line.starts_with(b"```") {
-            entries.offer(&line, Some(number));
+            entries.offer(&line, Some(number), true);
         }
     }
     Ok(())
@@ -90,7 +105,9 @@ fn read_values(mut input: impl BufRead, first_line: usize, entries: &mut Entries
                 } else {
                     bail!(io::Error::from(cause))
                 };
-                if entries.format.is_none() {
+                if entries.format.is_none() && entries.is_held && !entries.is_a_list {
+                    break;
+                } else if entries.format.is_none() {
                     bail!(EntryError::new(position, cause));
                 }
                 entries.fail(position, cause);
@@ -135,24 +152,41 @@ struct Entries<'a> {
     /// Problems met before any format was recognised: the whole file may be something else.
     held_back: Vec<EntryError>,
     stopped: bool,
+    is_held: bool,
+    /// It starts as HAR does, or as the answer of ngrok.
+    is_a_list: bool,
 }
 
 impl Entries<'_> {
     const MAX_HELD_BACK: usize = 1_000;
 
-    fn offer(&mut self, json: &[u8], line: Option<usize>) {
+    fn offer(&mut self, json: &[u8], line: Option<usize>, may_be_any: bool) {
         self.count += 1;
         let position = line.map_or(Position::Entry(self.count), Position::Line);
-        match fields::parse(json).and_then(|shape: Shape| shape.reader()) {
-            Ok((format, read)) => {
-                self.format.get_or_insert(format);
-                for problem in std::mem::take(&mut self.held_back) {
-                    self.pass(Err(problem));
-                }
-                self.pass(read(json).map_err(|cause| EntryError::new(position, cause)));
-            }
-            Err(cause) => self.fail(position, cause),
+        let (format, entries) = match fields::parse(json).map(|shape: Shape| shape.reader()) {
+            Ok(Some((format, read))) => (format, vec![read(json)]),
+            Ok(None) if may_be_any || self.format.is_some() => (Format::Record, self.records(json)),
+            Ok(None) => (Format::Record, Vec::new()),
+            Err(cause) => return self.fail(position, cause),
+        };
+        if entries.is_empty() {
+            return self.fail(position, anyhow!(t!("format-not-a-request")));
         }
+        self.format.get_or_insert(format);
+        for problem in std::mem::take(&mut self.held_back) {
+            self.pass(Err(problem));
+        }
+        for entry in entries {
+            self.pass(entry.map_err(|cause| EntryError::new(position, cause)));
+        }
+    }
+
+    fn records(&self, json: &[u8]) -> Vec<Result<Entry>> {
+        let found = printed::parse(json).map(|(value, _)| wrapper::find(&value));
+        // In a log, the body may be on a line of its own.
+        let may_go_on = self.is_held && self.format.is_none();
+        let whole = found.into_iter().flatten().filter(|found| !(found.lacks_body && may_go_on));
+        whole.map(|found| found.entry).collect()
     }
 
     fn fail(&mut self, position: Position, cause: anyhow::Error) {
@@ -174,36 +208,35 @@ impl Entries<'_> {
 #[serde(rename_all = "camelCase", expecting = "a request")]
 struct Shape {
     hookloupe: Option<IgnoredAny>,
-    http_method: Option<IgnoredAny>,
-    raw_path: Option<IgnoredAny>,
+    started_date_time: Option<IgnoredAny>,
     uuid: Option<IgnoredAny>,
     method: Option<IgnoredAny>,
+    token_id: Option<IgnoredAny>,
+    body: Option<IgnoredAny>,
     headers: Option<IgnoredAny>,
-    content: Option<IgnoredAny>,
     request: Option<Box<RawValue>>,
 }
 
 type Reader = fn(&[u8]) -> Result<Entry>;
 
 impl Shape {
-    fn reader(&self) -> Result<(Format, Reader)> {
+    fn reader(&self) -> Option<(Format, Reader)> {
         let request: BTreeMap<String, IgnoredAny> = (self.request.as_ref())
             .and_then(|request| serde_json::from_str(request.get()).ok())
             .unwrap_or_default();
-        Ok(if self.hookloupe.is_some() {
+        let has = |key| request.contains_key(key);
+        let is_har = self.started_date_time.is_some() || has("postData") || has("httpVersion");
+        let is_site = self.uuid.and(self.headers).and(self.method.or(self.token_id)).is_some();
+        Some(if self.hookloupe.is_some() {
             (Format::JsonLines, jsonl::read)
-        } else if self.http_method.or(self.raw_path).is_some() {
-            (Format::Lambda, lambda::read)
-        } else if self.headers.and(self.uuid.or(self.content)).is_some() {
+        } else if is_site && self.body.is_none() {
             (Format::WebhookSite, webhook_site::read)
-        } else if self.headers.and(self.method).is_some() {
-            (Format::Svix, svix::read)
-        } else if request.contains_key("raw") || request.contains_key("uri") {
+        } else if has("raw") || has("uri") && has("proto") {
             (Format::Ngrok, ngrok::read)
-        } else if request.contains_key("url") || request.contains_key("method") {
+        } else if is_har && (has("url") || has("method")) {
             (Format::Har, har::read)
         } else {
-            bail!(t!("format-not-a-request"))
+            return None;
         })
     }
 }
@@ -243,7 +276,7 @@ impl<'de> Visitor<'de> for Walk<'_, '_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         while let Some(entry) = list.next_element::<Box<RawValue>>()? {
             self.held.set(0);
-            self.entries.offer(entry.get().as_bytes(), None);
+            self.entries.offer(entry.get().as_bytes(), None, true);
             if self.entries.stopped {
                 return Err(de::Error::custom("stopped"));
             }
@@ -254,10 +287,14 @@ impl<'de> Visitor<'de> for Walk<'_, '_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         let count = self.entries.count;
         let mut members = BTreeMap::<String, Box<RawValue>>::new();
-        let mut has_list_key = false;
+        let (mut has_list_key, mut has_data) = (false, false);
         while let Some(key) = map.next_key::<String>()? {
             if LIST_KEYS.contains(&key.as_str()) {
                 has_list_key |= key != "data";
+                has_data |= key == "data";
+                self.entries.is_a_list |= self.is_root
+                    && members.is_empty()
+                    && matches!(key.as_str(), "log" | "requests");
                 map.next_value_seed(Walk {
                     entries: self.entries,
                     held: self.held,
@@ -269,7 +306,9 @@ impl<'de> Visitor<'de> for Walk<'_, '_> {
         }
         if self.is_root && !has_list_key && self.entries.count == count {
             self.held.set(0);
-            self.entries.offer(&serde_json::to_vec(&members).map_err(de::Error::custom)?, None);
+            let json = serde_json::to_vec(&members).map_err(de::Error::custom)?;
+            // `data` was passed over, and may have been the body.
+            self.entries.offer(&json, None, !self.entries.is_held && !has_data);
         }
         Ok(())
     }

@@ -23,6 +23,20 @@ pub struct Entry {
     pub note: Option<String>,
     /// What the sender was told. Only HAR is read for it.
     pub reply: Option<Reply>,
+    pub lacks: Lacks,
+    /// What the reader assumed or left out, in sentences for the user.
+    pub caveats: Vec<String>,
+}
+
+/// What the source does not have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Lacks {
+    #[default]
+    Nothing,
+    /// It has a `Signature` and perhaps a `Timestamp`, without the names that they were sent under.
+    HeaderNames,
+    /// It is a body alone.
+    Headers,
 }
 
 pub(super) type Headers = Vec<(String, Vec<u8>)>;
@@ -62,7 +76,11 @@ impl Entry {
     }
 
     pub(super) fn or_body(mut self, others: impl IntoIterator<Item = Vec<u8>>) -> Self {
-        self.other_bodies.extend(others.into_iter().filter(|other| other != self.request.body()));
+        for other in others {
+            if other != self.request.body()[..] && !self.other_bodies.contains(&other) {
+                self.other_bodies.push(other);
+            }
+        }
         self
     }
 
@@ -159,6 +177,7 @@ pub(super) struct LineCounter {
 
 impl LineCounter {
     pub fn position(&mut self, text: &[u8], offset: usize) -> Position {
+        let offset = offset.max(self.offset);
         self.breaks += memchr::memchr_iter(b'\n', &text[self.offset..offset]).count();
         self.offset = offset;
         Position::Line(self.breaks + 1)

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::entry::{Headers, value_of};
-use super::{Entry, fields};
+use super::{Entry, fields, printed};
 use crate::t;
 
 #[derive(Default, Deserialize)]
@@ -22,13 +22,14 @@ struct Event {
     headers: Value,
     multi_value_headers: Value,
     cookies: Option<Vec<String>>,
-    body: Option<String>,
-    is_base64_encoded: Option<bool>,
     request_context: Value,
 }
 
-pub fn read(json: &[u8]) -> Result<Entry> {
-    let event: Event = fields::parse(json)?;
+/// The request without its body.
+pub fn head(event: &printed::Value) -> Result<Entry> {
+    let members = event.members().iter().filter(|(key, _)| key != "body").cloned().collect();
+    let event = printed::Value { kind: printed::Kind::Map(members), written: b"", cut: false };
+    let event: Event = fields::parse(&event.to_json())?;
     let context = &event.request_context;
     let method = event.http_method.as_deref().or(context["http"]["method"].as_str());
     let method = method.with_context(|| t!("format-no-field", name = "httpMethod"))?;
@@ -48,15 +49,10 @@ pub fn read(json: &[u8]) -> Result<Entry> {
         format!("{scheme}://{host}{}", with_query(context["path"].as_str().unwrap_or(path)))
     });
 
-    let text = event.body.as_deref().unwrap_or_default();
-    let body = match event.is_base64_encoded {
-        Some(true) => fields::base64(text)?,
-        _ => text.into(),
-    };
     let millis = context["timeEpoch"].as_i64().or(context["requestTimeEpoch"].as_i64());
     let arrived = millis.and_then(|millis| Timestamp::from_millisecond(millis).ok());
-    let entry = Entry::assemble(method, &with_query(path), headers, body)?;
-    Ok(Entry { url, arrived, ..entry }.inexact_if(fields::is_damaged(text)))
+    let entry = Entry::assemble(method, &with_query(path), headers, Vec::new())?;
+    Ok(Entry { url, arrived, ..entry })
 }
 
 fn query(event: &Event) -> Result<String> {

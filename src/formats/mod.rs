@@ -1,17 +1,21 @@
 //! Requests as other tools write them, one file a format. No I/O of its own.
 
+mod content;
 mod curl;
 mod document;
 mod entry;
 mod fields;
 mod har;
+mod header_map;
 mod http;
 mod jsonl;
 mod lambda;
 mod ngrok;
+mod paste;
+mod printed;
 mod sniff;
-mod svix;
 mod webhook_site;
+mod wrapper;
 mod write;
 
 use std::io::{self, Read};
@@ -20,7 +24,7 @@ use std::ops::ControlFlow;
 use anyhow::{Result, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-pub use entry::{Entry, EntryError, Position};
+pub use entry::{Entry, EntryError, Lacks, Position};
 pub use write::{ExportFormat, Writer};
 
 use crate::{t, text};
@@ -30,7 +34,10 @@ use sniff::Syntax;
 pub(crate) const MAX_HELD_BYTES: usize = 256 << 20;
 
 /// How far into a file its first request must start.
-const SNIFFED_BYTES: u64 = 64 << 10;
+const SNIFFED_BYTES: usize = 64 << 10;
+
+/// The most that is searched for the parts of a request. A longer file has to start as a format does.
+const MAX_PASTED_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -40,8 +47,9 @@ pub enum Format {
     Har,
     Ngrok,
     WebhookSite,
-    Svix,
-    Lambda,
+    /// Any other structure that holds headers and a body.
+    Record,
+    Body,
     JsonLines,
 }
 
@@ -54,8 +62,8 @@ impl Format {
             Self::Har => "HAR".into(),
             Self::Ngrok => "ngrok".into(),
             Self::WebhookSite => "webhook.site".into(),
-            Self::Svix => "Svix Play".into(),
-            Self::Lambda => "AWS Lambda".into(),
+            Self::Record => t!("paste-format-record"),
+            Self::Body => t!("paste-format-body"),
             Self::JsonLines => "JSON Lines".into(),
         }
     }
@@ -95,26 +103,38 @@ pub fn read(
     let mut input =
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
     let mut text = Vec::new();
-    input.by_ref().take(SNIFFED_BYTES).read_to_end(&mut text)?;
+    input.by_ref().take(MAX_PASTED_BYTES as u64 + 1).read_to_end(&mut text)?;
     ensure!(!text.trim_ascii().is_empty(), t!("format-empty"));
-    let Some((syntax, start)) = sniff::first_request(&text) else { bail!(t!("format-unknown")) };
+    let is_held = text.len() <= MAX_PASTED_BYTES;
 
     let mut passed_any = false;
     let mut each = |entry| {
         passed_any = true;
         each(entry)
     };
-    let format = match syntax {
-        Syntax::Json => document::read(&text, start, &mut input, &mut each)?,
-        Syntax::Curl => {
-            curl::read(&whole(text, input)?, start, options, &mut each);
-            Format::Curl
+    let format = match sniff::first_request(&text[..text.len().min(SNIFFED_BYTES)]) {
+        Some((Syntax::Json, start)) if !(is_held && paste::is_a_part(&text, start)) => {
+            match document::read(&text, start, &mut input, is_held, &mut each)? {
+                Some(format) => Some(format),
+                None if is_held => paste::read(&text, &mut each)?,
+                None => bail!(too_long_a_paste()),
+            }
         }
-        Syntax::RequestLine | Syntax::Headers => {
-            http::read(&whole(text, input)?, start, options, &mut each);
-            if syntax == Syntax::Headers { Format::Pasted } else { Format::Http }
+        Some((Syntax::Curl, start)) => {
+            curl::read(&unfenced(whole(text, input)?), start, options, &mut each);
+            Some(Format::Curl)
         }
+        Some((Syntax::RequestLine, start))
+            if !(is_held && http::below_head(&text, start).is_some_and(paste::is_markup)) =>
+        {
+            http::read(&unfenced(whole(text, input)?), start, options, &mut each);
+            Some(Format::Http)
+        }
+        Some((Syntax::Headers, _)) => paste::read(&whole(text, input)?, &mut each)?,
+        _ if is_held => paste::read(&text, &mut each)?,
+        _ => bail!(too_long_a_paste()),
     };
+    let Some(format) = format else { bail!(t!("paste-unknown")) };
     ensure!(passed_any, t!("format-empty"));
     Ok(format)
 }
@@ -122,8 +142,16 @@ pub fn read(
 fn whole(mut text: Vec<u8>, rest: impl Read) -> Result<Vec<u8>> {
     rest.take(MAX_HELD_BYTES as u64).read_to_end(&mut text)?;
     ensure!(text.len() <= MAX_HELD_BYTES, too_large());
-    text.truncate(sniff::content_end(&text));
     Ok(text)
+}
+
+fn unfenced(mut text: Vec<u8>) -> Vec<u8> {
+    text.truncate(sniff::content_end(&text));
+    text
+}
+
+fn too_long_a_paste() -> String {
+    t!("paste-too-long", limit = text::size(MAX_PASTED_BYTES as u64))
 }
 
 fn too_large() -> String {

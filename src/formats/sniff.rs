@@ -45,7 +45,7 @@ pub fn first_request(text: &[u8]) -> Option<(Syntax, usize)> {
                 return Some((Syntax::Curl, at));
             }
         } else if let Some((name, _)) = header(line)
-            && !TITLE.is_match(line)
+            && !is_title(line)
         {
             let start = *block_start.get_or_insert(at);
             let next = below.lines().next().unwrap_or_default();
@@ -85,6 +85,10 @@ pub fn lines(text: &[u8], start: usize) -> impl Iterator<Item = (usize, &[u8])> 
 /// Where on this line, after any prompt, a pipeline that ends in cURL starts.
 pub fn command_start(line: &[u8]) -> Option<usize> {
     COMMAND.captures(line)?.get(1).map(|found| found.start())
+}
+
+pub fn is_title(line: &[u8]) -> bool {
+    TITLE.is_match(line)
 }
 
 pub fn is_request_line(line: &[u8]) -> bool {

@@ -27,6 +27,7 @@ mod limits;
 mod logging;
 mod mcp;
 mod messages;
+mod paste;
 mod receive;
 mod released;
 mod repeats;

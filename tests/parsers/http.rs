@@ -126,3 +126,59 @@ fn requests_may_follow_each_other_directly() {
         ["/a", "/b"]
     );
 }
+
+#[test]
+fn changed_pastes_never_panic_or_hang() {
+    use proptest::prelude::*;
+    use proptest::sample::{Index, select};
+
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/reports");
+    let files = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
+    let files =
+        files.filter(|file| file.file_type().is_file() && !file.path().ends_with("paste.jsonl"));
+    let seeds: Vec<_> = files.map(|file| std::fs::read(file.path()).unwrap()).collect();
+    let pieces = [
+        "",
+        "\n",
+        "\r\n",
+        "\n```\n",
+        "'",
+        "\"",
+        "`",
+        "\\",
+        "\\u",
+        "{",
+        "}",
+        "[",
+        "]",
+        "(",
+        ")",
+        "<",
+        ":",
+        "=",
+        "=>",
+        ",",
+        " ",
+        "...",
+        "З",
+        "\nBody:",
+        "\nPOST /\n",
+        "\n###\n",
+        "99999999999999999999",
+    ];
+    let changes =
+        proptest::collection::vec((any::<Index>(), 0..40_usize, select(pieces.to_vec())), 1..5);
+    let mut runner = proptest::test_runner::TestRunner::new(crate::seeded(3_000));
+    let run = runner.run(&(select(seeds), changes), |(mut input, changes)| {
+        for (at, removed, piece) in changes {
+            let at = at.index(input.len() + 1);
+            input.splice(at..input.len().min(at + removed * removed / 40), piece.bytes());
+        }
+        // Whatever it is, the user gets a request or a reason.
+        prop_assert!(
+            read(&input).map_or_else(|cause| !cause.to_string().is_empty(), |all| !all.is_empty())
+        );
+        Ok(())
+    });
+    run.unwrap();
+}

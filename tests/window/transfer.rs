@@ -72,6 +72,38 @@ fn a_paste_on_the_window_is_judged_and_its_freshness_is_unknown() {
 }
 
 #[test]
+fn a_print_from_a_log_is_judged_from_the_window_and_from_the_dialog() {
+    let printed = |id: &str| {
+        let body = snapex::body(id);
+        let digest = snapex::digest(SECRET, "1", body.as_bytes());
+        format!(
+            "INFO {{ 'webhook-timestamp': '1', 'webhook-signature': 'v1={digest}' }}\nINFO body: {body}"
+        )
+    };
+    let bench = Bench::for_snapex();
+    let mut window = bench.window();
+    window.event(egui::Event::Paste(printed("a")));
+    window.wait_for("Headers and body: 1 capture added");
+    let mut dialog = bench.dialog(ImportDialog::default());
+    dialog.fill("Text to import", &printed("b"));
+    dialog.click("Import");
+    dialog.wait_for("1 capture added");
+    for id in [1, 2] {
+        let capture = bench.engine.history().capture(CaptureId(id)).unwrap();
+        assert_eq!(capture.summary.state.signature, SignatureVerdict::Valid);
+    }
+}
+
+#[test]
+fn a_body_alone_opens_in_the_editor_with_a_signature() {
+    let bench = Bench::for_snapex();
+    let mut window = bench.window();
+    window.event(egui::Event::Paste(snapex::body("evt_1")));
+    window.wait_for("only a body");
+    window.wait_for("Webhook-Signature: v1=");
+}
+
+#[test]
 fn dropped_files_are_imported_and_each_is_reported() {
     let bench = Bench::for_snapex();
     let mut window = bench.window();

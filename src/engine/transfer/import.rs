@@ -8,9 +8,10 @@ use jiff::Timestamp;
 use tokio_util::sync::CancellationToken;
 
 use crate::body::fingerprint;
+use crate::engine::transfer::complete::signs_in_body;
 use crate::engine::transfer::spool::Spool;
 use crate::engine::{Engine, Source, VerifyInput};
-use crate::formats::{Entry, EntryError, Format};
+use crate::formats::{Entry, EntryError, Format, Lacks};
 use crate::model::{CaptureId, Marks, SignatureVerdict, Summary};
 use crate::store::{NewCapture, Pending, Reading};
 use crate::t;
@@ -22,6 +23,9 @@ const GROUP_BYTES: usize = 4 << 20;
 /// Any further broken entries are only counted.
 const MAX_PROBLEMS: usize = 1_000;
 
+/// Any further remarks are left out.
+const MAX_REMARKS: usize = 12;
+
 /// What came of one source.
 #[derive(Clone, Debug)]
 pub struct Imported {
@@ -29,6 +33,8 @@ pub struct Imported {
     pub counts: ImportCounts,
     /// The first broken entries.
     pub problems: Vec<EntryError>,
+    /// What the readers assumed or left out, each said once.
+    pub remarks: Vec<String>,
     pub cancelled: bool,
 }
 
@@ -42,6 +48,8 @@ pub struct ImportCounts {
     pub inexact: u64,
     /// Added with no time of arrival.
     pub untimed: u64,
+    /// Bodies that came alone and hold no signature.
+    pub unsigned: u64,
     pub newest: Option<CaptureId>,
 }
 
@@ -55,13 +63,20 @@ impl Imported {
         parts.join(", ")
     }
 
+    /// The capture to open in the editor: all that was given is a body, to be signed and sent.
+    pub fn to_sign(&self) -> Option<CaptureId> {
+        let ImportCounts { added, unsigned, newest, .. } = self.counts;
+        newest.filter(|_| (added, unsigned) == (1, 1))
+    }
+
     /// What the user should know before trusting the verdicts.
     pub(crate) fn caveats(&self) -> Vec<String> {
         let ImportCounts { inexact, untimed, .. } = self.counts;
         let inexact = (inexact > 0).then(|| t!("import-inexact", count = inexact));
         let untimed = (untimed > 0).then(|| t!("import-untimed", count = untimed));
         let cancelled = self.cancelled.then(|| t!("import-cancelled"));
-        [cancelled, inexact, untimed].into_iter().flatten().collect()
+        let counted = [cancelled, inexact, untimed].into_iter().flatten();
+        self.remarks.iter().cloned().chain(counted).collect()
     }
 }
 
@@ -77,7 +92,8 @@ impl VerifyInput<'_> {
             let reading = self.read(&request);
             if reading.judgement.signature == SignatureVerdict::Valid {
                 entry.request = request;
-                entry.inexact = false;
+                // A signature of the fields does not show how they were spelled.
+                entry.inexact = self.provider.is_some_and(signs_in_body);
                 return reading;
             }
         }
@@ -127,7 +143,8 @@ impl Engine {
         intake.commit(self, &mut stored)?;
         intake.await_commit(&mut stored)?;
         self.sync_public_keys(&self.config())?;
-        Ok(Imported { format, counts: intake.counts, problems, cancelled: cancel.is_cancelled() })
+        let Intake { counts, remarks, .. } = intake;
+        Ok(Imported { format, counts, problems, remarks, cancelled: cancel.is_cancelled() })
     }
 }
 
@@ -140,6 +157,7 @@ struct Intake {
     /// The next group is gathered while this one is written.
     committing: Option<Pending<Vec<Option<Summary>>>>,
     counts: ImportCounts,
+    remarks: Vec<String>,
 }
 
 impl Intake {
@@ -174,6 +192,14 @@ impl Intake {
         let config = engine.config.read();
         let judge = |(mut entry, key): (Entry, i64)| {
             let (endpoint, filed) = config.importer(&entry.request);
+            let is_unsigned =
+                !config.complete(endpoint, &mut entry) && entry.lacks == Lacks::Headers;
+            self.counts.unsigned += u64::from(is_unsigned);
+            for caveat in std::mem::take(&mut entry.caveats) {
+                if self.remarks.len() < MAX_REMARKS && !self.remarks.contains(&caveat) {
+                    self.remarks.push(caveat);
+                }
+            }
             let input =
                 config.input_at(endpoint, &entry.request, entry.url.as_deref(), entry.arrived);
             let arrived = input.arrived;
@@ -188,7 +214,8 @@ impl Intake {
             capture.reply = reply;
             capture.with_note(note).with_import_key(key)
         };
-        self.committing = Some(engine.store.import(group.into_iter().map(judge).collect()));
+        let captures = group.into_iter().map(judge).collect();
+        self.committing = Some(engine.store.import(captures));
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Moving requests in and out of the history.
 
+mod complete;
 mod export;
 mod import;
 mod source;

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use tempfile::SpooledTempFile;
 
-use crate::formats::Entry;
+use crate::formats::{Entry, Lacks};
 use crate::model::{Reply, Request};
 
 /// A smaller import never touches the disk.
@@ -20,6 +20,8 @@ struct Label {
     url: Option<String>,
     note: Option<String>,
     inexact: bool,
+    lacks: Lacks,
+    caveats: Vec<String>,
     reply_head: Option<(u16, Headers)>,
     /// Of its head, its body, its reply's body and its other bodies.
     lengths: Vec<usize>,
@@ -47,13 +49,14 @@ impl Spool {
     }
 
     pub fn push(&mut self, entry: Entry) -> io::Result<()> {
-        let Entry { request, url, arrived, inexact, other_bodies, note, reply } = entry;
+        let Entry { request, url, arrived, inexact, other_bodies, note, reply, lacks, caveats } =
+            entry;
         let reply_body = reply.as_ref().map(|reply| reply.body.clone()).unwrap_or_default();
         let reply_head = reply.map(|reply| (reply.status, reply.headers));
         let mut parts = vec![&request.head()[..], request.body(), &reply_body];
         parts.extend(other_bodies.iter().map(Vec::as_slice));
         let lengths = parts.iter().map(|part| part.len()).collect();
-        let label = Label { arrived, url, note, inexact, reply_head, lengths };
+        let label = Label { arrived, url, note, inexact, lacks, caveats, reply_head, lengths };
         let label = serde_json::to_vec(&label)?;
         parts.insert(0, &label);
         parts.iter().try_for_each(|part| self.file.write_all(part))?;
@@ -88,7 +91,8 @@ impl Spool {
 
 fn unpack(record: Vec<u8>) -> Option<Entry> {
     let mut labels = serde_json::Deserializer::from_slice(&record).into_iter::<Label>();
-    let Label { arrived, url, note, inexact, reply_head, lengths } = labels.next()?.ok()?;
+    let Label { arrived, url, note, inexact, lacks, caveats, reply_head, lengths } =
+        labels.next()?.ok()?;
     let start = labels.byte_offset();
     let mut rest = bytes::Bytes::from(record).slice(start..);
     let mut parts = lengths.into_iter().map(|length| rest.split_to(length.min(rest.len())));
@@ -96,5 +100,5 @@ fn unpack(record: Vec<u8>) -> Option<Entry> {
     let body = parts.next()?;
     let reply = reply_head.map(|(status, headers)| Reply { status, headers, body });
     let other_bodies = parts.map(Vec::from).collect();
-    Some(Entry { request, url, arrived, inexact, other_bodies, note, reply })
+    Some(Entry { request, url, arrived, inexact, other_bodies, note, reply, lacks, caveats })
 }

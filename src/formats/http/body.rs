@@ -30,7 +30,7 @@ impl Body {
             return framed(head.end, found);
         }
         let content = first_content(text, head.end).map_or(text.len(), |(at, _)| at);
-        let start = if head.pasted { content } else { head.end };
+        let start = head.end;
         let Some(length) = head.length() else { return Self::unframed(text, start, head) };
         for start in [head.end, content] {
             if let Some(found) = of_length(&text[start..], length, head.crlf) {

@@ -1,4 +1,4 @@
-//! Raw HTTP, `.http` files, and headers pasted above a body.
+//! Raw HTTP and `.http` files.
 
 mod body;
 mod variables;
@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 use bytes::Bytes;
 
+use super::content::{self, Content};
 use super::entry::{Headers, LineCounter, stated_length, value_of};
 use super::sniff::{self, lines};
 use super::{Entry, EntryError, ReadOptions, Sink};
@@ -17,7 +18,7 @@ use body::Body;
 use variables::Variables;
 
 /// The most headers that one request may have.
-const MAX_HEADERS: usize = 10_000;
+pub const MAX_HEADERS: usize = 10_000;
 
 pub fn read(text: &[u8], start: usize, options: &ReadOptions, each: Sink) {
     let mut variables = Variables::default();
@@ -54,20 +55,36 @@ pub fn from_wire(message: &[u8]) -> Option<Entry> {
     Some(Entry { request: request.with_body(body), inexact, ..Entry::default() })
 }
 
+/// What follows the head at `start`, unless a length or chunks show that it is the body.
+pub fn below_head(text: &[u8], start: usize) -> Option<&[u8]> {
+    let head = Head::read(text, start);
+    let body = Body::read(text, &head);
+    (!body.framed || body.inexact).then(|| &text[head.end..])
+}
+
+/// The body that starts at `start` below these headers, and where it ends.
+pub fn body_at(text: &[u8], start: usize, headers: &Headers, crlf: bool) -> (Content, usize) {
+    let framing = ["content-length", "content-type", "transfer-encoding"].into_iter();
+    let headers = framing.filter_map(|name| Some((name.into(), value_of(headers, name)?.into())));
+    let head = Head { headers: headers.collect(), crlf, end: start, ..Head::default() };
+    let body = Body::read(text, &head);
+    let (others, inexact) = (body.other_readings(), body.inexact);
+    (Content { bytes: body.bytes, others, inexact, ..Content::default() }, body.end)
+}
+
 fn next_request(text: &[u8], from: usize) -> Option<usize> {
-    lines(text, from).find(|(_, line)| starts_request(line)).map(|(at, _)| at)
+    lines(text, from).find(|(_, line)| sniff::is_request_line(line)).map(|(at, _)| at)
 }
 
 fn starts_request(line: &[u8]) -> bool {
     sniff::is_request_line(line) || line.starts_with(b"Request URL:")
 }
 
+#[derive(Default)]
 struct Head {
     method: String,
     address: String,
     headers: Headers,
-    /// There is no request line, so the text came from a web page and not from the wire.
-    pasted: bool,
     /// The first line ends in CRLF.
     crlf: bool,
     /// A line among the headers that is not one.
@@ -79,36 +96,27 @@ struct Head {
 impl Head {
     fn read(text: &[u8], start: usize) -> Self {
         let first = lines(text, start).next().map_or(&[][..], |(_, line)| line);
+        let mut words = first.fields().map(|word| word.to_str_lossy().into_owned());
         let mut head = Self {
-            method: "POST".into(),
-            address: "/".into(),
-            headers: Vec::new(),
-            pasted: !sniff::is_request_line(first),
+            method: words.next().unwrap_or_default(),
+            address: words.next().unwrap_or_default(),
             crlf: first.ends_with(b"\r\n"),
-            stray_line: None,
-            end: start,
+            end: start + first.len(),
+            ..Self::default()
         };
-        if !head.pasted {
-            let mut words = first.fields().map(|word| word.to_str_lossy().into_owned());
-            head.method = words.next().unwrap_or_default();
-            head.address = words.next().unwrap_or_default();
-            head.end += first.len();
-        }
         while let Some((at, line)) = lines(text, head.end).next() {
             let content = line.trim_ascii();
             let below = at + line.len();
             let is_separator = content.starts_with(b"###") && sniff::header(line).is_none();
             if is_separator || sniff::is_request_line(line) {
                 break;
-            } else if content.is_empty() || head.pasted && is_label(content) {
+            } else if content.is_empty() {
                 head.end = below;
-                match head.resumes(text, below) {
-                    Some(at) => head.end = at,
-                    None => break,
-                }
-                continue;
+                break;
             } else if let Some((name, value)) = sniff::header(line) {
                 head.add(name, value);
+            } else if matches!(content, b"{" | b"[") {
+                break;
             } else if head.headers.is_empty() && matches!(content[0], b'?' | b'&') {
                 head.address += &content.to_str_lossy();
             } else if !content.starts_with(b"#") && !content.starts_with(b"//") {
@@ -123,16 +131,6 @@ impl Head {
             head.end = below;
         }
         head
-    }
-
-    /// Where the headers of a web page go on after empty lines and labels.
-    fn resumes(&self, text: &[u8], from: usize) -> Option<usize> {
-        if !self.pasted {
-            return None;
-        }
-        let (at, line) = first_content(text, from)?;
-        let (name, _) = sniff::header(line)?;
-        (sniff::is_surely_a_header(name) && !starts_request(line)).then_some(at)
     }
 
     fn add(&mut self, name: &str, value: &[u8]) {
@@ -157,26 +155,9 @@ impl Head {
     }
 }
 
-/// The first line from `from` on that is neither empty nor a label.
+/// The first line from `from` on that is not empty.
 fn first_content(text: &[u8], from: usize) -> Option<(usize, &[u8])> {
-    lines(text, from)
-        .find(|(_, line)| !line.trim_ascii().is_empty() && !is_label(line.trim_ascii()))
-}
-
-/// The headings that delivery pages put above the two blocks.
-fn is_label(line: &[u8]) -> bool {
-    let line = line.strip_suffix(b":").unwrap_or(line);
-    [
-        "headers",
-        "request headers",
-        "payload",
-        "request payload",
-        "body",
-        "request body",
-        "raw content",
-    ]
-    .iter()
-    .any(|label| line.eq_ignore_ascii_case(label.as_bytes()))
+    lines(text, from).find(|(_, line)| !line.trim_ascii().is_empty())
 }
 
 fn entry(
@@ -197,12 +178,16 @@ fn entry(
             None => variables.fill(&body.bytes)?,
         };
     }
+    // A length that fits shows that the form was sent so.
+    let encoded = content::encoded_again(&body.bytes).filter(|_| !body.framed);
+    let caveats = Vec::from_iter(encoded.is_some().then(|| t!("paste-decoded-form")));
     if variables.is_empty()
         && let Some(request) = exact_head(written)
     {
         let inexact =
             body.inexact || head.length().is_some_and(|length| length != body.bytes.len());
-        return Ok(Entry { request: request.with_body(body.bytes), inexact, ..Entry::default() });
+        let request = request.with_body(body.bytes);
+        return Ok(Entry { request, inexact, caveats, ..Entry::default() }.or_body(encoded));
     }
     let address = variables.fill(head.address.as_bytes())?.to_str_lossy().into_owned();
     ensure!(!address.contains("{{"), t!("format-unset-variable", text = &address));
@@ -211,7 +196,7 @@ fn entry(
     }
     let others = body.other_readings();
     let entry = Entry::assemble(&head.method, &address, head.headers, body.bytes)?;
-    Ok(entry.or_body(others).inexact_if(body.inexact))
+    Ok(Entry { caveats, ..entry }.or_body(others).or_body(encoded).inexact_if(body.inexact))
 }
 
 /// The head byte for byte, if it is already as HTTP/1 sends it.

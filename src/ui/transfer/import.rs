@@ -82,8 +82,11 @@ impl ImportDialog {
         if let ([only], 1) = (imported.as_slice(), outcomes.len())
             && only.counts.broken == 0
         {
-            let tone =
-                if only.counts.inexact > 0 || only.cancelled { Tone::Warning } else { Tone::Good };
+            if let Some(id) = only.to_sign() {
+                context.emit(Action::Edit(id));
+            }
+            let is_doubtful = only.counts.inexact > 0 || only.cancelled || !only.remarks.is_empty();
+            let tone = if is_doubtful { Tone::Warning } else { Tone::Good };
             context.toast(tone, [only.headline()].into_iter().chain(only.caveats()).join("\n"));
             return false;
         }
@@ -92,7 +95,7 @@ impl ImportDialog {
     }
 
     fn form(&mut self, ui: &mut Ui) {
-        widgets::quiet(ui, t!("import-intro"));
+        widgets::quiet(ui, t!("paste-intro"));
         self.take_long_paste(ui);
         if self.text.len() > MAX_SHOWN_BYTES {
             let about = t!("import-long-text", size = text::size(self.text.len() as u64));
