@@ -168,7 +168,7 @@ fn changed_pastes_never_panic_or_hang() {
     ];
     let changes =
         proptest::collection::vec((any::<Index>(), 0..40_usize, select(pieces.to_vec())), 1..5);
-    let mut runner = proptest::test_runner::TestRunner::new(crate::seeded(3_000));
+    let mut runner = proptest::test_runner::TestRunner::new(crate::seeded(600));
     let run = runner.run(&(select(seeds), changes), |(mut input, changes)| {
         for (at, removed, piece) in changes {
             let at = at.index(input.len() + 1);

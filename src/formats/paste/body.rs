@@ -214,8 +214,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn is_last(&self, end: usize) -> bool {
-        let limit = self.fence_end.unwrap_or(self.text.len()).max(end);
-        self.text[end..limit].trim_ascii_start().is_empty()
+        end >= self.content_ends[usize::from(self.fence_end.is_some())]
     }
 
     /// Takes the text from `at` for a body, and gives where that ends.

@@ -53,7 +53,7 @@ impl Draft {
         if let Some(problem) = self.problem {
             anyhow::bail!(problem);
         }
-        let HeaderMap { method, address, mut headers, cut } = self.head;
+        let HeaderMap { method, address, headers, cut } = self.head;
         ensure!(!cut, t!("paste-headers-cut"));
         ensure!(headers.len() <= MAX_HEADERS, t!("format-many-headers", limit = MAX_HEADERS));
         let (length, method) = (stated_length(&headers), method.unwrap_or_else(|| "POST".into()));
@@ -79,12 +79,8 @@ impl Draft {
         } else {
             Lacks::Nothing
         };
-        let mut entry = Entry::assemble(
-            &method,
-            address.as_deref().unwrap_or("/"),
-            std::mem::take(&mut headers),
-            Vec::new(),
-        )?;
+        let mut entry =
+            Entry::assemble(&method, address.as_deref().unwrap_or("/"), headers, Vec::new())?;
         entry = content.put_in(Entry { lacks, caveats, ..entry })?;
         if lacks == Lacks::Headers {
             entry.name_media_type();

@@ -20,7 +20,7 @@ static PREFIX: Lazy<BytesRegex> = bytes_lazy_regex!(
 );
 static COLOUR: Lazy<BytesRegex> = bytes_lazy_regex!(r"(?-u)\x1b\[[\d;]*m");
 static LABEL: Lazy<BytesRegex> = bytes_lazy_regex!(
-    r#"(?x) ( [\p{L}] [\w.-]{0,80} (?: \ [\p{L}]+ ){0,2}? ) [*`"'\]]{0,4} (?i: \ header [*`]{0,3} )?
+    r#"(?x) ( [\p{L}] [\w.-]* (?: \ [\p{L}]+ ){0,2}? ) [*`"'\]]{0,4} (?i: \ header [*`]{0,3} )?
         \ * (?: => | -> | [:：=] ) (?: \*\*\ | \*\*$ )?"#
 );
 static REQUEST: Lazy<BytesRegex> =

@@ -71,6 +71,8 @@ struct Reader<'a, 'b> {
     expected: Option<Label>,
     /// Where the open code block ends.
     fence_end: Option<usize>,
+    /// Where the text ends, and the last code block, without their white space.
+    content_ends: [usize; 2],
     /// The last line was a header, or a request line.
     in_block: bool,
     in_response: bool,
@@ -91,6 +93,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             draft: Draft::default(),
             expected: None,
             fence_end: None,
+            content_ends: [text.trim_ascii_end().len(), 0],
             in_block: false,
             in_response: false,
             passed_over: None,
@@ -104,13 +107,14 @@ impl<'a, 'b> Reader<'a, 'b> {
     fn run(&mut self) -> Result<()> {
         let mut at = 0;
         while let Some((_, line)) = lines(self.text, at).next().filter(|_| !self.stopped) {
+            let below = at + line.len();
             at = self.line(at, line)?.max(at + 1).min(self.text.len());
             ensure!(self.patience > 0, t!("paste-tangled"));
-            // Many values on one line are each read from where the last ended.
-            self.spend(
-                (line.as_ptr().addr() + line.len()).saturating_sub(self.text.as_ptr().addr() + at)
-                    / 16,
-            );
+            // The rest of a line is looked at again after each value, and the headers for each line.
+            self.spend(below.saturating_sub(at) / 16);
+            if !self.in_block || self.draft.is_whole() {
+                self.spend(self.draft.head.headers.len() / 4);
+            }
         }
         self.flush(self.text.len());
         Ok(())
@@ -130,6 +134,9 @@ impl<'a, 'b> Reader<'a, 'b> {
                 Some(_) => None,
                 None => Some(closing().map_or(self.text.len(), |(at, _)| at)),
             };
+            if let Some(end) = self.fence_end {
+                self.content_ends[1] = self.text[..end].trim_ascii_end().len();
+            }
             return Ok(below);
         }
         let bare = whole.trim_ascii_end();
@@ -298,7 +305,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             self.flush(at);
         }
         self.draft.start.get_or_insert(at);
-        if !self.draft.is_full() || self.draft.head.headers.len() <= super::http::MAX_HEADERS {
+        if self.draft.head.headers.len() <= super::http::MAX_HEADERS {
             self.draft.head.headers.push((name.into(), value.into()));
         }
         (self.in_block, self.expected) = (true, None);

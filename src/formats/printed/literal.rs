@@ -13,7 +13,7 @@ static TYPE_NAME: Lazy<BytesRegex> = bytes_lazy_regex!(
         | \w+\(\d+\)\ \[ | (?: array\ | \(object\)\ array | [A-Za-z_\\][\w.:\\]{0,80} ) \( )"
 );
 static BARE_KEY: Lazy<BytesRegex> =
-    bytes_lazy_regex!(r"^(:?[\w$][\w.$-]{0,200}|\[?Symbol\([^)\n]{0,80}\)\]?) ?(=>|:|=)");
+    bytes_lazy_regex!(r"^(:?[\w$][\w.$-]*|\[?Symbol\([\w. ]*\)\]?) ?(=>|:|=)");
 static CONSTANT: Lazy<BytesRegex> = bytes_lazy_regex!(
     r"(?-u)^(-?\d[\d.]*(?:[eE][+-]?\d+)?|(?i:true|false|null|none|nil)|undefined)(?:[,\]})\r\n]|\s+[,\]})]|$)"
 );
