@@ -139,8 +139,9 @@ fn spellings(compact: &[u8]) -> Vec<Vec<u8>> {
     let parsed = (compact.len() <= MAX_RESPELLED_BYTES).then(|| print::Value::parse(compact));
     let Some(parsed) = parsed.flatten() else { return Vec::new() };
     let escaped = |style: Style| Style { escapes: style.escapes, ..Style::AS_WRITTEN };
+    let unescaped = Style { escapes: Style::JAVASCRIPT.escapes, ..indented("  ") };
     let styles = [Style::JAVASCRIPT, Style::PHP, Style::PHP_UNICODE, Style::GO, Style::PYTHON];
-    let styles = styles.map(escaped).into_iter().chain([indented("  "), Style::PYTHON]);
+    let styles = styles.map(escaped).into_iter().chain([indented("  "), Style::PYTHON, unescaped]);
     styles.filter_map(|style| parsed.print_within(&style, 8 * compact.len())).collect()
 }
 
