@@ -32,7 +32,7 @@ impl Content {
     /// A string is the body itself, and a structure is what was parsed from it.
     pub fn of(value: &Value) -> Self {
         if let Some(bytes) = value.bytes().map(Vec::from).or_else(|| buffer(value)) {
-            let inexact = bytes.contains_str("\u{FFFD}");
+            let inexact = bytes.contains_str("\u{FFFD}") || value.written.contains_str("\r\n");
             return Self { bytes, inexact, cut: value.cut, ..Self::default() };
         }
         let bytes = value.to_json();
@@ -49,6 +49,10 @@ impl Content {
         let (length, mut caveats) = (stated_length(&headers), entry.caveats.clone());
         if length != Some(self.bytes.len()) {
             self.decode_base64(length);
+            // A terminal or an editor may have changed what ends the lines.
+            if self.bytes.contains(&b'\n') {
+                self.others.push(bstr::join("\n", self.bytes.lines().map(<[u8]>::trim_ascii_end)));
+            }
             let is_untyped = value_of(&headers, "content-type").is_none();
             if entry.request.is_form() && self.rebuilt {
                 self.prefer(forms(&self.bytes));

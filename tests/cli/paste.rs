@@ -110,3 +110,16 @@ fn what_is_too_deep_or_too_tangled_is_refused() {
         assert_has(&home.refused("verify in"), "aste ");
     }
 }
+
+#[test]
+fn line_ends_that_an_editor_changed_are_undone() {
+    let home = Home::default();
+    for name in ["php-print-r-nested", "php-var-dump", "node-labelled"] {
+        let text = std::fs::read_to_string(format!("{REPORTS}/printed/{name}-pretty.txt")).unwrap();
+        home.file("secret", "whsec_dummyPasted");
+        for line_end in ["\r\n", "\r"] {
+            home.file("in", text.replace('\n', line_end));
+            home.ok("verify in --secret-file secret --at 1798804801");
+        }
+    }
+}

@@ -58,6 +58,8 @@ pub fn prefix(line: &[u8]) -> usize {
 /// The text without colours, and without the prefixes if most lines have one.
 pub fn without_prefixes(text: &[u8]) -> Vec<u8> {
     let text = COLOUR.replace_all(text, &b""[..]);
+    let is_cr_only = !text.contains(&b'\n');
+    let text = if is_cr_only { ByteSlice::replace(&*text, "\r", "\n").into() } else { text };
     let written = || text.lines().filter(|line| !line.trim_ascii().is_empty());
     let is_plain = matches!(sniff::first_request(&text), Some((sniff::Syntax::Headers, _)));
     let prefixed = written().filter(|line| prefix(line) > 0).count();

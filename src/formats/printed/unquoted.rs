@@ -33,9 +33,20 @@ impl<'a> Parser<'a> {
             self.print_r(depth)?
         } else if let Some(opening) = self.eat_match(&DUMPED) {
             let length: usize = opening[7..opening.len() - 3].to_str().ok()?.parse().ok()?;
-            let text = self.rest().get(..length)?;
-            self.at += length;
-            self.eat("\"").then(|| Kind::Text(text.into()))?
+            // The length does not count a CR that was added when the print was saved.
+            let has_more = self.rest().get(length) != Some(&b'"')
+                || self.rest()[length + 1..]
+                    .first()
+                    .is_some_and(|next| !next.is_ascii_whitespace());
+            let mut text = Vec::new();
+            while text.len() < length {
+                if has_more && self.rest().starts_with(b"\r\n") {
+                    self.at += 1;
+                }
+                text.push(*self.rest().first()?);
+                self.at += 1;
+            }
+            self.eat("\"").then_some(Kind::Text(text))?
         } else {
             let buffer = self.eat_match(&BUFFER)?;
             let pairs = buffer[7..buffer.len() - 1].fields().take_while(|pair| pair.len() == 2);
