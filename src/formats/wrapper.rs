@@ -83,7 +83,9 @@ fn request(value: &Value, above: &[&Value], path: &str) -> Option<Found> {
             .iter()
             .any(|key| value.get(key).is_some());
     let method = around().find_map(|map| map.first(METHOD_KEYS)?.text());
-    let method = method.filter(|name| is_among(name, "post put patch get delete head options"));
+    let known = ["post", "put", "patch", "get", "delete", "head", "options"];
+    let method =
+        method.and_then(|name| known.into_iter().find(|known| printed::is_named(name, known)));
     let read = |key| {
         let held = value.get(key)?;
         if key.contains("header") { HeaderMap::read(held) } else { HeaderMap::recognise(held) }
