@@ -143,7 +143,12 @@ fn step(
     let given = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
     let refuse = |probe| Step::Refuse(vec![probe]);
     let timed = |probe| given(scheme.timestamp.is_some(), "skip-no-time").map(|()| refuse(probe));
-    let in_header = matches!(scheme.signature[0], Place::Header(_) | Place::Headers(_));
+    let in_header = matches!(scheme.signature.first(), Some(Place::Header(_) | Place::Headers(_)));
+    let is_of_signature = matches!(
+        check,
+        Check::RejectsUnsigned | Check::RejectsWrongSecret | Check::RejectsMalformed
+    );
+    given(!(is_of_signature && scheme.is_unsigned()), "skip-unsigned")?;
     Ok(match check {
         Check::AcceptsValid => Step::Accept(vec![Probe::Valid]),
         Check::AcceptsRawBytes => {

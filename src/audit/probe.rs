@@ -305,6 +305,9 @@ impl Prober<'_> {
 
     /// The first change, amounts before other fields, that our own verifier refuses.
     fn tampered(&self, event: &Request) -> Result<(String, Request)> {
+        if let Some(changed) = tamper::inside_token(self.provider, event) {
+            return Ok(changed);
+        }
         let changed = tamper::changes(self.provider, event);
         let mut changed = changed.map(|(label, body)| (label, event.clone().with_body(body)));
         let found =

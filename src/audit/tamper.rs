@@ -8,6 +8,7 @@ use crate::body::json::{self, Kind, Tokens};
 use crate::body::{form, splice};
 use crate::model::Request;
 use crate::provider::{Fields, Provider, Span, looks_like_json};
+use crate::signing::write;
 use crate::t;
 
 /// What a forger would change first.
@@ -33,6 +34,17 @@ pub(super) fn changes<'a>(
         Some((t!("probe-tampered", field = name), splice(body, span, &value)))
     });
     changed.chain([(t!("probe-tampered-byte"), [body, &b" "[..]].concat())])
+}
+
+/// Where the event is a token's payload: the same token about another order or object.
+pub(super) fn inside_token(provider: &Provider, event: &Request) -> Option<(String, Request)> {
+    let (rules, fields) = (&provider.event, Fields::new(event));
+    let places = [&rules.order, &rules.object, &rules.id].into_iter();
+    let (place, old) =
+        places.filter(|_| provider.scheme.is_wrapped()).find_map(|list| fields.first(list))?;
+    let mut new = event.clone();
+    write::set(&mut new, place, &changed(&old.bytes)?).ok()?;
+    Some((t!("probe-tampered", field = place.name()), new))
 }
 
 /// The names of the body's first plain values, and where each is written.

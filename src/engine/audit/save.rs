@@ -178,6 +178,10 @@ fn cleaned(
             None => request.remove_header(name),
         }
     }
+    // A bearer token's claims may hold a credential, and signing makes a new token.
+    if provider.scheme.jwt().is_some() {
+        provider.credential_headers().for_each(|name| request.remove_header(name));
+    }
     // Which signatures it carries may choose the scheme, so they stay as zeros.
     let mut request = write::spoil_signatures(provider, request, |_| b"0".to_vec())?;
     if let Some(query) = request.query() {

@@ -148,8 +148,10 @@ fn every_provider_can_be_audited() {
         Engine::open(&OpenOptions { data_dir: Some(home.data()), ..Default::default() }).unwrap();
     let receiver = engine.listen(&ListenOptions { bind: None, port: Some(0), tls: None }).unwrap();
     for provider in engine.config().catalogue.all() {
-        let keys = hookloupe::signing::made_up_keys(provider).unwrap();
-        let (id, reply) = (&provider.id, ReplyRules { strict: true, ..Default::default() });
+        let mut keys = hookloupe::signing::made_up_keys(provider).unwrap();
+        let signs = !provider.scheme.is_unsigned();
+        keys.secrets.retain(|_| signs);
+        let (id, reply) = (&provider.id, ReplyRules { strict: signs, ..Default::default() });
         let (name, path) = (id.clone(), format!("/{id}"));
         let endpoint =
             Endpoint { name, path, provider: Some(id.clone()), keys, reply, ..Default::default() };
@@ -173,7 +175,7 @@ fn every_provider_can_be_audited() {
             outcomes.map(|one| one.topic.name.as_str()).collect_vec()
         };
         assert_eq!(with(Verdict::Fail), [""; 0], "{}", report.markdown());
-        assert!(with(Verdict::Pass).contains(&"rejects-wrong-secret"), "{id}");
+        assert_eq!(with(Verdict::Pass).contains(&"rejects-wrong-secret"), signs, "{id}");
         if id == "github" {
             let timed = ["rejects-stale", "rejects-future", "rejects-bad-timestamp"];
             assert_eq!(with(Verdict::Skipped), timed);
