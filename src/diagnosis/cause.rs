@@ -20,11 +20,15 @@ pub enum Code {
     BodyNotRaw,
     BodyBase64,
     FormReencoded,
+    FieldsChanged,
+    QueryMerged,
     SecretWhitespace,
     SecretQuoted,
     SecretPrefix,
     SecretDecoding,
     SecretOther,
+    SecretUnset,
+    SecretCut,
     TimestampOmitted,
     TimestampUnit,
     TimestampCurrent,
@@ -39,6 +43,11 @@ pub enum Code {
     SecretWrongKind,
     SignatureTruncated,
     SameDigest,
+    TextChanged,
+    KeyMismatch,
+    BodyLost,
+    HostRewritten,
+    SignatureOther,
     TimestampChanged,
     TimestampOffset,
     TimestampClock,
@@ -69,6 +78,8 @@ pub struct Cause {
     pub quick_fix: Option<QuickFix>,
     /// The scheme signs the body in a form of its own, so advice to hash raw bytes would be wrong.
     pub(super) is_canonical: bool,
+    /// The message that says what to do, where the code's own does not fit.
+    pub(super) advice: Option<&'static str>,
 }
 
 /// The same thing as the scheme has it, and as it was when the digest matched. No secret shows.
@@ -103,11 +114,17 @@ impl Cause {
             difference: None,
             quick_fix: None,
             is_canonical: false,
+            advice: None,
         }
     }
 
     pub(super) fn proved(code: Code, side: Side, what: String) -> Self {
         Self { proved: true, ..Self::hint(code, side, what) }
+    }
+
+    /// Adds a sentence of evidence.
+    pub(super) fn add(&mut self, sentence: Option<String>) {
+        self.what.extend(sentence.map(|sentence| format!(" {sentence}")));
     }
 
     /// The cause in a few words.
@@ -117,7 +134,12 @@ impl Cause {
 
     /// One sentence on what to do.
     pub(crate) fn fix(&self) -> String {
-        t!(&(self.message_id() + "-fix"), side = self.side.to_string())
+        let usual = match self.code {
+            Code::NoMatch => "advice-no-match".into(),
+            _ if self.is_canonical => "advice-canonical".into(),
+            code => format!("cause-{code}-fix"),
+        };
+        t!(self.advice.unwrap_or(&usual), side = self.side.to_string())
     }
 
     fn message_id(&self) -> String {

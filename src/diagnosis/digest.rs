@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use itertools::Itertools;
+use lazy_regex::regex;
 
 use super::vary::How;
 use crate::provider::Encoding;
@@ -12,6 +13,8 @@ use crate::signing::digest::encode;
 const SHORTEST_BYTES: usize = 16;
 /// A header may hold any number of entries; a search is for the first few.
 const READING_LIMIT: usize = 16;
+/// The lengths of the hashes that schemes use.
+const HEX_SIZES: [usize; 5] = [16, 20, 32, 48, 64];
 /// Several times the base64 of the longest signature, RSA's 512 bytes.
 const DIGEST_LIMIT_BYTES: usize = 8 << 10;
 
@@ -24,6 +27,12 @@ pub enum Spelling {
     Base64Url,
     /// The base64 of the hex text, not of the bytes.
     Base64OfHex,
+    /// Hex with `-` or `:` between its bytes.
+    PartedHex,
+    /// Hex that has lost zeros, so its bytes are not known until a digest [fits](Reading::fit).
+    ShortHex,
+    /// Base64 whose `+` became spaces.
+    SpacedBase64,
 }
 
 impl Spelling {
@@ -50,6 +59,24 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// The reading, if it is one of `digest`.
+    pub fn fit(&self, digest: &[u8]) -> Option<Self> {
+        let is_same = match self.spelling {
+            Spelling::ShortHex => {
+                // Java's `toHexString` widens a negative byte to 32 bits.
+                let written = self.written.to_ascii_lowercase().replace("ffffff", "");
+                let digits = || written.chars().filter_map(|digit| digit.to_digit(16));
+                let halves = |byte: &u8| [byte >> 4, byte & 15].map(u32::from);
+                let unpadded = |byte| halves(byte).into_iter().skip(usize::from(*byte < 16));
+                digits().eq(digest.iter().flat_map(halves).skip_while(|half| *half == 0))
+                    || digits().eq(digest.iter().flat_map(unpadded))
+                    || digits().eq(digest.iter().flat_map(halves))
+            }
+            _ => self.bytes == digest,
+        };
+        is_same.then(|| Self { bytes: digest.to_vec(), ..self.clone() })
+    }
+
     /// How it is written, if that is not as `encoding` writes it.
     pub fn misspelling(&self, encoding: Encoding) -> Option<How> {
         if encoding == Encoding::Text || self.written == encode(encoding, &self.bytes) {
@@ -62,6 +89,9 @@ impl Reading {
             Spelling::Base64 => "how-in-base64",
             Spelling::Base64Url => "how-in-base64url",
             Spelling::Base64OfHex => "how-in-base64-of-hex",
+            Spelling::PartedHex => "how-in-parted-hex",
+            Spelling::ShortHex => "how-in-short-hex",
+            Spelling::SpacedBase64 => "how-plus-as-space",
         }))
     }
 }
@@ -81,6 +111,30 @@ pub fn readings(text: &str) -> Vec<Reading> {
     found.chain(byte_pairs(text)).filter(long_enough).unique().take(READING_LIMIT).collect()
 }
 
+/// [`readings`], and those of a digest that was damaged in the writing.
+pub fn loose_readings(text: &str) -> Vec<Reading> {
+    let text = &text[..text.floor_char_boundary(DIGEST_LIMIT_BYTES)];
+    let short =
+        regex!(r"(?-u)\b(?:0x)?([0-9a-fA-F]{24,})\b").captures_iter(text).filter_map(|word| {
+            let digits = word[1].to_ascii_lowercase().replace("ffffff", "").len();
+            let size = HEX_SIZES.into_iter().find(|size| size * 2 >= digits)?;
+            let is_short = word[1].len() != size * 2 && digits * 2 > size * 3;
+            let written = word[1].to_owned();
+            is_short.then(|| Reading {
+                bytes: vec![0; size],
+                spelling: Spelling::ShortHex,
+                written,
+            })
+        });
+    let words = regex!(r"[A-Za-z0-9/ ]{22,}={0,2}").find_iter(text).map(|word| word.as_str());
+    let spaced = words.filter(|word| word.contains(' ')).filter_map(|word| {
+        let bytes = STANDARD_PAD_INDIFFERENT.decode(word.replace(' ', "+")).ok()?;
+        let is_whole = word.len() % 4 == 0 && (bytes.len() % 16 == 0 || word.ends_with('='));
+        is_whole.then(|| Reading { bytes, spelling: Spelling::SpacedBase64, written: word.into() })
+    });
+    spaced.take(2).chain(readings(text)).chain(short.take(2)).collect()
+}
+
 fn read(word: &str) -> Vec<Reading> {
     let reading = |bytes, spelling| Reading { bytes, spelling, written: word.to_owned() };
     if let Ok(bytes) = hex::decode(word) {
@@ -98,6 +152,11 @@ fn read(word: &str) -> Vec<Reading> {
 
 /// Hex as a debugger or `BitConverter` prints it: `<Buffer 8e 74 …>`, `8E-74-…`.
 fn byte_pairs(text: &str) -> Option<Reading> {
+    if let Some(parted) = regex!(r"(?-u)\b[0-9a-fA-F]{2}([-:][0-9a-fA-F]{2}){15,}\b").find(text) {
+        let written = parted.as_str().to_owned();
+        let bytes = hex::decode(written.replace(['-', ':'], "")).ok()?;
+        return Some(Reading { bytes, spelling: Spelling::PartedHex, written });
+    }
     let pairs = text.split(|letter: char| !letter.is_ascii_alphanumeric());
     let digits: String = pairs.filter(|pair| pair.len() == 2).collect();
     if hex::decode(&digits).is_ok() { read(&digits).pop() } else { None }
@@ -119,7 +178,7 @@ mod tests {
             (format!("expected: b'{HEX}'"), Spelling::Hex),
             (format!("<Buffer {spaced}>"), Spelling::Hex),
             (format!("0x{}", HEX.to_uppercase()), Spelling::CapitalHex),
-            (spaced.to_uppercase().replace(' ', "-"), Spelling::CapitalHex),
+            (spaced.to_uppercase().replace(' ', "-"), Spelling::PartedHex),
             ("v1,+44J1uSic1rFdrBC87aClEokxqY=".into(), Spelling::Base64),
             ("sha1=%2B44J1uSic1rFdrBC87aClEokxqY%3D".into(), Spelling::Base64),
             ("-44J1uSic1rFdrBC87aClEokxqY".into(), Spelling::Base64Url),

@@ -2,13 +2,17 @@
 //! them. A cause is proved only when a variation gives the very digest. No I/O.
 
 mod cause;
+mod companion;
 mod digest;
 mod hints;
 mod infer;
+mod payload;
 mod proof;
+mod rsa;
 mod search;
 #[cfg(test)]
 mod tests;
+mod unproved;
 mod vary;
 
 use itertools::Itertools;
@@ -16,20 +20,23 @@ use tokio_util::sync::CancellationToken;
 
 pub use cause::{Cause, Code, Difference, QuickFix, Side};
 pub use infer::{Inferred, infer};
+pub use unproved::Background;
 pub use vary::key::{OtherSecret, expected_prefix, masked};
 
 use crate::model::{Request, SignatureVerdict};
 use crate::provider::{
-    Algorithm, Catalogue, Encoding, Fields, Part, Piece, Provider, Scheme, Span, Template,
+    Algorithm, Catalogue, Encoding, Fields, Part, Piece, Place, Provider, Scheme, Span, Template,
 };
 use crate::signing::digest::{decode, encode};
 use crate::signing::hash::Hash;
 use crate::signing::text::Inputs;
 use crate::signing::{self, ClaimOf, Context, Evidence, SignatureError, envelope, extract};
 use crate::t;
-use digest::{Reading, Spelling, readings};
+use digest::{Reading, Spelling, loose_readings, readings};
+use payload::Payload;
 use proof::Baseline;
 use search::{Choices, Miss, Search};
+use unproved::no_match;
 use vary::Varied;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +47,7 @@ pub enum Effort {
 }
 
 /// A request, with all that a diagnosis may draw on.
+#[derive(Clone)]
 pub struct Case<'a> {
     pub provider: &'a Provider,
     pub request: &'a Request,
@@ -80,7 +88,10 @@ impl Case<'_> {
             let algorithm = evidence.scheme.algorithm.label();
             return hint(Code::NoDigest, t!("found-no-digests", algorithm = algorithm));
         }
-        let wanted = readings(computed);
+        let wanted = loose_readings(computed);
+        if let Some(causes) = companion::of_digest(self, &evidence, &wanted, computed) {
+            return causes;
+        }
         let is_sent =
             |one: &&Reading| evidence.received.iter().any(|sent| sent.text == one.written);
         if let Some(sent) = wanted.iter().find(is_sent) {
@@ -130,8 +141,12 @@ impl Case<'_> {
         let lacks_input =
             matches!(evidence.trouble, Some(SignatureError::NoParam(_) | SignatureError::NoUrl));
         if evidence.carriers.is_empty() || lacks_input {
-            return Vec::from_iter(any_provider());
+            let was_in_body = evidence.scheme.signature.iter().any(Place::is_in_body);
+            let lost = || unproved::about_body(self, evidence).filter(|_| was_in_body);
+            let causes = any_provider().or_else(lost).map(|cause| vec![cause]);
+            return causes.unwrap_or_else(|| companion::of_request(self, evidence));
         }
+        let mut sent = self.received(evidence);
         let found = match &evidence.trouble {
             Some(SignatureError::BodyHash(place)) => {
                 let claimed = Fields::new(self.request).find(place);
@@ -157,10 +172,10 @@ impl Case<'_> {
                 let Some(opened) = envelope::open(scheme, None, &fields, &self.context) else {
                     return Vec::from_iter(any_provider());
                 };
-                let sent = readings(&encode(scheme.encoding, &opened.signature));
-                self.search(side, evidence, &opened.as_plain(scheme), sent)
+                sent = readings(&encode(scheme.encoding, &opened.signature));
+                self.search(side, evidence, &opened.as_plain(scheme), sent.clone())
             }
-            _ => self.search(side, evidence, &evidence.scheme, self.received(evidence)),
+            _ => self.search(side, evidence, &evidence.scheme, sent.clone()),
         };
         match found {
             // The digest is right, and yet the verdict found no signature there.
@@ -172,13 +187,10 @@ impl Case<'_> {
                 any_provider().map_or(causes, |cause| vec![cause])
             }
             Ok(causes) => causes,
-            Err(miss) => any_provider().map(|cause| vec![cause]).unwrap_or_else(|| {
-                let sent = evidence.received.first();
-                let short = sent.and_then(|sent| hints::about_length(side, &sent.text, evidence));
-                let hints = [short, hints::about_secrets(self, evidence)].into_iter().flatten();
-                let is_invalid = evidence.verdict == SignatureVerdict::Invalid;
-                hints.chain(is_invalid.then(|| no_match(side, &miss))).collect()
-            }),
+            Err(miss) => match any_provider() {
+                Some(cause) => vec![cause],
+                None => unproved::of_request(self, evidence, &sent, &miss),
+            },
         }
     }
 
@@ -210,7 +222,11 @@ impl Case<'_> {
         let scheme = &evidence.scheme;
         if scheme.algorithm != Algorithm::Token {
             let carriers = evidence.received.iter().chain(&evidence.carriers);
-            return readings(&carriers.map(|mark| &mark.text).join(" "));
+            let mut all = loose_readings(&carriers.map(|mark| &mark.text).unique().join("\n"));
+            if scheme.algorithm.is_rsa() {
+                all.retain(|one| one.bytes.len() % rsa::SIZE_STEP_BYTES == 0);
+            }
+            return all;
         }
         let tokens = extract::signatures(scheme, &Fields::new(self.request)).into_iter();
         let reading = |bytes| Reading { bytes, spelling: Spelling::Hex, written: String::new() };
@@ -237,13 +253,23 @@ impl Case<'_> {
             Some(url) if signs(Part::Url) => Some(vary::url::variations(url, &unit)),
             _ => None,
         };
-        let choices = Choices {
+        let mut choices = Choices {
+            payload: Payload::of(&scheme.signed, &unit),
             keys: vary::key::variations(self.provider, scheme, &keys.secrets, &self.other_secrets),
             texts: vary::text::variations(self.provider, scheme, self.catalogue, &fields),
             times: with_variations(written, times),
             urls: with_variations(url, urls),
         };
         let inputs = Inputs::new(scheme, &fields, keys);
+        // Most other schemes need a field that this request lacks.
+        let filled = Inputs { timestamp: Some(b"0"), url: Some(""), ..inputs };
+        choices.texts.retain(|text| {
+            let template = &text.value.template;
+            let has = |place| fields.find(place).is_some();
+            !text.has(Code::OtherScheme)
+                || template.places().all(has)
+                || filled.render(template).is_ok()
+        });
         let prefix = expected_prefix(self.provider, scheme);
         let baseline = Baseline { side, inputs, choices: &choices, prefix };
         Search::new(self, side, inputs, &choices, &wanted).run(|hit| baseline.causes(&hit))
@@ -282,11 +308,4 @@ fn body_hash(scheme: &Scheme) -> Scheme {
         envelope: None,
         ..scheme.clone()
     }
-}
-
-fn no_match(side: Side, miss: &Miss) -> Cause {
-    let sentence = t!(&format!("found-nothing-{side}"), count = miss.tried);
-    let what =
-        if miss.is_cut_short { t!("found-cut-short", sentence = sentence) } else { sentence };
-    Cause::hint(Code::NoMatch, side, what)
 }

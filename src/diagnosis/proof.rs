@@ -2,6 +2,7 @@
 
 use bytes::Bytes;
 
+use super::digest::readings;
 use super::search::{Choices, Guess, Hit};
 use super::vary::key::masked;
 use super::vary::text::NOT_CANONICAL;
@@ -25,7 +26,7 @@ pub struct Baseline<'a> {
 impl Baseline<'_> {
     /// One cause for each mistake; none if nothing had to change.
     pub fn causes(&self, hit: &Hit) -> Vec<Cause> {
-        let Guess { key, body, text, time, url } = hit.guess;
+        let Guess { key, body, text, time, url, .. } = hit.guess;
         let is_changed = self.side == Side::Request && time.has(Code::TimestampCurrent);
         let is_replaced = body.has(Code::BodyEmpty) || body.has(Code::BodyNotRaw);
         let all = [&key.mistakes, &body.mistakes, &text.mistakes, &time.mistakes, &url.mistakes];
@@ -37,14 +38,20 @@ impl Baseline<'_> {
         });
         let mistakes =
             Vec::from_iter(chosen.cloned().chain(self.algorithm(hit)).chain(self.encoding(hit)));
+        let is_keyless = self.is_keyless(hit);
+        if let Some(cause) = self.other_signature(hit, &mistakes).filter(|_| !is_keyless) {
+            return vec![cause];
+        }
+        let is_doubtful =
+            self.side == Side::Request && (is_keyless || mistakes.iter().any(|one| one.is_lossy));
         let also = if mistakes.len() > 1 { "-too" } else { "" };
         let signed_texts = self.signed_texts(hit.guess);
         let is_whole = |url: &String| url.parse::<Address>().is_ok();
-        let cause = |Mistake { code, how }: &Mistake| {
+        let cause = |Mistake { code, how, .. }: &Mistake| {
             let what = t!(&format!("found-{}{also}", self.side), how = how.words());
             let (difference, quick_fix) = match code {
                 Code::DigestEncoding => (self.spellings(hit), None),
-                Code::Algorithm => (None, None),
+                Code::Algorithm | Code::SecretUnset | Code::SecretCut => (None, None),
                 Code::UrlMismatch => (
                     signed_texts.clone(),
                     url.value.clone().filter(is_whole).map(QuickFix::PublicUrl),
@@ -53,10 +60,17 @@ impl Baseline<'_> {
                 _ => (signed_texts.clone(), None),
             };
             // What the user's code does is not ours to change.
-            let quick_fix = if self.side == Side::Request { quick_fix } else { None };
+            let quick_fix = quick_fix.filter(|_| self.side == Side::Request && !is_doubtful);
             let is_canonical =
                 text.has(*code) && matches!(code, Code::BodyReserialized | Code::FormReencoded);
-            Cause { difference, quick_fix, is_canonical, ..Cause::proved(*code, self.side, what) }
+            let advice = match how {
+                _ if is_doubtful => Some("advice-not-genuine"),
+                How::Said("how-plus-as-space") => Some("advice-decoded-twice"),
+                How::With("how-chunk-split", _) => Some("advice-chunk-split"),
+                _ => None,
+            };
+            let cause = Cause::hint(*code, self.side, what);
+            Cause { proved: !is_doubtful, difference, quick_fix, is_canonical, advice, ..cause }
         };
         // Whoever replays a request changes its timestamp, so that is not proved to be a mistake.
         let changed_time = if is_changed { time.value.as_ref() } else { None };
@@ -67,6 +81,37 @@ impl Baseline<'_> {
             Cause { difference: signed_texts.clone(), ..hint }
         });
         mistakes.iter().map(cause).chain(changed).collect()
+    }
+
+    /// Whether anyone could have made the digest. A scheme's own hash of the body has no key either.
+    fn is_keyless(&self, hit: &Hit) -> bool {
+        let scheme = self.inputs.scheme;
+        let needs_key = !scheme.algorithm.is_plain_hash() || scheme.signed.has_secret();
+        needs_key
+            && matches!(hit.hashing, Some((_, Keying::Unkeyed)))
+            && !hit.guess.text.value.template.has_secret()
+    }
+
+    /// The digest is another signature of the request, made in that one's own way.
+    fn other_signature(&self, hit: &Hit, mistakes: &[Mistake]) -> Option<Cause> {
+        use Code::{Algorithm, DigestEncoding, OtherScheme, TimestampOmitted};
+        let is_of_scheme = |one: &Mistake| {
+            matches!(one.code, Algorithm | DigestEncoding | OtherScheme | TimestampOmitted)
+        };
+        if self.side == Side::Request || mistakes.is_empty() || !mistakes.iter().all(is_of_scheme) {
+            return None;
+        }
+        let is_same = |value: &[u8]| {
+            readings(&String::from_utf8_lossy(value))
+                .iter()
+                .any(|one| one.written == hit.reading.written)
+        };
+        let header = self.inputs.fields.request.headers().find(|header| is_same(header.value))?;
+        Some(Cause::proved(
+            Code::Comparison,
+            self.side,
+            t!("found-right-other", header = header.name),
+        ))
     }
 
     fn algorithm(&self, hit: &Hit) -> Option<Mistake> {
@@ -82,7 +127,11 @@ impl Baseline<'_> {
             Keying::KeyBefore => "how-key-before",
             Keying::KeyAfter => "how-key-after",
         };
-        Some(Mistake { code: Code::Algorithm, how: How::With(how, hash.to_string()) })
+        Some(Mistake {
+            code: Code::Algorithm,
+            how: How::With(how, hash.to_string()),
+            is_lossy: false,
+        })
     }
 
     fn encoding(&self, hit: &Hit) -> Option<Mistake> {
@@ -90,12 +139,13 @@ impl Baseline<'_> {
         Some(Mistake {
             code: Code::DigestEncoding,
             how: hit.reading.misspelling(self.inputs.scheme.encoding)?,
+            is_lossy: false,
         })
     }
 
     fn signed_texts(&self, guess: Guess) -> Option<Difference> {
         let Choices { texts, times, urls, .. } = self.choices;
-        let body = Varied::unchanged(self.inputs.body.into());
+        let body = Varied::unchanged(guess.payload.bytes(self.inputs.fields.request).into());
         let unchanged = Guess {
             body: &body,
             text: texts.first()?,

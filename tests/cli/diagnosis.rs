@@ -1,8 +1,11 @@
 //! The causes that `verify` and `show` give.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use regex::Regex;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::support::{Home, OTHER_SECRET, SECRET, assert_has, snapex};
+use crate::support::{Home, OTHER_SECRET, Ran, SECRET, assert_has, snapex};
 
 const AT: i64 = 1_790_000_000;
 
@@ -26,7 +29,7 @@ fn verify_names_the_cause_and_keeps_the_verdict() {
     assert_eq!(causes(record), json!([["no-match", false]]));
     assert_has(
         record["causes"][0]["message"].as_str().unwrap(),
-        "likeliest cause is a wrong secret",
+        "cannot tell a wrong secret from a changed body",
     );
 
     let theirs = snapex::digest(&format!("{SECRET}\n"), &AT.to_string(), b"[object Object]");
@@ -66,4 +69,83 @@ fn show_does_not_dispute_a_stored_verdict() {
     home.listen("--secret-env OTHER_SECRET").send(&request);
     let record = &home.json("show 1")[0];
     assert_eq!((&record["signature"], causes(record)), (&json!("valid"), json!([])));
+}
+
+#[derive(Deserialize)]
+struct Report {
+    name: String,
+    request_b64: String,
+    secret: String,
+    args: Vec<String>,
+    signature: String,
+    /// Exactly these, in any order. A hint ends with `?`.
+    causes: Vec<String>,
+    says: Option<String>,
+}
+
+fn explains(lines: &str) {
+    let home = Home::default();
+    let failures = lines.lines().filter_map(|line| {
+        let mut report: Report = serde_json::from_str(line).unwrap();
+        home.file("in.http", BASE64_STANDARD.decode(&report.request_b64).unwrap());
+        let mut command = home.command("verify in.http --secret-env SECRET --json");
+        let record =
+            Ran::of(command.args(&report.args).env("SECRET", &report.secret)).records().remove(0);
+        let all = record["causes"].as_array().unwrap();
+        let mut found = Vec::from_iter(all.iter().map(|cause| {
+            format!(
+                "{}{}",
+                cause["code"].as_str().unwrap(),
+                if cause["proved"] == true { "" } else { "?" }
+            )
+        }));
+        found.sort();
+        report.causes.sort();
+        let words = record.to_string();
+        let is_right = found == report.causes
+            && record["signature"] == report.signature
+            && !words.contains(&report.secret[report.secret.len() / 2..][..6])
+            && report.says.is_none_or(|says| Regex::new(&says).unwrap().is_match(&words));
+        (!is_right)
+            .then(|| format!("{}: {} {}", report.name, record["signature"], record["causes"]))
+    });
+    assert_eq!(Vec::from_iter(failures).join("\n"), "");
+}
+
+/// Model-written, after public bug reports.
+#[test]
+fn reported_mistakes_are_explained() {
+    explains(include_str!("../fixtures/causes/reported.jsonl"));
+}
+
+/// The bytes behind these digests were printed by the runtime or the library in each name.
+#[test]
+fn what_other_runtimes_print_is_explained() {
+    explains(include_str!("../fixtures/causes/runtimes.jsonl"));
+}
+
+#[test]
+fn mistakes_with_fields_keys_and_proxies_are_explained() {
+    explains(include_str!("../fixtures/causes/kinds.jsonl"));
+}
+
+#[test]
+fn a_secret_that_verifies_other_requests_is_not_blamed() {
+    let home = Home::for_snapex();
+    let forged = |id| snapex::signed("/in", id, &snapex::body(id), OTHER_SECRET, snapex::now());
+    let message = |line: &str| home.json(line)[0]["causes"][0]["message"].to_string();
+    home.listen("--quiet").send(&forged("evt_1"));
+    assert_has(&message("show 1"), "copy the secret again");
+
+    // What verified under another run's secret says nothing for the saved one.
+    home.listen("--secret-env OTHER_SECRET").send(&forged("evt_2"));
+    assert_has(&message("show 1"), "copy the secret again");
+
+    let receiver = home.listen("--quiet");
+    receiver.send(&snapex::event("evt_3"));
+    receiver.send(&forged("evt_4"));
+    for line in ["show 1", "show 4"] {
+        assert_has(&message(line), "The same secret verifies request 3 of this endpoint.");
+        assert!(!message(line).contains("copy the secret"));
+    }
 }

@@ -1,5 +1,6 @@
-//! JSON parsed and printed again, byte for byte as JavaScript, Python, PHP and Go do it.
+//! JSON parsed and printed again, byte for byte as the usual runtimes do it.
 
+mod dates;
 mod numbers;
 mod strings;
 mod style;
@@ -7,7 +8,7 @@ mod tree;
 
 use std::cmp::Ordering;
 
-pub use style::{Escapes, KeyOrder, Numbers, Spacing, Style};
+pub use style::{Dates, Escapes, KeyOrder, Numbers, Spacing, Style};
 pub use tree::{Text, Value};
 
 /// `body` in this style, less the top-level field `without`.
@@ -27,8 +28,17 @@ impl Value<'_> {
 
     /// `None` if the text would be longer than `limit`, as deep nesting makes it when indented.
     pub fn print_within(&self, style: &Style, limit: usize) -> Option<Vec<u8>> {
-        let mut printer = Printer { style, limit, out: Vec::new() };
+        let listed = match self {
+            Self::Object(members) if style.keys == KeyOrder::TopListed => {
+                Some(members.iter().map(|(key, _)| &*key.decoded).collect())
+            }
+            _ => None,
+        };
+        let mut printer = Printer { style, limit, listed, out: Vec::new() };
         printer.value(self, 0);
+        if style.spacing == Spacing::Batch {
+            printer.out.extend(b"\r\n");
+        }
         (printer.out.len() <= limit).then_some(printer.out)
     }
 }
@@ -36,6 +46,8 @@ impl Value<'_> {
 struct Printer<'s> {
     style: &'s Style,
     limit: usize,
+    /// The only keys that are printed.
+    listed: Option<hashbrown::HashSet<&'s [u8]>>,
     out: Vec<u8>,
 }
 
@@ -44,10 +56,19 @@ impl Printer<'_> {
         match value {
             Value::Literal(word) => self.out.extend(word.as_bytes()),
             Value::Number(written) => numbers::write(written, self.style.numbers, &mut self.out),
-            Value::Text(text) => strings::write(text, self.style.escapes, &mut self.out),
+            Value::Text(text) => match dates::rewritten(text.written, self.style.dates) {
+                Some(date) => self.out.extend(date.as_bytes()),
+                None => strings::write(text, self.style.escapes, &mut self.out),
+            },
             Value::Array(items) => self.container(*b"[]", items.iter().map(|v| (None, v)), depth),
             Value::Object(members) => {
-                let members = ordered(members, self.style.keys, depth);
+                let mut members = ordered(members, self.style.keys, depth);
+                members.retain(|(key, value)| {
+                    let is_listed =
+                        self.listed.as_ref().is_none_or(|all| all.contains(&*key.decoded));
+                    is_listed
+                        && !(self.style.drops_nulls && matches!(value, Value::Literal("null")))
+                });
                 let counts_up =
                     || members.iter().zip(0..).all(|((key, _), at)| index(key) == Some(at));
                 let as_list = self.style.php_arrays && counts_up();
@@ -64,29 +85,40 @@ impl Printer<'_> {
         depth: usize,
     ) {
         let (comma, colon) = self.style.spacing.separators();
+        let is_jackson = self.style.spacing == Spacing::Jackson;
+        let is_inline = is_jackson && open == b'[';
+        let inner = if is_inline { depth } else { depth + 1 };
         self.out.push(open);
         let mut empty = true;
         for (key, value) in entries {
             if !std::mem::take(&mut empty) {
                 self.out.extend(comma.as_bytes());
+                if self.style.spacing == Spacing::Batch && depth == 0 {
+                    self.out.extend(b"\r\n");
+                }
             }
-            self.new_line(depth + 1);
+            self.gap(is_inline, inner);
             if let Some(key) = key {
                 strings::write(key, self.style.escapes, &mut self.out);
                 self.out.extend(colon.as_bytes());
             }
-            self.value(value, depth + 1);
+            self.value(value, inner);
         }
-        if !empty {
-            self.new_line(depth);
+        if !empty || is_jackson {
+            self.gap(is_inline || empty, depth);
         }
         self.out.push(close);
     }
 
-    fn new_line(&mut self, depth: usize) {
-        if let Spacing::Indent(unit) = self.style.spacing
-            && self.out.len() <= self.limit
-        {
+    /// What comes before an entry or a closing bracket.
+    fn gap(&mut self, is_space: bool, depth: usize) {
+        let unit = match self.style.spacing {
+            _ if is_space => return self.out.push(b' '),
+            Spacing::Indent(unit) => unit,
+            Spacing::Jackson => "  ",
+            _ => return,
+        };
+        if self.out.len() <= self.limit {
             self.out.push(b'\n');
             (0..depth).for_each(|_| self.out.extend(unit.as_bytes()));
         }
@@ -101,6 +133,16 @@ fn ordered<'m, 'a>(
     depth: usize,
 ) -> Vec<&'m Member<'a>> {
     let mut members = Vec::from_iter(members);
+    if order == KeyOrder::HashMap {
+        // The table starts with 16 buckets, and doubles once it is over three quarters full.
+        let buckets = (members.len() * 4).div_ceil(3).next_power_of_two().max(16);
+        members.sort_by_cached_key(|(key, _)| {
+            let hash = key
+                .utf16()
+                .fold(0, |hash: u32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+            (hash ^ hash >> 16) as usize % buckets
+        });
+    }
     let indexes_first = |a: &Text, b: &Text| {
         let [a, b] = [a, b].map(|key| index(key).unwrap_or(u32::MAX));
         a.cmp(&b)
@@ -110,7 +152,8 @@ fn ordered<'m, 'a>(
         KeyOrder::JavaScriptSorted => indexes_first(a, b).then_with(|| a.utf16().cmp(b.utf16())),
         KeyOrder::Sorted => a.decoded.cmp(&b.decoded),
         KeyOrder::TopSorted if depth == 0 => a.decoded.cmp(&b.decoded),
-        KeyOrder::Written | KeyOrder::TopSorted => Ordering::Equal,
+        KeyOrder::TopListed => a.utf16().cmp(b.utf16()),
+        KeyOrder::Written | KeyOrder::TopSorted | KeyOrder::HashMap => Ordering::Equal,
     });
     members
 }

@@ -5,7 +5,8 @@ pub(super) fn write(written: &str, numbers: Numbers, out: &mut Vec<u8>) {
     let unchanged = match numbers {
         Numbers::Written => true,
         _ if !whole || written == "-0" => false,
-        Numbers::Python => true,
+        Numbers::Python | Numbers::Java | Numbers::DotNet | Numbers::Ruby => true,
+        Numbers::JavaDoubles => false,
         Numbers::Php | Numbers::PhpZeroFraction => written.parse::<i64>().is_ok(),
         Numbers::JavaScript | Numbers::Go => written.len() < 16,
     };
@@ -18,6 +19,7 @@ pub(super) fn write(written: &str, numbers: Numbers, out: &mut Vec<u8>) {
     let sign = if value.is_sign_negative() { "-" } else { "" };
     let text = match numbers {
         Numbers::Python | Numbers::Php | Numbers::PhpZeroFraction if written == "-0" => "0".into(),
+        Numbers::Java | Numbers::DotNet | Numbers::Ruby if written == "-0" => "0".into(),
         Numbers::Python if value.is_infinite() => format!("{sign}{shortest}"),
         Numbers::JavaScript if value.is_infinite() => "null".to_owned(),
         Numbers::JavaScript if value == 0.0 => "0".to_owned(),
@@ -25,6 +27,9 @@ pub(super) fn write(written: &str, numbers: Numbers, out: &mut Vec<u8>) {
         _ if value.is_infinite() => written.to_owned(),
         Numbers::Written | Numbers::JavaScript | Numbers::Go => format!("{sign}{shortest}"),
         Numbers::Python => format!("{sign}{}", Decimal::read(shortest).python()),
+        Numbers::Java | Numbers::JavaDoubles => format!("{sign}{}", Decimal::read(shortest).java()),
+        Numbers::DotNet => format!("{sign}{}", Decimal::read(shortest).dotnet()),
+        Numbers::Ruby => format!("{sign}{}", Decimal::read(shortest).ruby()),
         Numbers::Php => format!("{sign}{}", Decimal::read(shortest).php("")),
         Numbers::PhpZeroFraction => format!("{sign}{}", Decimal::read(shortest).php(".0")),
     };
@@ -54,6 +59,29 @@ impl Decimal {
         match self.exponent {
             -4..16 => self.pointed(self.exponent, ".0"),
             exponent => format!("{}e{exponent:+03}", self.pointed(0, "")),
+        }
+    }
+
+    fn java(&self) -> String {
+        match self.exponent {
+            -3..7 => self.pointed(self.exponent, ".0"),
+            exponent => format!("{}E{exponent}", self.pointed(0, ".0")),
+        }
+    }
+
+    fn dotnet(&self) -> String {
+        match self.exponent {
+            exponent if (-4..self.digits.len().max(15) as i32).contains(&exponent) => {
+                self.pointed(exponent, ".0")
+            }
+            exponent => format!("{}E{exponent:+03}", self.pointed(0, "")),
+        }
+    }
+
+    fn ruby(&self) -> String {
+        match self.exponent {
+            -4..16 => self.pointed(self.exponent, ".0"),
+            exponent => format!("{}e{exponent:+03}", self.pointed(0, ".0")),
         }
     }
 

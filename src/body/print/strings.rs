@@ -4,8 +4,10 @@ use super::tree::utf16;
 use super::{Escapes, Text};
 
 pub(super) fn write(text: &Text, escapes: Option<Escapes>, out: &mut Vec<u8>) {
-    let plain =
-        |byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'\\' | b'/' | b'<' | b'>' | b'&');
+    let plain = |byte| {
+        matches!(byte, b' '..=b'~')
+            && !matches!(byte, b'\\' | b'/' | b'<' | b'>' | b'&' | b'\'' | b'=' | b'+' | b'`')
+    };
     let escapes = match escapes {
         Some(escapes) if !text.written.bytes().all(plain) => escapes,
         _ => return out.extend(text.written.as_bytes()),
@@ -13,6 +15,7 @@ pub(super) fn write(text: &Text, escapes: Option<Escapes>, out: &mut Vec<u8>) {
     out.push(b'"');
     for point in text.code_points() {
         match char::from_u32(point) {
+            Some('"') if escapes.contains(Escapes::SCRIPT) => write_unit(0x22, escapes, out),
             Some('"') => out.extend(b"\\\""),
             Some('\\') => out.extend(b"\\\\"),
             Some('\u{8}') => out.extend(b"\\b"),
@@ -33,6 +36,10 @@ fn needs_escape(letter: char, escapes: Escapes) -> bool {
     escapes.intersects(match letter {
         ..' ' => return true,
         '<' | '>' | '&' => Escapes::HTML,
+        '\'' => Escapes::APOSTROPHE,
+        '=' => Escapes::EQUALS,
+        '+' | '`' => Escapes::SCRIPT,
+        '\u{85}' => Escapes::NEXT_LINE | Escapes::NON_ASCII,
         '\u{7f}' => Escapes::DELETE,
         '\u{2028}' | '\u{2029}' => Escapes::LINE_SEPARATORS | Escapes::NON_ASCII,
         '\u{80}'.. => Escapes::NON_ASCII,

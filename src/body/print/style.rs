@@ -8,6 +8,9 @@ pub struct Style {
     pub numbers: Numbers,
     /// As after `json_decode($text, true)`: `{}` and objects keyed 0, 1, 2… become arrays.
     pub php_arrays: bool,
+    /// Members whose value is `null` are left out.
+    pub drops_nulls: bool,
+    pub dates: Dates,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +22,10 @@ pub enum Spacing {
     AfterColon,
     /// A line for each entry, with this much for each level.
     Indent(&'static str),
+    /// A line for each member, a space on both sides of the colon, and arrays on one line.
+    Jackson,
+    /// Compact, but with CRLF after each outermost comma and at the end, as SendGrid sends a batch.
+    Batch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,6 +39,20 @@ pub enum KeyOrder {
     Sorted,
     /// By code point in the outermost object alone.
     TopSorted,
+    /// By UTF-16 code unit, and at every depth only the keys that the outermost object has.
+    TopListed,
+    /// By the buckets of Java's `HashMap`.
+    HashMap,
+}
+
+/// What becomes of a string that holds a date. All but the first drop a fraction's last zeros.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dates {
+    Written,
+    /// One with an offset moves to the server's zone, this many minutes ahead of UTC.
+    DotNetLocal(i16),
+    /// Each keeps its offset, and `Z` is written as one.
+    DotNetOffset,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,12 +64,18 @@ pub enum Numbers {
     /// With `JSON_PRESERVE_ZERO_FRACTION`.
     PhpZeroFraction,
     Go,
+    Java,
+    /// Whole numbers become doubles too, as in Gson's maps.
+    JavaDoubles,
+    /// Json.NET's.
+    DotNet,
+    Ruby,
 }
 
 bitflags::bitflags! {
     /// What is escaped beyond the quote, the backslash and control characters.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct Escapes: u8 {
+    pub struct Escapes: u16 {
         const SLASH = 1;
         const NON_ASCII = 1 << 1;
         /// U+007F.
@@ -63,6 +90,12 @@ bitflags::bitflags! {
         const CAPITALS = 1 << 6;
         /// Those of `<`, `>` and `&` alone are, as with PHP's `JSON_HEX_TAG`.
         const HTML_CAPITALS = 1 << 7;
+        const APOSTROPHE = 1 << 8;
+        const EQUALS = 1 << 9;
+        /// `+` and the backtick, and the quote by its number.
+        const SCRIPT = 1 << 10;
+        /// U+0085.
+        const NEXT_LINE = 1 << 11;
     }
 }
 
@@ -74,6 +107,8 @@ impl Style {
         escapes: None,
         numbers: Numbers::Written,
         php_arrays: false,
+        drops_nulls: false,
+        dates: Dates::Written,
     };
     /// `JSON.stringify(JSON.parse(text))`.
     pub(crate) const JAVASCRIPT: Self = Self {
@@ -109,13 +144,55 @@ impl Style {
         numbers: Numbers::Go,
         ..Self::AS_WRITTEN
     };
+    /// System.Text.Json's `JsonSerializer.Serialize` of a `JsonElement`.
+    pub(crate) const DOTNET: Self = Self {
+        escapes: Some(
+            Escapes::NON_ASCII
+                .union(Escapes::DELETE)
+                .union(Escapes::HTML)
+                .union(Escapes::APOSTROPHE)
+                .union(Escapes::SCRIPT)
+                .union(Escapes::CAPITALS),
+        ),
+        ..Self::AS_WRITTEN
+    };
+    /// Json.NET's `JsonConvert.SerializeObject` of what it parsed, on a server in UTC.
+    pub(crate) const JSON_NET: Self = Self {
+        escapes: Some(Escapes::LINE_SEPARATORS.union(Escapes::NEXT_LINE)),
+        numbers: Numbers::DotNet,
+        dates: Dates::DotNetLocal(0),
+        ..Self::AS_WRITTEN
+    };
+    /// `writeValueAsString` of a tree or a map.
+    pub(crate) const JACKSON: Self =
+        Self { escapes: Some(Escapes::CAPITALS), numbers: Numbers::Java, ..Self::AS_WRITTEN };
+    /// `new Gson().toJson` of a tree.
+    pub(crate) const GSON: Self = Self {
+        escapes: Some(
+            Escapes::HTML
+                .union(Escapes::APOSTROPHE)
+                .union(Escapes::EQUALS)
+                .union(Escapes::LINE_SEPARATORS),
+        ),
+        drops_nulls: true,
+        ..Self::AS_WRITTEN
+    };
+    /// `JSON.generate(JSON.parse(text))`.
+    pub(crate) const RUBY: Self =
+        Self { escapes: Some(Escapes::empty()), numbers: Numbers::Ruby, ..Self::AS_WRITTEN };
+
+    /// Whether bodies with other fields print alike.
+    pub(crate) fn drops_fields(&self) -> bool {
+        self.drops_nulls || self.keys == KeyOrder::TopListed
+    }
 }
 
 impl Spacing {
     /// The comma and the colon.
     pub(super) fn separators(self) -> (&'static str, &'static str) {
         match self {
-            Self::Compact => (",", ":"),
+            Self::Compact | Self::Batch => (",", ":"),
+            Self::Jackson => (",", " : "),
             Self::Spaced => (", ", ": "),
             Self::AfterColon | Self::Indent(_) => (",", ": "),
         }

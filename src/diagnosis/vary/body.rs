@@ -7,7 +7,7 @@ use base64::engine::general_purpose::{STANDARD, STANDARD_PAD_INDIFFERENT};
 use bstr::ByteSlice;
 use itertools::iproduct;
 
-use super::{COMMON, How, RARE, Rarity, Varied, charset, form, json, objects};
+use super::{COMMON, How, RARE, Rarity, Varied, charset, fields, form, json, objects};
 use crate::body::view::UNPACKED_LIMIT_BYTES;
 use crate::diagnosis::{Code, Side};
 
@@ -22,6 +22,8 @@ pub type Recipe<'a> = Varied<Box<dyn FnOnce() -> Option<Vec<u8>> + 'a>>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Unwrap,
+    Merge,
+    Values,
     Rebuild,
     Lines,
     Ending,
@@ -93,9 +95,41 @@ const TABLES: &[(Option<Stage>, Code, &[Row])] = &[
     (Some(Stage::Encode), Code::BodyBase64, BASE64_DONE),
 ];
 
-/// The changes to `body` that are no rarer than `rarest`, likeliest first, each with its stage.
-/// With `after`, only those that can follow that stage. A change of no stage stands alone.
-pub fn recipes(
+/// Which changes are worth making.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub side: Side,
+    /// Of the changes to the bytes. `None` where the scheme reads only chosen fields.
+    pub rarest: Option<Rarity>,
+    pub rarest_values: Rarity,
+    /// The query that came beside the body.
+    pub query: Option<&'a str>,
+}
+
+/// The changes to `body`, likeliest first, each with its stage. With `after`, only the common ones
+/// that can follow that stage. A change of no stage stands alone.
+pub fn recipes<'a>(
+    body: &'a [u8],
+    after: Option<Stage>,
+    scope: Scope<'a>,
+) -> Vec<(Option<Stage>, Recipe<'a>)> {
+    let limited = |rarest: Rarity| if after.is_some() { COMMON } else { rarest };
+    let mut all = of_bytes(body, after, limited(scope.rarest.unwrap_or(COMMON)), scope.side);
+    if scope.rarest.is_none() {
+        all.retain(|(_, recipe)| recipe.has(Code::BodyReserialized));
+    }
+    if after < Some(Stage::Values) && body.len() <= REPRINT_LIMIT_BYTES {
+        let query = scope.query.filter(|_| after < Some(Stage::Merge));
+        all.extend(query.map(|query| (Some(Stage::Merge), fields::merged(body, query.as_bytes()))));
+        let values = fields::recipes(body).into_iter();
+        let values = values.filter(|recipe| recipe.rarity <= limited(scope.rarest_values));
+        all.extend(values.map(|recipe| (Some(Stage::Values), recipe)));
+    }
+    all.sort_by_key(|(_, recipe)| recipe.rarity);
+    all
+}
+
+fn of_bytes(
     body: &[u8],
     after: Option<Stage>,
     rarest: Rarity,
@@ -124,7 +158,6 @@ pub fn recipes(
         all.extend(objects::recipes(body).into_iter().map(|recipe| (None, recipe)));
     }
     all.retain(|(_, recipe)| recipe.rarity <= rarest);
-    all.sort_by_key(|(_, recipe)| recipe.rarity);
     all
 }
 

@@ -3,9 +3,13 @@
 use encoding_rs::{EncoderResult, Encoding, GBK, WINDOWS_1251, WINDOWS_1252, mem};
 
 use super::body::Row;
-use super::{COMMON, RARE};
+use super::{COMMON, How, RARE, Varied};
+use crate::diagnosis::Code;
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
+
+/// The sizes of the chunks in which servers read a body.
+const CHUNKS: [usize; 5] = [64 << 10, 16 << 10, 8 << 10, 4 << 10, 1 << 10];
 
 pub(super) const REPAIRS: &[Row] = &[
     ("how-bom-removed", COMMON, |body| body.strip_prefix(BOM).map(Vec::from)),
@@ -46,12 +50,36 @@ pub(super) const DAMAGE: &[Row] = &[
     }),
 ];
 
+/// The body as `text += chunk` leaves it where chunks end inside characters: first for chunks of
+/// the usual sizes, counted with and without the head, and then for one end at each place.
+pub fn split_characters(body: &[u8], head_bytes: usize) -> impl Iterator<Item = Varied<Vec<u8>>> {
+    let text = wide(body).unwrap_or_default();
+    let is_inside = move |at: &usize| !text.is_char_boundary(*at);
+    let regular = itertools::iproduct!(CHUNKS, [0, head_bytes]).map(move |(size, head)| {
+        Vec::from_iter((size - head % size..text.len()).step_by(size).filter(is_inside))
+    });
+    let single = (0..text.len()).filter(is_inside).map(|at| vec![at]);
+    regular.filter(|ends| !ends.is_empty()).chain(single).map(move |ends| {
+        let (mut out, mut from) = (Vec::with_capacity(body.len() + 16), 0);
+        for &end in &ends {
+            let (start, stop) = (text.floor_char_boundary(end), text.ceil_char_boundary(end));
+            out.extend(&body[from..start]);
+            for half in [&body[start..end], &body[end..stop]] {
+                out.extend(String::from_utf8_lossy(half).as_bytes());
+            }
+            from = stop;
+        }
+        out.extend(&body[from..]);
+        Varied::new(out, Code::BodyCharset, How::With("how-chunk-split", ends[0].to_string()), RARE)
+    })
+}
+
 /// The body's text, if it has any beyond ASCII.
 fn wide(body: &[u8]) -> Option<&str> {
     str::from_utf8(body).ok().filter(|text| !text.is_ascii())
 }
 
-fn points(body: &[u8]) -> Option<impl Iterator<Item = u32>> {
+pub(super) fn points(body: &[u8]) -> Option<impl Iterator<Item = u32>> {
     Some(wide(body)?.chars().map(u32::from))
 }
 
@@ -63,7 +91,11 @@ fn bytes(body: &[u8]) -> impl Iterator<Item = u32> {
     body.iter().copied().map(u32::from)
 }
 
-fn narrow(values: impl Iterator<Item = u32>, highest: u32, otherwise: Option<u8>) -> Vec<u8> {
+pub(super) fn narrow(
+    values: impl Iterator<Item = u32>,
+    highest: u32,
+    otherwise: Option<u8>,
+) -> Vec<u8> {
     values
         .filter_map(|value| if value <= highest { Some(value as u8) } else { otherwise })
         .collect()

@@ -102,13 +102,19 @@ pub(super) fn recipes(body: &[u8]) -> Vec<Recipe<'_>> {
             encoded(Encoder { safe, space, capitals, sorts }, How::Said("how-form-other"), RARE)
         },
     );
+    // Once decoded, one such field reads as two.
+    let hides_field = fields
+        .iter()
+        .any(|field| field.name.find_byteset("&=").is_some() || field.value.contains(&b'&'));
     let others = [
         from_fields(Code::FormReencoded, "how-form-decoded", COMMON, |fields| {
             Some(join(fields, |text, out| out.extend(text)))
-        }),
+        })
+        .lossy_if(hides_field),
         recipe(Code::FormReencoded, How::Said("how-form-decoded"), RARE, move || {
             Some(percent_encoding::percent_decode(body).collect())
-        }),
+        })
+        .lossy_if(hides_field),
         from_fields(Code::FormReencoded, "how-form-value", COMMON, |fields| {
             fields.iter().exactly_one().ok().map(|field| field.value.to_vec())
         }),

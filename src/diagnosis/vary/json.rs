@@ -8,7 +8,7 @@ use itertools::{Itertools, iproduct};
 use super::body::{Recipe, joined, recipe};
 use super::{COMMON, How, RARE, Rarity, restore};
 use crate::body::json::{Kind, Tokens};
-use crate::body::print::{Escapes, KeyOrder, Numbers, Spacing, Style, Value};
+use crate::body::print::{Dates, Escapes, KeyOrder, Numbers, Spacing, Style, Value};
 use crate::diagnosis::{Code, Side};
 use crate::t;
 
@@ -68,12 +68,31 @@ const CALLS: &[(&str, Style)] = &[
     ("json.Marshal(map)", Style::GO),
     ("json.Marshal(struct)", Style { keys: KeyOrder::Written, ..Style::GO }),
     ("json.MarshalIndent(map, \"\", \"  \")", spaced(Style::GO, TWO)),
+    ("JsonSerializer.Serialize(value) (.NET)", Style::DOTNET),
+    ("JsonSerializer.Serialize(value, WriteIndented) (.NET)", spaced(Style::DOTNET, TWO)),
+    ("JsonConvert.SerializeObject(value) (Json.NET)", Style::JSON_NET),
+    ("JObject.ToString() (Json.NET)", spaced(Style::JSON_NET, TWO)),
+    ("writeValueAsString(value) (Jackson)", Style::JACKSON),
+    ("toPrettyString() (Jackson)", spaced(Style::JACKSON, Spacing::Jackson)),
+    ("JsonElement.toString() (Gson)", escaped(Style::AS_WRITTEN, Escapes::LINE_SEPARATORS)),
+    ("new Gson().toJson(tree)", Style::GSON),
+    ("new Gson().toJson(map)", Style { numbers: Numbers::JavaDoubles, ..Style::GSON }),
+    ("JSON.generate(value) (Ruby)", Style::RUBY),
+    ("to_json (Rails)", escaped(Style::RUBY, Escapes::HTML.union(Escapes::LINE_SEPARATORS))),
+    (
+        "JSON.stringify(value, Object.keys(value).sort())",
+        Style { keys: KeyOrder::TopListed, ..Style::JAVASCRIPT },
+    ),
 ];
+
+/// The zones that are not whole hours from UTC, in minutes.
+const ODD_ZONES: [i16; 8] = [330, 210, 270, 345, 390, 570, 630, -210];
 
 /// What a handler may print in place of a provider's own canonical JSON.
 pub(super) fn canonical_styles() -> impl Iterator<Item = Style> {
     let orders = [KeyOrder::Written, KeyOrder::Sorted, KeyOrder::TopSorted];
-    iproduct!(CALLS, orders).map(|(&(_, style), keys)| Style { keys, ..style }).unique()
+    let reordered = iproduct!(CALLS, orders).map(|(&(_, style), keys)| Style { keys, ..style });
+    CALLS.iter().map(|&(_, style)| style).chain(reordered).unique()
 }
 
 /// `None` if the body is not JSON.
@@ -92,6 +111,7 @@ pub(super) fn recipes(body: &[u8], rarest: Rarity, side: Side) -> Option<Vec<Rec
         let value = value.clone();
         let print = move || value.print_within(&style, limit);
         recipe(Code::BodyReserialized, How::Printed(style), rarity, print)
+            .lossy_if(style.drops_fields())
     };
     let respaced = USUAL_SPACINGS.map(|spacing| spaced(Style::AS_WRITTEN, spacing));
     // Lines that were joined keep their indents, which show where the breaks were.
@@ -105,10 +125,15 @@ pub(super) fn recipes(body: &[u8], rarest: Rarity, side: Side) -> Option<Vec<Rec
         })
     });
     let called = CALLS.iter().map(|&(_, style)| style);
-    let usual = respaced.into_iter().chain(called).chain(usual_options()).unique();
+    let batches = [Style::AS_WRITTEN, escaped(Style::AS_WRITTEN, Escapes::HTML), Style::JAVASCRIPT];
+    let batches = batches.map(|style| spaced(style, Spacing::Batch));
+    let batches = batches.into_iter().filter(|_| matches!(*value, Value::Array(_)));
+    let usual = respaced.into_iter().chain(called).chain(usual_options()).chain(batches).unique();
     let mut all = unjoined.chain(usual.map(|style| printed(style, COMMON))).collect_vec();
     if rarest >= RARE {
-        all.extend(every_style(&value).map(|style| printed(style, RARE)));
+        all.extend(
+            java_and_dotnet(&value).chain(every_style(&value)).map(|style| printed(style, RARE)),
+        );
     }
     if rarest >= RARE && side == Side::Request {
         all.extend(restore::recipes(body, &senders_layouts(&value), limit));
@@ -185,6 +210,37 @@ fn every_style(value: &Value) -> impl Iterator<Item = Style> + use<> {
     mixes.chain(javascript).chain(php).chain(ksorted).chain(odd)
 }
 
+/// The options of Java's and .NET's libraries that make a difference to this value.
+fn java_and_dotnet(value: &Value) -> impl Iterator<Item = Style> + use<> {
+    let tells = |style| value.print(&style) != value.print(&Style::AS_WRITTEN);
+    let has_nulls = tells(Style { drops_nulls: true, ..Style::AS_WRITTEN });
+    let has_zones = tells(Style { dates: Dates::DotNetLocal(1), ..Style::AS_WRITTEN });
+    let zones = (-11..=13).map(|hours| hours * 60).chain(ODD_ZONES).filter(move |_| has_zones);
+    let dates =
+        [Dates::Written, Dates::DotNetOffset].into_iter().chain(zones.map(Dates::DotNetLocal));
+    let dotnet = iproduct!([Spacing::Compact, TWO], dates).map(|(spacing, dates)| Style {
+        spacing,
+        dates,
+        ..Style::JSON_NET
+    });
+    let gson = iproduct!(
+        [Style::GSON.escapes, Some(Escapes::LINE_SEPARATORS)],
+        [Numbers::Written, Numbers::JavaDoubles]
+    );
+    let gson = gson.map(|(escapes, numbers)| Style { escapes, numbers, ..Style::GSON });
+    let libraries =
+        gson.chain([Style::JACKSON, Style { numbers: Numbers::Written, ..Style::JACKSON }]);
+    let nulls = [false, true].into_iter().filter(move |drops| has_nulls || !drops);
+    let layouts = [
+        (Spacing::Compact, KeyOrder::Written),
+        (Spacing::Compact, KeyOrder::HashMap),
+        (TWO, KeyOrder::Written),
+    ];
+    let java = iproduct!(libraries, nulls, layouts)
+        .map(|(style, drops_nulls, (spacing, keys))| Style { drops_nulls, spacing, keys, ..style });
+    java.chain(dotnet)
+}
+
 /// Python's and PHP's everyday options, in every mix.
 fn usual_options() -> impl Iterator<Item = Style> {
     let python = [Style::PYTHON, escaped(Style::PYTHON, Escapes::empty())];
@@ -202,7 +258,9 @@ fn escape_sets() -> Vec<Option<Escapes>> {
         Escapes::NON_ASCII | Escapes::CAPITALS,
         Escapes::NON_ASCII | Escapes::HTML | Escapes::CAPITALS,
     ];
-    let called = CALLS.iter().map(|(_, style)| style.escapes);
+    // Those of Java and .NET go with no other runtime's numbers.
+    let called = CALLS.iter().take_while(|(_, style)| *style != Style::DOTNET);
+    let called = called.map(|(_, style)| style.escapes);
     [None].into_iter().chain(mixed.chain(particular).map(Some)).chain(called).unique().collect()
 }
 
@@ -214,19 +272,27 @@ pub(super) fn describe(style: &Style) -> String {
         Spacing::Compact => t!("style-compact"),
         Spacing::Spaced => t!("style-spaced"),
         Spacing::AfterColon => t!("style-after-colon"),
+        Spacing::Jackson => t!("style-indent", count = 2),
+        Spacing::Batch => t!("style-batch"),
         Spacing::Indent("\t") => t!("style-tabs"),
         Spacing::Indent(unit) => t!("style-indent", count = unit.len()),
     };
     let escapes = |flag| style.escapes.is_some_and(|all| all.contains(flag));
     let traits = [
         (style.keys == KeyOrder::JavaScript, "style-integer-keys"),
-        (!matches!(style.keys, KeyOrder::Written | KeyOrder::JavaScript), "style-sorted"),
+        (style.keys == KeyOrder::HashMap, "style-hash-map"),
+        (
+            !matches!(style.keys, KeyOrder::Written | KeyOrder::JavaScript | KeyOrder::HashMap),
+            "style-sorted",
+        ),
         (style.escapes == Some(Escapes::empty()), "style-unescaped"),
         (escapes(Escapes::SLASH), "style-slashes"),
         (escapes(Escapes::NON_ASCII), "style-non-ascii"),
         (escapes(Escapes::HTML), "style-html"),
         (style.numbers != Numbers::Written, "style-numbers"),
         (style.php_arrays, "style-arrays"),
+        (style.drops_nulls, "style-no-nulls"),
+        (style.dates != Dates::Written, "style-dates"),
     ];
     let rest = traits.into_iter().filter(|(holds, _)| *holds).map(|(_, id)| t!(id));
     t!("how-printed-with", value = [spacing].into_iter().chain(rest).join(", "))

@@ -3,8 +3,9 @@
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
 use itertools::Itertools;
+use lazy_regex::regex;
 
-use super::{COMMON, How, RARE, Varied};
+use super::{COMMON, How, RARE, Rarity, Varied};
 use crate::diagnosis::{Code, QuickFix};
 use crate::model::Secret;
 use crate::provider::{Encoding, KeyFormat, Provider, Scheme};
@@ -30,6 +31,11 @@ const BLANKS: [(&str, &str, bool); 11] = [
     ("\u{a0}", "U+00A0", false),
     ("\u{200b}", "U+200B", false),
 ];
+
+/// What stands for a variable that is not set.
+const UNSET: [&str; 5] = ["", "undefined", "null", "None", "nil"];
+/// A forger could guess a part of a secret that is shorter than this.
+const GUESSABLE_BYTES: usize = 8;
 
 /// A secret that is saved elsewhere in the app.
 #[derive(Clone, Debug)]
@@ -91,7 +97,9 @@ pub fn variations(
     let once = unchanged.iter().flat_map(|guess| maker.changes(guess)).chain(others).collect_vec();
     let common = once.iter().filter(|guess| guess.rarity == COMMON);
     let twice = common.flat_map(|guess| maker.changes(guess)).collect_vec();
-    let all = unchanged.into_iter().chain(once).chain(twice).sorted_by_key(Varied::rank);
+    let unset = unchanged.first().map(|first| maker.unset(&first.value)).unwrap_or_default();
+    let all =
+        unchanged.into_iter().chain(once).chain(unset).chain(twice).sorted_by_key(Varied::rank);
     all.unique_by(|guess| (guess.value.secret.expose().to_owned(), guess.value.key.clone()))
         .collect()
 }
@@ -203,8 +211,49 @@ impl Maker<'_> {
         // A prefix that we do not know may be part of the secret, so it is not named.
         let tails = text.match_indices('_').take(3).map(|(at, _)| text[at + 1..].to_owned());
         let how = How::Said("how-start-dropped");
-        all.extend(tails.map(|tail| Varied::new(tail, Code::SecretPrefix, how.clone(), RARE)));
+        all.extend(tails.map(|tail| self.part(tail, Code::SecretPrefix, how.clone(), RARE)));
+        // Environment files and shells take `#` for a comment, and `$` for a variable.
+        let cuts = [
+            ("#", text.split_once('#').map(|(start, _)| start.trim_end().into())),
+            ("#", text.split_once(" #").map(|(start, _)| start.into())),
+            ("$", Some(regex!(r"(?-u)\$(\{\w+\}|\w+)").replace_all(text, ""))),
+            ("$", Some(regex!(r"(?-u)\$(\{\w+\}|\d|\w+)").replace_all(text, ""))),
+            ("$", Some(regex!(r"(?-u)\$[A-Za-z_]\w*").replace_all(text, ""))),
+            ("$", Some(text.replace("$$", "$").into())),
+            ("$", text.split_once('$').map(|(start, _)| start.into())),
+        ];
+        all.extend(cuts.into_iter().filter_map(|(sign, rest)| {
+            let rest = rest.filter(|rest| rest != text && !rest.is_empty())?.into_owned();
+            Some(self.part(rest, Code::SecretCut, How::With("how-secret-cut", sign.into()), COMMON))
+        }));
         all
+    }
+
+    /// What is left of the secret.
+    fn part(&self, text: String, code: Code, how: How, rarity: Rarity) -> Varied<String> {
+        let own = self.prefixes.iter().find_map(|prefix| text.strip_prefix(prefix));
+        let is_guessable = own.unwrap_or(&text).len() < GUESSABLE_BYTES;
+        Varied::new(text, code, how, rarity).lossy_if(is_guessable)
+    }
+
+    /// The keys of code whose variable was never set, as text and by the scheme's rule.
+    fn unset(&self, saved: &KeyGuess) -> Vec<Varied<KeyGuess>> {
+        let words = if self.scheme.algorithm.uses_key_pair() { &[][..] } else { &UNSET };
+        let guesses = words.iter().flat_map(|&word| {
+            let how = match word {
+                "" => How::Said("how-secret-empty"),
+                _ => How::With("how-secret-word", word.into()),
+            };
+            let by_rule = match self.scheme.key {
+                KeyFormat::Base64 => lenient_base64(word),
+                format => derive(format, "", word).ok().map(Vec::from),
+            };
+            [Some(word.into()), by_rule].into_iter().flatten().map(move |key| {
+                let guess = KeyGuess { secret: Secret::new(word), key: Some(key), ..saved.clone() };
+                Varied::new(guess, Code::SecretUnset, how.clone(), COMMON).lossy_if(true)
+            })
+        });
+        guesses.collect()
     }
 
     /// Keys made from this very secret by other rules.

@@ -1,12 +1,14 @@
 //! The mistakes that people make with each part of a signature, as values to try.
 
 pub mod body;
-mod charset;
+pub mod charset;
+mod fields;
 mod form;
 mod json;
 pub mod key;
 mod objects;
 mod restore;
+mod rule;
 pub mod text;
 pub mod time;
 pub mod url;
@@ -49,6 +51,8 @@ impl How {
 pub struct Mistake {
     pub code: Code,
     pub how: How,
+    /// It would forgive a forger too: other values give the same text, or anyone could have the key.
+    pub is_lossy: bool,
 }
 
 /// A value, with the mistakes that lead to it.
@@ -65,7 +69,12 @@ impl<T> Varied<T> {
     }
 
     pub fn new(value: T, code: Code, how: How, rarity: Rarity) -> Self {
-        Self { value, mistakes: vec![Mistake { code, how }], rarity }
+        Self { value, mistakes: vec![Mistake { code, how, is_lossy: false }], rarity }
+    }
+
+    pub fn lossy_if(mut self, is_lossy: bool) -> Self {
+        self.mistakes.iter_mut().for_each(|mistake| mistake.is_lossy |= is_lossy);
+        self
     }
 
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Varied<U> {

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::body::{Change, REPRINT_LIMIT_BYTES, Recipe, recipe};
 use super::{COMMON, How, RARE, Rarity};
 use crate::body::json::quote;
-use crate::body::print::{Style, Value};
+use crate::body::print::{Numbers, Style, Text, Value};
 use crate::diagnosis::Code;
 
 const WORDS: &[(&str, Rarity)] = &[
@@ -30,7 +30,11 @@ const FORMS: &[(&str, Rarity, Change)] = &[
     ("b'…'", COMMON, |body| {
         Some(format!("b{}", python_quoted(body.iter().map(|&byte| byte.into()), true)).into())
     }),
-    ("{'key': 'value'}", COMMON, |body| Some(python_repr(&Value::parse(body)?).into())),
+    ("{'key': 'value'}", COMMON, |body| PYTHON.of(body)),
+    ("{key=value}", COMMON, |body| JAVA.of(body)),
+    ("{key=value}", RARE, |body| Notation { numbers: Numbers::JavaDoubles, ..JAVA }.of(body)),
+    (r#"{"key"=>"value"}"#, COMMON, |body| RUBY.of(body)),
+    (r#"{"key" => "value"}"#, COMMON, |body| Notation { pair: " => ", ..RUBY }.of(body)),
     (r#""{\"key\": …}""#, COMMON, |body| Some(quote(str::from_utf8(body).ok()?).into())),
     (r#""{\"key\": …}""#, RARE, |body| {
         let quoted = quote(str::from_utf8(body).ok()?);
@@ -62,22 +66,96 @@ pub(super) fn recipes(body: &[u8]) -> Vec<Recipe<'_>> {
     words.chain(forms).chain([unquoted]).collect()
 }
 
-/// `str(json.loads(body))`.
-fn python_repr(value: &Value) -> String {
-    match value {
-        Value::Literal("true") => "True".into(),
-        Value::Literal("false") => "False".into(),
-        Value::Literal(_) => "None".into(),
-        Value::Number(_) => String::from_utf8_lossy(&value.print(&Style::PYTHON)).into(),
-        Value::Text(text) => python_quoted(text.code_points(), false),
-        Value::Array(items) => format!("[{}]", items.iter().map(python_repr).join(", ")),
-        Value::Object(members) => {
-            let mut members = members.iter().map(|(key, value)| {
-                format!("{}: {}", python_quoted(key.code_points(), false), python_repr(value))
-            });
-            format!("{{{}}}", members.join(", "))
+/// How a language prints the maps and lists that its JSON parser gives.
+struct Notation {
+    /// For `true`, `false` and `null`.
+    words: [&'static str; 3],
+    numbers: Numbers,
+    text: fn(&Text) -> String,
+    pair: &'static str,
+}
+
+const PYTHON: Notation = Notation {
+    words: ["True", "False", "None"],
+    numbers: Numbers::Python,
+    text: |text| python_quoted(text.code_points(), false),
+    pair: ": ",
+};
+const JAVA: Notation = Notation {
+    words: ["true", "false", "null"],
+    numbers: Numbers::Java,
+    text: |text| letters(text).collect(),
+    pair: "=",
+};
+const RUBY: Notation = Notation {
+    words: ["true", "false", "nil"],
+    numbers: Numbers::Ruby,
+    text: ruby_quoted,
+    pair: "=>",
+};
+
+impl Notation {
+    fn of(&self, body: &[u8]) -> Option<Vec<u8>> {
+        let mut out = Vec::new();
+        self.write(&Value::parse(body)?, &mut out);
+        Some(out)
+    }
+
+    fn write(&self, value: &Value, out: &mut Vec<u8>) {
+        let comma = |at| if at > 0 { &b", "[..] } else { b"" };
+        match value {
+            Value::Literal("true") => out.extend(self.words[0].bytes()),
+            Value::Literal("false") => out.extend(self.words[1].bytes()),
+            Value::Literal(_) => out.extend(self.words[2].bytes()),
+            Value::Number(_) => {
+                out.extend(value.print(&Style { numbers: self.numbers, ..Style::AS_WRITTEN }));
+            }
+            Value::Text(text) => out.extend((self.text)(text).bytes()),
+            Value::Array(items) => {
+                out.push(b'[');
+                for (at, item) in items.iter().enumerate() {
+                    out.extend(comma(at));
+                    self.write(item, out);
+                }
+                out.push(b']');
+            }
+            Value::Object(members) => {
+                out.push(b'{');
+                for (at, (key, value)) in members.iter().enumerate() {
+                    out.extend(
+                        [comma(at), (self.text)(key).as_bytes(), self.pair.as_bytes()].concat(),
+                    );
+                    self.write(value, out);
+                }
+                out.push(b'}');
+            }
         }
     }
+}
+
+fn letters(text: &Text) -> impl Iterator<Item = char> {
+    text.code_points().map(|point| char::from_u32(point).unwrap_or('?'))
+}
+
+/// `inspect` of a string.
+fn ruby_quoted(text: &Text) -> String {
+    let mut out = String::from('"');
+    let mut rest = letters(text).peekable();
+    while let Some(letter) = rest.next() {
+        let named = "\x07\x08\t\n\x0b\x0c\r\x1b".find(letter).map(|at| &"abtnvfre"[at..=at]);
+        let written = match (letter, named) {
+            (_, Some(name)) => write!(out, "\\{name}"),
+            ('"' | '\\', _) => write!(out, "\\{letter}"),
+            ('#', _) if matches!(rest.peek(), Some('{' | '$' | '@')) => out.write_str("\\#"),
+            ('\x7f', _) => out.write_str("\\x7F"),
+            ('\u{2028}' | '\u{2029}', _) | (..' ' | '\u{80}'..='\u{9f}', _) => {
+                write!(out, "\\u{:04X}", u32::from(letter))
+            }
+            _ => out.write_char(letter),
+        };
+        written.ok();
+    }
+    out + "\""
 }
 
 /// `repr` of a `str`, or of `bytes` without its `b`.

@@ -2,11 +2,11 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::{COMMON, How, RARE, REMOTE, Varied, json};
+use super::{COMMON, How, RARE, REMOTE, Varied, json, rule};
 use crate::body::print::Style;
 use crate::diagnosis::Code;
 use crate::provider::{
-    Catalogue, Fields, Part, Piece, Place, Provider, Scheme, Template, looks_like_json,
+    Catalogue, Fields, Part, Piece, Place, Printing, Provider, Scheme, Template, looks_like_json,
 };
 use crate::signing::hash::{Hash, Keying};
 
@@ -49,10 +49,16 @@ pub fn variations<'a>(
     if scheme.signed.has(&Part::Timestamp) {
         all.extend(untimed(&scheme.signed).map(|text| text.map(guess_of)));
     }
-    if scheme.signed.has(&Part::SortedJson) || scheme.signed.has(&Part::PhpJson) {
+    all.extend(rule::variations(&scheme.signed).into_iter().map(|text| text.map(guess_of)));
+    let prints_json = |part: &Part| match part {
+        Part::Fields(rule) => !matches!(rule.printing, Printing::Items | Printing::PhpSerialize),
+        _ => part.is_canonical(),
+    };
+    if scheme.signed.parts().any(|(part, _)| prints_json(part)) {
         all.extend(json::canonical_styles().map(|style| {
             let guess = TextGuess { json_style: Some(style), ..guess_of(scheme.signed.clone()) };
             Varied::new(guess, Code::BodyReserialized, How::Printed(style), RARE)
+                .lossy_if(style.drops_fields())
         }));
     }
     if let Some((part, _)) = scheme.signed.parts().find(|(part, _)| part.is_canonical()) {

@@ -13,6 +13,15 @@ const PORTS: [&str; 12] = [
     ":8787",
 ];
 
+/// Where proxies keep the host that the sender called.
+const HOST_HEADERS: [&str; 6] = [
+    "host",
+    "x-forwarded-host",
+    "x-original-host",
+    "x-forwarded-server",
+    "x-host",
+    "disguised-host",
+];
 const USUAL_LOCAL_URLS: usize = 4;
 
 /// Cut by hand, since a URL parser would normalise the very bytes that are signed.
@@ -26,7 +35,7 @@ pub fn variations(url: &str, request: &Request) -> Vec<Varied<String>> {
         let value = request.header_text(name)?;
         Some(value.split(',').next()?.trim().to_owned())
     };
-    let named = ["host", "x-forwarded-host", "x-original-host"].map(header);
+    let named = HOST_HEADERS.map(header);
     let named = named.iter().flatten().map(|authority| split_port(authority)).collect_vec();
     let other_www = host.strip_prefix("www.").map_or_else(|| format!("www.{host}"), str::to_owned);
     let forwarded_port = header("x-forwarded-port").map(|port| format!(":{port}"));
@@ -43,7 +52,9 @@ pub fn variations(url: &str, request: &Request) -> Vec<Varied<String>> {
     let hosts = choices(host, hosts.chain([&other_www, "localhost", "127.0.0.1"]));
     let ports = named.iter().map(|(_, port)| *port).chain(forwarded_port.as_deref());
     let ports = choices(port, ports.chain(PORTS));
-    let paths = choices(path, [&slashed, request.path()]);
+    let mounted =
+        header("x-forwarded-prefix").map(|start| [start.trim_end_matches('/'), path].concat());
+    let paths = choices(path, [&slashed, request.path()].into_iter().chain(mounted.as_deref()));
     let queries = ["", &own_query, &decoded, &plus, &twenty];
     let queries = choices(query, queries.into_iter().chain(sorted.as_deref()));
 
@@ -62,8 +73,15 @@ pub fn variations(url: &str, request: &Request) -> Vec<Varied<String>> {
                 if at < USUAL_LOCAL_URLS { COMMON } else { RARE },
             )
         });
-    let all =
-        told.into_iter().chain(local).chain(whole).chain(partial).filter(|(other, _)| other != url);
+    // A proxy that rewrites the host ends TLS and changes the port as well.
+    let outer = named.iter().map(|(host, port)| (format!("https://{host}{port}{target}"), COMMON));
+    let all = told
+        .into_iter()
+        .chain(outer)
+        .chain(local)
+        .chain(whole)
+        .chain(partial)
+        .filter(|(other, _)| other != url);
     all.map(|(other, rarity)| {
         Varied::new(other.clone(), Code::UrlMismatch, How::With("how-url", other), rarity)
     })

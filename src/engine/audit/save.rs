@@ -240,9 +240,7 @@ fn decrypted(provider: &Provider, request: &Request, keys: &Keys) -> Result<Requ
         .as_ref()
         .and_then(|rule| Some(Fields::new(request).first(&rule.ciphertext)?.1));
     match (signing::decrypt(provider, request, keys), place.map(|found| found.span)) {
-        (Some(Ok(plain)), Some(Span::Body(span)))
-            if looks_like_json(request.body()) =>
-        {
+        (Some(Ok(plain)), Some(Span::Body(span))) if looks_like_json(request.body()) => {
             Ok(request.clone().with_body(splice(request.body(), span, &plain)))
         }
         _ => Ok(signing::opened(provider, request, keys).unwrap_or_else(|| request.clone())),
