@@ -27,9 +27,8 @@ pub fn of_digest(
 }
 
 /// For a request that lacks the signature that gives the verdict.
-pub fn of_request(case: &Case, evidence: &Evidence) -> Vec<Cause> {
-    let found = carried(case, evidence).next().filter(|_| evidence.carriers.is_empty());
-    let Some(scheme) = found else { return Vec::new() };
+pub fn of_request(case: &Case, evidence: &Evidence) -> Option<Vec<Cause>> {
+    let scheme = carried(case, evidence).next().filter(|_| evidence.carriers.is_empty())?;
     let names =
         |scheme: &Scheme| scheme.signature.first().map(|place| place.name()).unwrap_or_default();
     let what = t!(
@@ -39,13 +38,13 @@ pub fn of_request(case: &Case, evidence: &Evidence) -> Vec<Cause> {
         wanted = names(&evidence.scheme)
     );
     let mut hint = Cause::hint(Code::SignatureOther, Side::Request, what);
-    under(case, scheme, |case| {
+    Some(under(case, scheme, |case| {
         let matches = case.evidence().verdict == SignatureVerdict::Valid;
         hint.add(matches.then(|| t!("found-other-matches")));
         // No change of settings makes such a request valid.
         let causes = case.signature_causes().into_iter();
         [hint].into_iter().chain(causes.map(|cause| Cause { quick_fix: None, ..cause })).collect()
-    })
+    }))
 }
 
 /// The companions in this request, less those that are checksums with no key.

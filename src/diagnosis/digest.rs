@@ -79,6 +79,9 @@ impl Reading {
 
     /// How it is written, if that is not as `encoding` writes it.
     pub fn misspelling(&self, encoding: Encoding) -> Option<How> {
+        // Percent-encoding is undone before a digest is read.
+        let encoding =
+            if encoding == Encoding::PercentBase64 { Encoding::Base64 } else { encoding };
         if encoding == Encoding::Text || self.written == encode(encoding, &self.bytes) {
             return None;
         }

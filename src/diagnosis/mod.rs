@@ -143,8 +143,8 @@ impl Case<'_> {
         if evidence.carriers.is_empty() || lacks_input {
             let was_in_body = evidence.scheme.signature.iter().any(Place::is_in_body);
             let lost = || unproved::about_body(self, evidence).filter(|_| was_in_body);
-            let causes = any_provider().or_else(lost).map(|cause| vec![cause]);
-            return causes.unwrap_or_else(|| companion::of_request(self, evidence));
+            let causes = companion::of_request(self, evidence);
+            return causes.unwrap_or_else(|| Vec::from_iter(any_provider().or_else(lost)));
         }
         let mut sent = self.received(evidence);
         let found = match &evidence.trouble {

@@ -237,7 +237,13 @@ impl<'a> Search<'a> {
             Payload::Unsigned => return None,
         };
         let query = fields.request.query().filter(|_| payload != Payload::Query);
-        Some(Scope { side: self.side, rarest, rarest_values: utmost, query })
+        Some(Scope {
+            side: self.side,
+            rarest,
+            rarest_values: utmost,
+            signs_bytes: payload == Payload::Bytes,
+            query,
+        })
     }
 
     /// A character that is split between chunks. Once that has happened to a request, its bytes are lost.

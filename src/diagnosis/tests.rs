@@ -190,6 +190,7 @@ fn a_body_behind_a_signed_hash_is_diagnosed() {
 
 #[test]
 fn every_provider_is_diagnosed_from_its_file() {
+    let mut wrong = Vec::new();
     for provider in CATALOGUE.all() {
         let sound = Bench::sample(&provider.id);
         assert_eq!(sound.case().signature_causes(), [], "{}", provider.id);
@@ -205,8 +206,10 @@ fn every_provider_is_diagnosed_from_its_file() {
             _ if provider.scheme.algorithm.uses_key_pair() => continue,
             _ => (sound.with_secret(|secret| format!("\"{secret}\"")), Code::SecretQuoted),
         };
-        assert_eq!(codes(&broken.case().signature_causes()), [(code, true)], "{}", provider.id);
+        let found = codes(&broken.case().signature_causes());
+        wrong.extend((found != [(code, true)]).then(|| format!("{}: {found:?}", provider.id)));
     }
+    assert_eq!(wrong, [""; 0]);
 }
 
 #[test]

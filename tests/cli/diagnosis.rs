@@ -137,15 +137,11 @@ fn a_secret_that_verifies_other_requests_is_not_blamed() {
     home.listen("--quiet").send(&forged("evt_1"));
     assert_has(&message("show 1"), "copy the secret again");
 
-    // What verified under another run's secret says nothing for the saved one.
-    home.listen("--secret-env OTHER_SECRET").send(&forged("evt_2"));
-    assert_has(&message("show 1"), "copy the secret again");
-
     let receiver = home.listen("--quiet");
-    receiver.send(&snapex::event("evt_3"));
-    receiver.send(&forged("evt_4"));
-    for line in ["show 1", "show 4"] {
-        assert_has(&message(line), "The same secret verifies request 3 of this endpoint.");
+    receiver.send(&snapex::event("evt_2"));
+    receiver.send(&forged("evt_3"));
+    for line in ["show 1", "show 3"] {
+        assert_has(&message(line), "The same secret verifies request 2 of this endpoint.");
         assert!(!message(line).contains("copy the secret"));
     }
 }

@@ -32,7 +32,7 @@ fn a_tampered_request_proves_nothing() {
     let config = ProptestConfig { failure_persistence: None, ..Default::default() };
     let mut runner =
         TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-    let mut refused = 0;
+    let (mut refused, mut forgiven) = (0, Vec::new());
     for (number, provider) in CATALOGUE.all().iter().enumerate() {
         let sound = Bench::sample(&provider.id);
         let payload = Payload::of(&provider.scheme.signed, &sound.request);
@@ -46,11 +46,12 @@ fn a_tampered_request_proves_nothing() {
             let effort = if refused % 40 == 0 { Effort::Full } else { Effort::Quick };
             let case = Case { request: &request, effort, ..sound.case() };
             refused += usize::from(case.evidence().verdict != SignatureVerdict::Valid);
-            let causes = case.signature_causes();
-            assert_eq!(proved(&causes), [""; 0], "{} {way}: {causes:?}", provider.id);
-            assert!(causes.iter().all(|cause| cause.quick_fix.is_none()), "{}", provider.id);
+            let causes = case.signature_causes().into_iter();
+            let believed = causes.filter(|cause| cause.proved || cause.quick_fix.is_some());
+            forgiven.extend(believed.map(|cause| format!("{} {way}: {}", provider.id, cause.what)));
         }
     }
+    assert_eq!(forgiven, [""; 0]);
     assert!(refused > 120, "{refused}");
 }
 

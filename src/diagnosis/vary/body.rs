@@ -22,7 +22,6 @@ pub type Recipe<'a> = Varied<Box<dyn FnOnce() -> Option<Vec<u8>> + 'a>>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Unwrap,
-    Merge,
     Values,
     Rebuild,
     Lines,
@@ -84,15 +83,17 @@ const EMPTY: &[Row] =
     &[("how-empty", COMMON, |_| Some(Vec::new())), ("how-empty", RARE, |_| Some(b"b''".to_vec()))];
 
 /// In the order of plainness: where two changes give the same bytes, the first one names them.
-const TABLES: &[(Option<Stage>, Code, &[Row])] = &[
-    (None, Code::BodyEmpty, EMPTY),
-    (Some(Stage::Ending), Code::BodyTrailingNewline, ENDINGS),
-    (Some(Stage::Lines), Code::BodyLineEndings, LINES),
-    (Some(Stage::Unwrap), Code::BodyBase64, BASE64_UNDONE),
-    (Some(Stage::Unwrap), Code::BodyNotRaw, GZIP),
-    (Some(Stage::Unwrap), Code::BodyCharset, charset::REPAIRS),
-    (Some(Stage::Encode), Code::BodyCharset, charset::DAMAGE),
-    (Some(Stage::Encode), Code::BodyBase64, BASE64_DONE),
+/// Each table says whether its changes are [lossy](super::Mistake::is_lossy).
+const TABLES: &[(Option<Stage>, Code, &[Row], bool)] = &[
+    (None, Code::BodyEmpty, EMPTY, true),
+    (Some(Stage::Ending), Code::BodyTrailingNewline, ENDINGS, false),
+    (Some(Stage::Lines), Code::BodyLineEndings, LINES, false),
+    (Some(Stage::Unwrap), Code::BodyBase64, BASE64_UNDONE, false),
+    (Some(Stage::Unwrap), Code::BodyNotRaw, GZIP, false),
+    (Some(Stage::Unwrap), Code::BodyCharset, charset::REPAIRS, false),
+    (Some(Stage::Encode), Code::BodyCharset, charset::DAMAGE, false),
+    (Some(Stage::Encode), Code::BodyCharset, charset::LOSSES, true),
+    (Some(Stage::Encode), Code::BodyBase64, BASE64_DONE, false),
 ];
 
 /// Which changes are worth making.
@@ -102,6 +103,7 @@ pub struct Scope<'a> {
     /// Of the changes to the bytes. `None` where the scheme reads only chosen fields.
     pub rarest: Option<Rarity>,
     pub rarest_values: Rarity,
+    pub signs_bytes: bool,
     /// The query that came beside the body.
     pub query: Option<&'a str>,
 }
@@ -119,11 +121,13 @@ pub fn recipes<'a>(
         all.retain(|(_, recipe)| recipe.has(Code::BodyReserialized));
     }
     if after < Some(Stage::Values) && body.len() <= REPRINT_LIMIT_BYTES {
-        let query = scope.query.filter(|_| after < Some(Stage::Merge));
-        all.extend(query.map(|query| (Some(Stage::Merge), fields::merged(body, query.as_bytes()))));
-        let values = fields::recipes(body).into_iter();
+        let merged =
+            scope.query.into_iter().flat_map(|query| fields::merged(body, query.as_bytes()));
+        let values = merged.chain(fields::recipes(body));
         let values = values.filter(|recipe| recipe.rarity <= limited(scope.rarest_values));
-        all.extend(values.map(|recipe| (Some(Stage::Values), recipe)));
+        // Of two changes with the same result the first is named, so it must suit the scheme.
+        let at = if scope.signs_bytes { all.len() } else { 0 };
+        all.splice(at..at, values.map(|recipe| (Some(Stage::Values), recipe)));
     }
     all.sort_by_key(|(_, recipe)| recipe.rarity);
     all
@@ -137,9 +141,9 @@ fn of_bytes(
 ) -> Vec<(Option<Stage>, Recipe<'_>)> {
     let follows = |stage: Option<Stage>| after.is_none() || stage > after;
     let mut all = Vec::new();
-    for &(stage, code, rows) in TABLES.iter().filter(|(stage, ..)| follows(*stage)) {
+    for &(stage, code, rows, is_lossy) in TABLES.iter().filter(|(stage, ..)| follows(*stage)) {
         all.extend(rows.iter().map(|&(how, rarity, change)| {
-            (stage, recipe(code, How::Said(how), rarity, move || change(body)))
+            (stage, recipe(code, How::Said(how), rarity, move || change(body)).lossy_if(is_lossy))
         }));
     }
     // An editor changes both at once. Printing the JSON again would give the same bytes.

@@ -25,14 +25,9 @@ pub(super) const DAMAGE: &[Row] = &[
     ("how-as-ascii", COMMON, |body| Some(narrow(points(body)?, 0x7f, Some(b'?')))),
     ("how-as-ascii", COMMON, |body| Some(narrow(units(body)?, 0x7f, Some(b'?')))),
     ("how-as-ascii", RARE, |body| Some(narrow(bytes(body), 0x7f, Some(b'?')))),
-    ("how-ascii-only", COMMON, |body| Some(narrow(bytes(body), 0x7f, None))),
     ("how-as-latin1", COMMON, |body| Some(narrow(points(body)?, 0xff, Some(b'?')))),
     ("how-as-latin1", RARE, |body| Some(narrow(units(body)?, 0xff, Some(b'?')))),
-    ("how-as-latin1", RARE, |body| Some(narrow(points(body)?, 0xff, None))),
-    // Node's "ascii", "latin1" and "binary" all keep the low byte of each unit.
-    ("how-as-latin1", COMMON, |body| Some(units(body)?.map(|unit| unit as u8).collect())),
     ("how-read-as-latin1", COMMON, |body| Some(mem::decode_latin1(body).into_owned().into())),
-    ("how-read-as-ascii", RARE, |body| Some(body.iter().map(|byte| byte & 0x7f).collect())),
     ("how-read-as-ascii", RARE, |body| {
         let read = |&byte: &u8| if byte.is_ascii() { byte.into() } else { '\u{fffd}' };
         Some(String::from_iter(body.iter().map(read)).into())
@@ -48,6 +43,15 @@ pub(super) const DAMAGE: &[Row] = &[
     ("how-as-utf16", RARE, |body| {
         Some(str::from_utf8(body).ok()?.encode_utf16().flat_map(u16::to_le_bytes).collect())
     }),
+];
+
+/// These drop a character, or turn it into another such as a digit.
+pub(super) const LOSSES: &[Row] = &[
+    ("how-ascii-only", COMMON, |body| Some(narrow(bytes(body), 0x7f, None))),
+    ("how-as-latin1", RARE, |body| Some(narrow(points(body)?, 0xff, None))),
+    // Node's "ascii", "latin1" and "binary" all keep the low byte of each unit.
+    ("how-as-latin1", COMMON, |body| Some(units(body)?.map(|unit| unit as u8).collect())),
+    ("how-read-as-ascii", RARE, |body| Some(body.iter().map(|byte| byte & 0x7f).collect())),
 ];
 
 /// The body as `text += chunk` leaves it where chunks end inside characters: first for chunks of

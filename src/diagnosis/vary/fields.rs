@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, GBK, WINDOWS_1251, WINDOWS_1252};
 use lazy_regex::bytes_regex;
 
 use super::body::{Change, Recipe, Row, recipe};
-use super::{COMMON, How, RARE, charset};
+use super::{COMMON, How, RARE, Varied, charset};
 use crate::body::document::{self, Kind, Syntax, Value};
 use crate::body::{form, json};
 use crate::diagnosis::Code;
@@ -92,13 +92,7 @@ pub(super) fn recipes(payload: &[u8]) -> Vec<Recipe<'_>> {
     for (code, rows, is_lossy) in tables {
         all.extend(rows.iter().map(|&(how, rarity, change)| {
             let values = values.clone();
-            let make = move || {
-                let changed = values.iter().filter_map(|value| {
-                    let text = change(&value.bytes).filter(|new| **new != *value.bytes)?;
-                    Some((value.span.clone(), written(syntax, &text)?))
-                });
-                spliced(payload, changed)
-            };
+            let make = move || changed(payload, syntax, &values, change);
             recipe(code, How::Said(how), rarity, make).lossy_if(is_lossy)
         }));
     }
@@ -110,28 +104,44 @@ pub(super) fn recipes(payload: &[u8]) -> Vec<Recipe<'_>> {
     all
 }
 
-/// The payload with the query's fields among its own, as Laravel's `all()` and `$_REQUEST` have it.
-pub(super) fn merged<'a>(payload: &'a [u8], query: &'a [u8]) -> Recipe<'a> {
-    let make = move || {
-        let syntax = Syntax::of(payload);
-        let own = document::entries(payload, syntax).ok()?;
-        let names = hashbrown::HashSet::<_>::from_iter(own.iter().map(|entry| &*entry.name));
-        let mut added = Vec::new();
-        for field in form::fields(query).filter(|field| !names.contains(&*field.name)) {
-            let [name, value] = [&field.name, &field.value].map(|text| written(syntax, text));
-            let [before, between] =
-                if syntax == Syntax::Json { [b",", b":"] } else { [b"&", b"="] };
-            added.extend([&before[..], &name?[..], between, &value?[..]].concat());
-        }
-        match syntax {
-            Syntax::Form => Some([payload, &added].concat()),
-            Syntax::Json => {
-                Some([payload.trim_ascii_end().strip_suffix(b"}")?, &added, b"}"].concat())
-            }
-            Syntax::Xml | Syntax::Multipart => None,
-        }
-    };
-    recipe(Code::QueryMerged, How::Said("how-query-merged"), COMMON, make).lossy_if(true)
+/// The payload with the query's fields among its own, as `$_REQUEST` has it; and also trimmed, as
+/// Laravel's `all()` has it.
+pub(super) fn merged<'a>(payload: &'a [u8], query: &'a [u8]) -> [Recipe<'a>; 2] {
+    let how = How::Said("how-query-merged");
+    let first = Varied::new((), Code::QueryMerged, how.clone(), 0);
+    let trimmed = recipe(Code::FieldsChanged, How::Said("how-values-trimmed"), COMMON, move || {
+        let both = with_query(payload, query)?;
+        let syntax = Syntax::of(&both);
+        changed(&both, syntax, &texts(&both, syntax), |text| Some(text.trim().into()))
+    });
+    let alone = recipe(Code::QueryMerged, how, COMMON, move || with_query(payload, query));
+    [alone, first.then(trimmed)].map(|recipe| recipe.lossy_if(true))
+}
+
+fn with_query(payload: &[u8], query: &[u8]) -> Option<Vec<u8>> {
+    let syntax = Syntax::of(payload);
+    let own = document::entries(payload, syntax).ok()?;
+    let names = hashbrown::HashSet::<_>::from_iter(own.iter().map(|entry| &*entry.name));
+    let [before, between] = if syntax == Syntax::Json { [b",", b":"] } else { [b"&", b"="] };
+    let mut added = Vec::new();
+    for field in form::fields(query).filter(|field| !names.contains(&*field.name)) {
+        let [name, value] = [&field.name, &field.value].map(|text| written(syntax, text));
+        added.extend([&before[..], &name?[..], between, &value?[..]].concat());
+    }
+    match syntax {
+        Syntax::Form => Some([payload, &added].concat()),
+        Syntax::Json => Some([payload.trim_ascii_end().strip_suffix(b"}")?, &added, b"}"].concat()),
+        Syntax::Xml | Syntax::Multipart => None,
+    }
+}
+
+/// The payload with this change to each of its `values`. `None` if it changes none.
+fn changed(payload: &[u8], syntax: Syntax, values: &[Value], change: Change) -> Option<Vec<u8>> {
+    let changes = values.iter().filter_map(|value| {
+        let text = change(&value.bytes).filter(|new| **new != *value.bytes)?;
+        Some((value.span.clone(), written(syntax, &text)?))
+    });
+    spliced(payload, changes)
 }
 
 fn of_form(payload: &[u8]) -> Vec<Recipe<'_>> {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use bstr::ByteSlice;
 use itertools::{Itertools, iproduct};
+use lazy_regex::bytes_regex_is_match;
 
 use super::body::{Recipe, recipe};
 use super::{COMMON, How, RARE};
@@ -102,10 +103,11 @@ pub(super) fn recipes(body: &[u8]) -> Vec<Recipe<'_>> {
             encoded(Encoder { safe, space, capitals, sorts }, How::Said("how-form-other"), RARE)
         },
     );
-    // Once decoded, one such field reads as two.
-    let hides_field = fields
-        .iter()
-        .any(|field| field.name.find_byteset("&=").is_some() || field.value.contains(&b'&'));
+    // Once decoded, one such field reads as two, or is decoded again into another value.
+    let hides_field = fields.iter().any(|field| {
+        field.name.find_byteset("&=").is_some()
+            || bytes_regex_is_match!(r"(?-u)&|%[0-9a-fA-F]{2}", &field.value)
+    });
     let others = [
         from_fields(Code::FormReencoded, "how-form-decoded", COMMON, |fields| {
             Some(join(fields, |text, out| out.extend(text)))

@@ -54,7 +54,7 @@ const FORMS: &[(&str, Rarity, Change)] = &[
 pub(super) fn recipes(body: &[u8]) -> Vec<Recipe<'_>> {
     let how = |text: &str| How::With("how-as-text", text.to_owned());
     let words = WORDS.iter().map(|&(word, rarity)| {
-        recipe(Code::BodyNotRaw, how(word), rarity, move || Some(word.into()))
+        recipe(Code::BodyNotRaw, how(word), rarity, move || Some(word.into())).lossy_if(true)
     });
     let forms = if body.len() <= REPRINT_LIMIT_BYTES { FORMS } else { &[] };
     let forms = forms.iter().map(|&(sketch, rarity, change)| {
