@@ -261,15 +261,7 @@ impl Case<'_> {
             urls: with_variations(url, urls),
         };
         let inputs = Inputs::new(scheme, &fields, keys);
-        // Most other schemes need a field that this request lacks.
-        let filled = Inputs { timestamp: Some(b"0"), url: Some(""), ..inputs };
-        choices.texts.retain(|text| {
-            let template = &text.value.template;
-            let has = |place| fields.find(place).is_some();
-            !text.has(Code::OtherScheme)
-                || template.places().all(has)
-                || filled.render(template).is_ok()
-        });
+        choices.texts.retain(|text| vary::text::is_worth_trying(text, inputs));
         let prefix = expected_prefix(self.provider, scheme);
         let baseline = Baseline { side, inputs, choices: &choices, prefix };
         Search::new(self, side, inputs, &choices, &wanted).run(|hit| baseline.causes(&hit))

@@ -31,9 +31,7 @@ impl Bench {
     /// The provider's first sample, rightly signed.
     fn sample(id: &str) -> Self {
         let provider = CATALOGUE.get(id).unwrap();
-        let mut keys = Keys::from(signing::key::generate_for(&provider.scheme).unwrap().secret);
-        keys.params
-            .extend(provider.params.keys().map(|name| (name.clone(), Secret::new("p".repeat(32)))));
+        let keys = signing::made_up_keys(provider).unwrap();
         let request = signing::sample(provider, None, NOW).unwrap();
         let signer = Signer { keys: &keys, url: Some(URL), time: Some(NOW) };
         let request = signing::sign(provider, request, &signer).unwrap();

@@ -9,6 +9,7 @@ use crate::provider::{
     Catalogue, Fields, Part, Piece, Place, Printing, Provider, Scheme, Template, looks_like_json,
 };
 use crate::signing::hash::{Hash, Keying};
+use crate::signing::text::Inputs;
 
 /// The message for a raw body that is signed where the scheme wants its own form of it.
 pub const NOT_CANONICAL: &str = "how-not-canonical";
@@ -96,6 +97,19 @@ pub fn variations<'a>(
         )
     }));
     all
+}
+
+/// Many other schemes need a field that this request lacks. Some make nothing of it, or only its
+/// body, and those mistakes have better names.
+pub fn is_worth_trying(text: &Varied<TextGuess>, inputs: Inputs) -> bool {
+    let template = &text.value.template;
+    let is_plainly_timed = template.has(&Part::Timestamp) && template.places().next().is_none();
+    if !text.has(Code::OtherScheme) || is_plainly_timed || *template == body_alone() {
+        return true;
+    }
+    let filled = Inputs { timestamp: Some(b"0"), url: Some("/"), secret: "s", key: b"k", ..inputs };
+    let signed = filled.render(template).map(|pieces| pieces.concat());
+    signed.is_ok_and(|signed| !signed.is_empty() && signed != inputs.body)
 }
 
 /// The text without its timestamp, and without the literal after it, before it or on both sides.

@@ -4,11 +4,11 @@ use itertools::Itertools;
 use tokio_util::sync::CancellationToken;
 
 use super::Inspection;
-use crate::diagnosis::{Case, Cause, Effort, OtherSecret, QuickFix};
+use crate::diagnosis::{Background, Case, Cause, Effort, OtherSecret, QuickFix};
 use crate::engine::{Config, History, HistoryResult};
-use crate::model::{Keys, SignatureVerdict, Summary};
+use crate::model::{Keys, Marks, SignatureVerdict, Summary};
 
-/// How many captures back a clock that is off is looked for.
+/// How many captures away a clock that is off, or a request that verifies, is looked for.
 const RECENT_CAPTURES: i64 = 20;
 
 impl Inspection<'_> {
@@ -20,6 +20,8 @@ impl Inspection<'_> {
         }
         let Some(case) = self.case(effort, cancel) else { return Vec::new() };
         let mut causes = case.signature_causes();
+        let is_inexact = self.summary.state.marks.contains(Marks::INEXACT);
+        Background { verified: None, is_inexact }.apply(&mut causes);
         // The explanation already offers the provider that the request points to.
         if let Some(offered) = self.better_provider() {
             for cause in &mut causes {
