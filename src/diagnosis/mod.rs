@@ -220,7 +220,8 @@ impl Case<'_> {
     /// Every digest in the request's signature, however it is written.
     fn received(&self, evidence: &Evidence) -> Vec<Reading> {
         let scheme = &evidence.scheme;
-        if scheme.algorithm != Algorithm::Token {
+        // The evidence masks a signature that is itself a credential.
+        if !scheme.carries_credential() {
             let carriers = evidence.received.iter().chain(&evidence.carriers);
             let mut all = loose_readings(&carriers.map(|mark| &mark.text).unique().join("\n"));
             if scheme.algorithm.is_rsa() {
@@ -228,8 +229,13 @@ impl Case<'_> {
             }
             return all;
         }
-        let tokens = extract::signatures(scheme, &Fields::new(self.request)).into_iter();
-        let reading = |bytes| Reading { bytes, spelling: Spelling::Hex, written: String::new() };
+        let unit = self.unit(evidence);
+        let tokens = extract::signatures(scheme, &Fields::new(&unit)).into_iter();
+        let reading = |bytes: Vec<u8>| Reading {
+            written: encode(scheme.encoding, &bytes),
+            bytes,
+            spelling: Spelling::Hex,
+        };
         tokens.filter_map(|token| decode(scheme.encoding, &token.bytes)).map(reading).collect()
     }
 

@@ -49,7 +49,7 @@ impl Background {
 /// For a request's signature, of which `sent` are the readings.
 pub fn of_request(case: &Case, evidence: &Evidence, sent: &[Reading], miss: &Miss) -> Vec<Cause> {
     let side = Side::Request;
-    let first = evidence.received.first();
+    let first = evidence.received.first().filter(|_| !evidence.scheme.carries_credential());
     let short = first.and_then(|sent| hints::about_length(side, &sent.text, evidence));
     let is_invalid = evidence.verdict == SignatureVerdict::Invalid;
     let key = rsa::about_key(case, evidence, sent);

@@ -81,6 +81,12 @@ pub fn variations(
         key: None,
         quick_fix,
     };
+    // A hash of the body that a signed token or URL carries has no key to vary.
+    if scheme.algorithm.is_plain_hash() && !scheme.signed.has_secret() {
+        let keyless =
+            |secret: &Secret| KeyGuess { key: Some(Vec::new()), ..guess(secret, secret, None) };
+        return Vec::from_iter(saved.first().map(keyless).map(Varied::unchanged));
+    }
     // A digest under a public key proves nothing, and nor does one under a variation of it.
     let is_usable = |secret: &Secret| scheme.algorithm.uses_key_pair() || !is_public(secret);
     let saved = saved.iter().filter(|secret| is_usable(secret));
