@@ -128,3 +128,20 @@ fn what_other_runtimes_print_is_explained() {
 fn mistakes_with_fields_keys_and_proxies_are_explained() {
     explains(include_str!("../fixtures/causes/kinds.jsonl"));
 }
+
+#[test]
+fn a_secret_that_verifies_other_requests_is_not_blamed() {
+    let home = Home::for_snapex();
+    let forged = |id| snapex::signed("/in", id, &snapex::body(id), OTHER_SECRET, snapex::now());
+    let message = |line: &str| home.json(line)[0]["causes"][0]["message"].to_string();
+    home.listen("--quiet").send(&forged("evt_1"));
+    assert_has(&message("show 1"), "copy the secret again");
+
+    let receiver = home.listen("--quiet");
+    receiver.send(&snapex::event("evt_2"));
+    receiver.send(&forged("evt_3"));
+    for line in ["show 1", "show 3"] {
+        assert_has(&message(line), "The same secret verifies request 2 of this endpoint.");
+        assert!(!message(line).contains("copy the secret"));
+    }
+}

@@ -6,10 +6,13 @@ use tokio_util::sync::CancellationToken;
 use super::Inspection;
 use crate::diagnosis::{Background, Case, Cause, Effort, OtherSecret, QuickFix};
 use crate::engine::{Config, History, HistoryResult};
-use crate::model::{Keys, Marks, SignatureVerdict, Summary};
+use crate::model::{CaptureId, Keys, Marks, SignatureVerdict, Summary};
 
 /// How many captures away a clock that is off, or a request that verifies, is looked for.
 const RECENT_CAPTURES: i64 = 20;
+/// A larger capture is not read only to see that it verifies.
+const WITNESS_BYTES: u64 = 1 << 20;
+const WITNESSES: usize = 3;
 
 impl Inspection<'_> {
     /// Why the signature fails.
@@ -21,7 +24,7 @@ impl Inspection<'_> {
         let Some(case) = self.case(effort, cancel) else { return Vec::new() };
         let mut causes = case.signature_causes();
         let is_inexact = self.summary.state.marks.contains(Marks::INEXACT);
-        Background { verified: None, is_inexact }.apply(&mut causes);
+        Background { verified: self.verified, is_inexact }.apply(&mut causes);
         // The explanation already offers the provider that the request points to.
         if let Some(offered) = self.better_provider() {
             for cause in &mut causes {
@@ -85,4 +88,30 @@ pub(super) fn recent_ages_ms(history: &History, summary: &Summary) -> HistoryRes
     let ids = summary.id.preceding(RECENT_CAPTURES).collect_vec();
     let earlier = history.summaries(&ids)?.into_iter();
     Ok(earlier.filter(|row| row.duplicate_of.is_none()).filter_map(|row| row.age_ms).collect())
+}
+
+/// The nearest capture of the same endpoint and provider that the present secrets verify.
+pub(super) fn verified_nearby(
+    config: &Config,
+    history: &History,
+    summary: &Summary,
+) -> HistoryResult<Option<CaptureId>> {
+    if summary.state.signature != SignatureVerdict::Invalid {
+        return Ok(None);
+    }
+    let later = (1..=RECENT_CAPTURES).map(|step| CaptureId(summary.id.0.saturating_add(step)));
+    let ids = summary.id.preceding(RECENT_CAPTURES).chain(later).collect_vec();
+    let alike = history.summaries(&ids)?.into_iter().filter(|row| {
+        row.state.signature == SignatureVerdict::Valid
+            && (&row.endpoint, &row.provider) == (&summary.endpoint, &summary.provider)
+            && row.body_bytes <= WITNESS_BYTES
+    });
+    // A stored verdict may be that of another run's secret, and a capture may just have been deleted.
+    let verifies = |id: &CaptureId| {
+        let read = history.capture(*id).inspect_err(|cause| tracing::debug!(%cause, "no witness"));
+        let verdict = read.map(|one| config.input(&one).read(&one.request).judgement.signature);
+        matches!(verdict, Ok(SignatureVerdict::Valid))
+    };
+    let nearest = alike.map(|row| row.id).sorted_by_key(|id| id.0.abs_diff(summary.id.0));
+    Ok(nearest.take(WITNESSES).find(verifies))
 }

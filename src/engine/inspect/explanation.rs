@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::diagnose::recent_ages_ms;
+use super::diagnose::{recent_ages_ms, verified_nearby};
 use super::remark::{ProviderOffer, Remark};
 use super::{Forecast, repeat};
 use crate::body::{charset, document};
@@ -22,6 +22,8 @@ pub struct Inspection<'a> {
     pub(super) request: &'a Request,
     pub(super) summary: &'a Summary,
     pub(super) recent_ages_ms: Vec<i64>,
+    /// Another capture of its endpoint that the secrets verify, where they fail this one.
+    pub(super) verified: Option<CaptureId>,
     reply: Option<&'a Reply>,
     /// The capture that it repeats.
     first: Option<Summary>,
@@ -88,6 +90,7 @@ impl<'a> Inspection<'a> {
             request,
             summary,
             recent_ages_ms,
+            verified: None,
             reply: None,
             first: None,
             reissue: None,
@@ -111,6 +114,7 @@ impl<'a> Inspection<'a> {
         };
         Ok(Self {
             recent_ages_ms: recent_ages_ms(history, summary)?,
+            verified: verified_nearby(config, history, summary)?,
             reply: capture.reply.as_ref(),
             first,
             reissue: repeat::later_reissue(history, summary)?,
