@@ -31,9 +31,12 @@ pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
 
 /// For each provider with no recorded case here, its first sample under made-up keys.
 static SAMPLE_CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
-    let lacks_case = |provider: &&Provider| !CASES.iter().any(|case| case.provider == provider.id);
-    CATALOGUE.all().iter().filter(lacks_case).map(sample_case).collect()
+    CATALOGUE.all().iter().filter(|provider| !is_recorded(provider)).map(sample_case).collect()
 });
+
+pub fn is_recorded(provider: &Provider) -> bool {
+    CASES.iter().any(|case| case.provider == provider.id)
+}
 
 fn sample_case(provider: &Provider) -> Case {
     let new = signing::key::generate_for(&provider.scheme).unwrap();
