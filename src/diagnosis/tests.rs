@@ -1,3 +1,5 @@
+mod forgeries;
+
 use std::sync::LazyLock;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -29,9 +31,7 @@ impl Bench {
     /// The provider's first sample, rightly signed.
     fn sample(id: &str) -> Self {
         let provider = CATALOGUE.get(id).unwrap();
-        let mut keys = Keys::from(signing::key::generate_for(&provider.scheme).unwrap().secret);
-        keys.params
-            .extend(provider.params.keys().map(|name| (name.clone(), Secret::new("p".repeat(32)))));
+        let keys = signing::made_up_keys(provider).unwrap();
         let request = signing::sample(provider, None, NOW).unwrap();
         let signer = Signer { keys: &keys, url: Some(URL), time: Some(NOW) };
         let request = signing::sign(provider, request, &signer).unwrap();
@@ -188,6 +188,7 @@ fn a_body_behind_a_signed_hash_is_diagnosed() {
 
 #[test]
 fn every_provider_is_diagnosed_from_its_file() {
+    let mut wrong = Vec::new();
     for provider in CATALOGUE.all() {
         let sound = Bench::sample(&provider.id);
         assert_eq!(sound.case().signature_causes(), [], "{}", provider.id);
@@ -203,8 +204,10 @@ fn every_provider_is_diagnosed_from_its_file() {
             _ if provider.scheme.algorithm.uses_key_pair() => continue,
             _ => (sound.with_secret(|secret| format!("\"{secret}\"")), Code::SecretQuoted),
         };
-        assert_eq!(codes(&broken.case().signature_causes()), [(code, true)], "{}", provider.id);
+        let found = codes(&broken.case().signature_causes());
+        wrong.extend((found != [(code, true)]).then(|| format!("{}: {found:?}", provider.id)));
     }
+    assert_eq!(wrong, [""; 0]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use base64::engine::general_purpose::{STANDARD, STANDARD_PAD_INDIFFERENT};
 use bstr::ByteSlice;
 use itertools::iproduct;
 
-use super::{COMMON, How, RARE, Rarity, Varied, charset, form, json, objects};
+use super::{COMMON, How, RARE, Rarity, Varied, charset, fields, form, json, objects};
 use crate::body::view::UNPACKED_LIMIT_BYTES;
 use crate::diagnosis::{Code, Side};
 
@@ -22,6 +22,7 @@ pub type Recipe<'a> = Varied<Box<dyn FnOnce() -> Option<Vec<u8>> + 'a>>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Unwrap,
+    Values,
     Rebuild,
     Lines,
     Ending,
@@ -82,20 +83,57 @@ const EMPTY: &[Row] =
     &[("how-empty", COMMON, |_| Some(Vec::new())), ("how-empty", RARE, |_| Some(b"b''".to_vec()))];
 
 /// In the order of plainness: where two changes give the same bytes, the first one names them.
-const TABLES: &[(Option<Stage>, Code, &[Row])] = &[
-    (None, Code::BodyEmpty, EMPTY),
-    (Some(Stage::Ending), Code::BodyTrailingNewline, ENDINGS),
-    (Some(Stage::Lines), Code::BodyLineEndings, LINES),
-    (Some(Stage::Unwrap), Code::BodyBase64, BASE64_UNDONE),
-    (Some(Stage::Unwrap), Code::BodyNotRaw, GZIP),
-    (Some(Stage::Unwrap), Code::BodyCharset, charset::REPAIRS),
-    (Some(Stage::Encode), Code::BodyCharset, charset::DAMAGE),
-    (Some(Stage::Encode), Code::BodyBase64, BASE64_DONE),
+/// Each table says whether its changes are [lossy](super::Mistake::is_lossy).
+const TABLES: &[(Option<Stage>, Code, &[Row], bool)] = &[
+    (None, Code::BodyEmpty, EMPTY, true),
+    (Some(Stage::Ending), Code::BodyTrailingNewline, ENDINGS, false),
+    (Some(Stage::Lines), Code::BodyLineEndings, LINES, false),
+    (Some(Stage::Unwrap), Code::BodyBase64, BASE64_UNDONE, false),
+    (Some(Stage::Unwrap), Code::BodyNotRaw, GZIP, false),
+    (Some(Stage::Unwrap), Code::BodyCharset, charset::REPAIRS, false),
+    (Some(Stage::Encode), Code::BodyCharset, charset::DAMAGE, false),
+    (Some(Stage::Encode), Code::BodyCharset, charset::LOSSES, true),
+    (Some(Stage::Encode), Code::BodyBase64, BASE64_DONE, false),
 ];
 
-/// The changes to `body` that are no rarer than `rarest`, likeliest first, each with its stage.
-/// With `after`, only those that can follow that stage. A change of no stage stands alone.
-pub fn recipes(
+/// Which changes are worth making.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub side: Side,
+    /// Of the changes to the bytes. `None` where the scheme reads only chosen fields.
+    pub rarest: Option<Rarity>,
+    pub rarest_values: Rarity,
+    pub signs_bytes: bool,
+    /// The query that came beside the body.
+    pub query: Option<&'a str>,
+}
+
+/// The changes to `body`, likeliest first, each with its stage. With `after`, only the common ones
+/// that can follow that stage. A change of no stage stands alone.
+pub fn recipes<'a>(
+    body: &'a [u8],
+    after: Option<Stage>,
+    scope: Scope<'a>,
+) -> Vec<(Option<Stage>, Recipe<'a>)> {
+    let limited = |rarest: Rarity| if after.is_some() { COMMON } else { rarest };
+    let mut all = of_bytes(body, after, limited(scope.rarest.unwrap_or(COMMON)), scope.side);
+    if scope.rarest.is_none() {
+        all.retain(|(_, recipe)| recipe.has(Code::BodyReserialized));
+    }
+    if after < Some(Stage::Values) && body.len() <= REPRINT_LIMIT_BYTES {
+        let merged =
+            scope.query.into_iter().flat_map(|query| fields::merged(body, query.as_bytes()));
+        let values = merged.chain(fields::recipes(body));
+        let values = values.filter(|recipe| recipe.rarity <= limited(scope.rarest_values));
+        // Of two changes with the same result the first is named, so it must suit the scheme.
+        let at = if scope.signs_bytes { all.len() } else { 0 };
+        all.splice(at..at, values.map(|recipe| (Some(Stage::Values), recipe)));
+    }
+    all.sort_by_key(|(_, recipe)| recipe.rarity);
+    all
+}
+
+fn of_bytes(
     body: &[u8],
     after: Option<Stage>,
     rarest: Rarity,
@@ -103,9 +141,9 @@ pub fn recipes(
 ) -> Vec<(Option<Stage>, Recipe<'_>)> {
     let follows = |stage: Option<Stage>| after.is_none() || stage > after;
     let mut all = Vec::new();
-    for &(stage, code, rows) in TABLES.iter().filter(|(stage, ..)| follows(*stage)) {
+    for &(stage, code, rows, is_lossy) in TABLES.iter().filter(|(stage, ..)| follows(*stage)) {
         all.extend(rows.iter().map(|&(how, rarity, change)| {
-            (stage, recipe(code, How::Said(how), rarity, move || change(body)))
+            (stage, recipe(code, How::Said(how), rarity, move || change(body)).lossy_if(is_lossy))
         }));
     }
     // An editor changes both at once. Printing the JSON again would give the same bytes.
@@ -124,7 +162,6 @@ pub fn recipes(
         all.extend(objects::recipes(body).into_iter().map(|recipe| (None, recipe)));
     }
     all.retain(|(_, recipe)| recipe.rarity <= rarest);
-    all.sort_by_key(|(_, recipe)| recipe.rarity);
     all
 }
 

@@ -2,13 +2,14 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::{COMMON, How, RARE, REMOTE, Varied, json};
+use super::{COMMON, How, RARE, REMOTE, Varied, json, rule};
 use crate::body::print::Style;
 use crate::diagnosis::Code;
 use crate::provider::{
-    Catalogue, Fields, Part, Piece, Place, Provider, Scheme, Template, looks_like_json,
+    Catalogue, Fields, Part, Piece, Place, Printing, Provider, Scheme, Template, looks_like_json,
 };
 use crate::signing::hash::{Hash, Keying};
+use crate::signing::text::Inputs;
 
 /// The message for a raw body that is signed where the scheme wants its own form of it.
 pub const NOT_CANONICAL: &str = "how-not-canonical";
@@ -49,10 +50,16 @@ pub fn variations<'a>(
     if scheme.signed.has(&Part::Timestamp) {
         all.extend(untimed(&scheme.signed).map(|text| text.map(guess_of)));
     }
-    if scheme.signed.has(&Part::SortedJson) || scheme.signed.has(&Part::PhpJson) {
+    all.extend(rule::variations(&scheme.signed).into_iter().map(|text| text.map(guess_of)));
+    let prints_json = |part: &Part| match part {
+        Part::Fields(rule) => !matches!(rule.printing, Printing::Items | Printing::PhpSerialize),
+        _ => part.is_canonical(),
+    };
+    if scheme.signed.parts().any(|(part, _)| prints_json(part)) {
         all.extend(json::canonical_styles().map(|style| {
             let guess = TextGuess { json_style: Some(style), ..guess_of(scheme.signed.clone()) };
             Varied::new(guess, Code::BodyReserialized, How::Printed(style), RARE)
+                .lossy_if(style.drops_fields())
         }));
     }
     if let Some((part, _)) = scheme.signed.parts().find(|(part, _)| part.is_canonical()) {
@@ -90,6 +97,19 @@ pub fn variations<'a>(
         )
     }));
     all
+}
+
+/// Many other schemes need a field that this request lacks. Some make nothing of it, or only its
+/// body, and those mistakes have better names.
+pub fn is_worth_trying(text: &Varied<TextGuess>, inputs: Inputs) -> bool {
+    let template = &text.value.template;
+    let is_plainly_timed = template.has(&Part::Timestamp) && template.places().next().is_none();
+    if !text.has(Code::OtherScheme) || is_plainly_timed || *template == body_alone() {
+        return true;
+    }
+    let filled = Inputs { timestamp: Some(b"0"), url: Some("/"), secret: "s", key: b"k", ..inputs };
+    let signed = filled.render(template).map(|pieces| pieces.concat());
+    signed.is_ok_and(|signed| !signed.is_empty() && signed != inputs.body)
 }
 
 /// The text without its timestamp, and without the literal after it, before it or on both sides.
