@@ -88,9 +88,10 @@ pub fn duplicate(row: &Summary) -> Option<Look> {
     repeat(row)
 }
 
-/// The event's type, or else the request line. Safe to show in one line.
+/// The event's type, or else the method and the path. The query may hold a token, and is left out.
 pub fn event_name(row: &Summary) -> String {
-    let name = row.event_type.clone().unwrap_or_else(|| format!("{} {}", row.method, row.path));
+    let path = row.path.split('?').next().unwrap_or_default();
+    let name = row.event_type.clone().unwrap_or_else(|| format!("{} {path}", row.method));
     match name.trim() {
         "" => t!("verdict-not-http"),
         name => one_line(name.as_bytes(), 120),

@@ -156,3 +156,73 @@ fn the_query_is_a_decoded_table_whose_rows_act_as_headers_do() {
     }
     assert!(has_typed(&window, &field("query:note").term("Я 年")));
 }
+
+#[test]
+fn a_fields_menu_reaches_the_list_and_the_editor() {
+    let bench = Bench::default();
+    bench
+        .capture(["north", "south"].map(|shop| post("/", &[], &format!(r#"{{"shop":"{shop}"}}"#))));
+    let mut window = bench.window();
+    window.select(1);
+    let row = r#""shop": "north""#;
+    right_click(&mut window, row);
+    window.click("Add as column");
+    window.wait_until("the column", |window| window.row(2).contains("south"));
+    right_click(&mut window, row);
+    window.click("Show only this value");
+    window.wait_until("one row", |window| window.rows() == [1]);
+    right_click(&mut window, row);
+    window.click("Edit and resend…");
+    window.find("Body to send");
+    window.settle();
+    window.event(egui::Event::Text("west".into()));
+    window.settle();
+    let text = window.find("Body to send").value().unwrap();
+    assert!(text.contains("west") && text.contains("shop") && !text.contains("north"), "{text}");
+}
+
+#[test]
+fn a_captured_credential_is_neither_remembered_nor_in_a_title() {
+    let bench = Bench::default();
+    bench.capture([post("/pay?token=hush1", &[("Authorization", "Bearer hush2")], "{}")]);
+    let mut window = bench.window();
+    assert!(window.row(1).starts_with("#1 POST /pay,"));
+    window.select(1);
+    let remembered = |mut window: Window| {
+        window.settle();
+        eframe::App::on_exit(window.state_mut());
+        std::fs::read_to_string(bench.folder().join("window.json")).unwrap_or_default()
+    };
+    right_click(&mut window, "Bearer hush2");
+    window.click("Show only this value");
+    assert!(has_typed(&window, "hush2"));
+    assert!(!remembered(window).contains("hush"));
+    for (filter, is_kept) in [
+        ("(a OR -query:token=hush1)", false),
+        ("header:cookie=\"hush", false),
+        ("header:X-Gitlab-Token=hush3", false),
+        ("header:X-Shop=hush4", true),
+    ] {
+        let mut window = bench.window();
+        window.fill("Filter", filter);
+        assert_eq!(remembered(window).contains("hush"), is_kept, "{filter}");
+    }
+}
+
+#[test]
+fn one_key_goes_from_the_list_to_the_body_and_back() {
+    let bench = Bench::default();
+    bench.capture([post("/", &[], r#"{"older":1}"#), post("/", &[], r#"{"newer":1}"#)]);
+    let mut window = bench.window();
+    for key in [Key::ArrowDown, Key::F6, Key::ArrowDown] {
+        window.press(Modifiers::NONE, key);
+        window.settle();
+    }
+    window.find("newer");
+    assert!(window.sees("#2 · "));
+    for key in [Key::F6, Key::ArrowDown] {
+        window.press(Modifiers::NONE, key);
+        window.settle();
+    }
+    window.wait_for("#1 · ");
+}

@@ -249,6 +249,10 @@ impl App {
             Command::Find if self.editor.is_open() => self.editor.open_find(),
             Command::Find if now.selected == 1 => self.detail.open_find(),
             Command::Find => FilterBar::focus(ctx),
+            Command::SwitchFocus => {
+                self.show_tab(Tab::Request);
+                self.detail.switch_focus();
+            }
             Command::RequestTab => self.show_tab(Tab::Request),
             Command::SignatureTab => self.show_tab(Tab::Signature),
             Command::TimelineTab => self.show_tab(Tab::Timeline),

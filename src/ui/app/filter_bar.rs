@@ -139,7 +139,7 @@ impl FilterBar {
         let edit = TextEdit::singleline(&mut self.text)
             .prefix(RichText::new(icon::SEARCH).color(palette(ui).quiet))
             .suffix(if has_text { "             " } else { "" })
-            .hint_text(RichText::new(t!("bar-filter-example")).italics().color(palette(ui).hint))
+            .hint_text(RichText::new(t!("bar-filter-sample")).italics().color(palette(ui).hint))
             .align(Align2::LEFT_CENTER)
             .desired_width(width)
             .layouter(&mut layouter);

@@ -94,7 +94,7 @@ impl App {
     }
 
     fn offer_catch_up(&mut self, ui: &mut Ui) {
-        let count = t!("view-owed", count = self.list.count());
+        let count = t!("view-owed-captures", count = self.list.count());
         let offer =
             |ui: &mut Ui| Button::new(t!("view-send-owed")).primary().icon(icon::SEND).show(ui);
         let ((), button) = strip(ui, |ui| widgets::split(ui, |ui| _ = ui.label(count), offer));

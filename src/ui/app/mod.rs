@@ -15,6 +15,7 @@ mod saved_list;
 mod sidebar;
 mod status_bar;
 mod toasts;
+mod typeahead;
 mod views;
 mod welcome;
 
@@ -31,6 +32,7 @@ use self::list_pane::SentEvents;
 use self::notices::BackgroundTasks;
 use self::receiver::Receiver;
 use self::toasts::Toasts;
+use self::typeahead::Typeahead;
 pub use self::views::SavedView;
 use self::views::ViewCounts;
 use self::welcome::Welcome;
@@ -122,6 +124,7 @@ impl App {
 
     pub fn attach(self, ctx: &Context) -> Self {
         theme::install(ctx);
+        ctx.add_plugin(Typeahead::default());
         // Zooming is among our own commands.
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
         // As long as desktops allow by default; egui's own is shorter.

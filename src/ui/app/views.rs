@@ -7,8 +7,10 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Config, Counts, Engine, Revision};
-use crate::model::Filter;
-use crate::model::filter::{Is, quote};
+use crate::model::filter::words::{split_operator, tokens};
+use crate::model::filter::{Is, named_field, quote};
+use crate::model::{self, Filter};
+use crate::redact::{is_credential_header, names_a_credential};
 use crate::t;
 use crate::ui::commands::{Choice, Palette};
 use crate::ui::context::{Action, AppContext, Dialog};
@@ -33,8 +35,20 @@ impl SavedView {
     }
 }
 
+/// A saved secret, or the value of a captured credential. The filter may be half typed.
 pub fn holds_secret(text: &str, config: &Config) -> bool {
+    let is_credential = |name: &str| match named_field(name) {
+        Ok(model::Field::Header(name)) => {
+            let mut providers = config.catalogue.all().iter();
+            names_a_credential(&name)
+                || providers.any(|provider| is_credential_header(Some(provider), &name))
+        }
+        Ok(model::Field::Query(name)) => names_a_credential(&name),
+        Ok(model::Field::Body(_)) | Err(_) => false,
+    };
+    let mut terms = tokens(text).into_iter().filter_map(|token| split_operator(token.text));
     config.redactor.text(text) != text
+        || terms.any(|(name, _, value)| !matches!(value, "" | "*") && is_credential(name))
 }
 
 /// A line of the sidebar that narrows the list.

@@ -168,6 +168,7 @@ impl BatchDialog {
                     if self.is_catch_up() {
                         self.form.show_for_catch_up(ui, context);
                         self.show_forecast(ui, context);
+                        widgets::hint(ui, t!("catch-up-copies-once"));
                     } else {
                         self.form.show(ui, context);
                     }
@@ -190,6 +191,9 @@ impl BatchDialog {
             }
             Stage::Ended(total) => {
                 summary(ui, total, &self.places);
+                if self.is_catch_up() {
+                    widgets::quiet(ui, t!("catch-up-copies-once"));
+                }
                 for note in &self.notes {
                     widgets::toned(ui, Tone::Warning, note);
                 }

@@ -27,7 +27,7 @@ const RECEIVER: Menu = &[
     &[EditEndpoint, AddEndpoint, AddTarget, Providers, NewProvider],
 ];
 const VIEW: Menu = &[
-    &[Find, RequestTab, SignatureTab, TimelineTab, DeliveriesTab],
+    &[Find, SwitchFocus, RequestTab, SignatureTab, TimelineTab, DeliveriesTab],
     &[ToggleSidebar, TogglePlot, ToggleTheme],
     &[ZoomIn, ZoomOut, ZoomReset],
 ];

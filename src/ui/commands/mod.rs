@@ -64,6 +64,7 @@ pub enum Command {
     Providers,
     NewProvider,
     Find,
+    SwitchFocus,
     RequestTab,
     SignatureTab,
     TimelineTab,
@@ -166,6 +167,7 @@ impl Command {
             Self::Providers => t!("command-providers"),
             Self::NewProvider => t!("command-new-provider"),
             Self::Find => t!("command-find"),
+            Self::SwitchFocus => t!("command-switch-focus"),
             Self::RequestTab => t!("command-request-tab"),
             Self::SignatureTab => t!("command-signature-tab"),
             Self::TimelineTab => t!("command-timeline-tab"),
@@ -209,6 +211,7 @@ impl Command {
             Self::Export => (command, Key::S),
             Self::CopyUrl => (shifted, Key::L),
             Self::Find => (command, Key::F),
+            Self::SwitchFocus => (plain, Key::F6),
             Self::RequestTab => (command, Key::Num1),
             Self::SignatureTab => (command, Key::Num2),
             Self::TimelineTab => (command, Key::Num3),
@@ -268,7 +271,7 @@ impl Command {
             }
             CopyCurl | CopyFreshCurl | ExportSelected | Pin | Delete | RequestTab
             | SignatureTab | TimelineTab | DeliveriesTab => selection(),
-            Edit | Retry | AuditWith | CopyBody | Note => {
+            Edit | Retry | AuditWith | CopyBody | Note | SwitchFocus => {
                 selection().or(unless(now.selected == 1, "command-needs-one"))
             }
             FirstDelivery => selection()

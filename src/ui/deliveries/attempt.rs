@@ -3,7 +3,7 @@
 use egui::{Align, Layout, Response, Role, Sense, TextWrapMode, Ui, UiBuilder, WidgetInfo, vec2};
 
 use crate::engine::Item;
-use crate::model::{Attempt, Reply};
+use crate::model::{Attempt, AttemptKind, Reply};
 use crate::provider::Provider;
 use crate::ui::theme::{LINE_HEIGHT, Tone, font, icon, palette};
 use crate::ui::{verdict, widgets};
@@ -69,6 +69,20 @@ pub fn headline(
     if let Some(caveat) = timeout_caveat(attempt, provider) {
         widgets::hint(ui, caveat);
     }
+}
+
+/// What an attempt was and when, where it could be taken for the result of the draft above it.
+pub fn earlier(ui: &mut Ui, attempt: &Attempt) {
+    let message = match attempt.kind {
+        AttemptKind::Forward => "attempt-earlier-forward",
+        AttemptKind::Send => "attempt-earlier-send",
+    };
+    let text = t!(message, place = place(attempt), time = verdict::clock(attempt.sent_at));
+    ui.scope(|ui| {
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
+        widgets::status(ui, Tone::Quiet, icon::CLOCK, text);
+    });
+    ui.add_space(-4.0);
 }
 
 /// The target's name, or else the server.

@@ -87,7 +87,10 @@ impl DeliveriesTab {
         let chosen = self.chosen.filter(|(_, then)| *then == newest.item);
         let chosen =
             story.episodes.iter().find(|one| chosen.is_some_and(|(item, _)| item == one.item));
-        let chosen = chosen.unwrap_or(newest);
+        // A copy that failed opens on what has delivered its event since.
+        let remedy = story.episodes.iter().find(|one| Some(one.item) == story.delivered_by);
+        let remedy = remedy.filter(|by| newest.is_success == Some(false) && by.at >= newest.at);
+        let chosen = chosen.or(remedy).unwrap_or(newest);
 
         let area = ScrollArea::vertical().id_salt("story").auto_shrink(false);
         area.min_scrolled_height(0.0).show(ui, |ui| {
@@ -96,6 +99,7 @@ impl DeliveriesTab {
                 self.chosen = Some((item, newest.item));
                 ui.ctx().request_repaint();
             }
+            self.show_chosen(ui, context, capture, &story, chosen);
             if let Some(refused) = story.refused {
                 let heading = t!("story-refused");
                 if has_digest {
@@ -104,7 +108,6 @@ impl DeliveriesTab {
                     widgets::status(ui, Tone::Warning, icon::WARNING, heading);
                 }
             }
-            self.show_chosen(ui, context, capture, &story, chosen);
         });
     }
 

@@ -18,7 +18,7 @@ use crate::model::{Draft, Field, SendOptions};
 use crate::provider::Provider;
 use crate::t;
 use crate::ui::context::AppContext;
-use crate::ui::deliveries::Attempts;
+use crate::ui::deliveries::{Attempts, attempt};
 use crate::ui::job::Derived;
 use crate::ui::theme::{Tone, icon};
 use crate::ui::widgets::{self, SecretField};
@@ -359,7 +359,14 @@ impl Pane {
         self.sending.show(ui, context, problem);
         if has_attempts {
             let rows = if space.height() < ROOMY_HEIGHT { 0 } else { 3 };
-            widgets::card(ui, Tone::Plain, |ui| self.attempts.show_brief(ui, judge, rows, toggle));
+            widgets::card(ui, Tone::Plain, |ui| {
+                if let Some(chosen) = self.attempts.chosen()
+                    && !(self.follows_result && self.sending.has_made(chosen))
+                {
+                    attempt::earlier(ui, chosen);
+                }
+                self.attempts.show_brief(ui, judge, rows, toggle);
+            });
         }
         let height = ui.cursor().top() - top;
         if (std::mem::replace(&mut self.foot_height, height) - height).abs() > 0.5 {

@@ -107,6 +107,10 @@ impl Sending {
         }
     }
 
+    pub fn has_made(&self, attempt: &Attempt) -> bool {
+        self.progress.lock().last.as_ref().is_some_and(|last| last.id == attempt.id)
+    }
+
     pub fn is_asking(&self) -> bool {
         matches!(self.ended, Some(Ok(Ended::Asks(_))))
     }

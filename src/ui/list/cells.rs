@@ -19,6 +19,8 @@ pub struct Cells<'a> {
     pub sight: &'a Sight,
     pub config: &'a Config,
     pub table: &'a Table,
+    /// Whether the Event column has room for the provider's name.
+    pub names_provider: bool,
 }
 
 impl Cells<'_> {
@@ -69,8 +71,8 @@ impl Cells<'_> {
     }
 
     fn event(&self) -> Vec<Piece> {
-        let provider = self.provider().filter(|_| !self.table.shows(&Column::Provider));
-        let provider = provider.map(|name| Piece::new(name, font::body(), Tone::Quiet).optional());
+        let provider = self.provider().filter(|_| self.names_provider);
+        let provider = provider.map(|name| Piece::new(name, font::body(), Tone::Quiet));
         let tone = if self.row.event_type.is_some() { Tone::Plain } else { Tone::Quiet };
         let name = Piece::new(verdict::event_name(self.row), font::body(), tone);
         let flags = flags(self.row).map(|(look, _)| look);
@@ -90,6 +92,7 @@ impl Cells<'_> {
                 let time = verdict::clock(latest.sent_at);
                 match (latest.to_own_app, latest.delivered) {
                     (true, true) => t!("list-app-accepted", time = time),
+                    (true, false) if is_made_good(self.row) => t!("list-app-by-copy", time = time),
                     (true, false) => t!("list-app-failed", time = time),
                     (false, _) => t!("list-app-elsewhere", time = time),
                 }
@@ -166,6 +169,7 @@ fn app(row: &Summary) -> Vec<Piece> {
     let calm = |word| vec![Piece::new(word, font::body(), Tone::Quiet)];
     match (row.state.delivery(), row.latest_attempt) {
         (Some(Delivery::Forwarding), _) => calm(t!("list-sending")),
+        _ if is_made_good(row) => calm(t!("list-delivered")),
         (_, Some(latest)) => attempt(latest, row.state.is_owed()),
         (Some(Delivery::Delivered), None) => calm(t!("list-delivered")),
         (Some(Delivery::Dismissed), None) => calm(t!("list-dismissed")),
@@ -174,6 +178,13 @@ fn app(row: &Summary) -> Vec<Piece> {
         }
         (None, None) => Vec::new(),
     }
+}
+
+/// The app failed on this copy, and has accepted the event all the same.
+fn is_made_good(row: &Summary) -> bool {
+    row.state.delivery() == Some(Delivery::Delivered)
+        && (row.repeats > 0 || row.state.duplicate.is_some())
+        && row.latest_attempt.is_some_and(|latest| latest.to_own_app && !latest.delivered)
 }
 
 fn attempt(latest: LatestAttempt, is_owed: bool) -> Vec<Piece> {

@@ -20,6 +20,8 @@ pub struct Grid {
     /// The space of each column, with the gap after it. None while captures take several lines.
     pub spans: Vec<Rangef>,
     pub row_height: f32,
+    /// The least room that a row gives to the Event column.
+    pub event_room: f32,
     /// How far the columns are scrolled sideways.
     offset: f32,
 }
@@ -32,6 +34,8 @@ impl Grid {
         if area.width() < LEAST_TABLE_WIDTH {
             let lines = super::row::stacked_lines(table);
             self.row_height = ROW_HEIGHT + (lines.len() - 1) as f32 * LINE_HEIGHT;
+            self.event_room =
+                (area.width() - 2.0 * EDGE) * (1.0 - super::row::CHECKS_SHARE) - SPACE;
             return area;
         }
         self.row_height = ROW_HEIGHT;
@@ -45,7 +49,10 @@ impl Grid {
             self.offset = 0.0;
         }
         let mut x = area.left() + EDGE - self.offset;
-        for width in widths {
+        for (shown, width) in table.columns.iter().zip(widths) {
+            if shown.column == Column::Event {
+                self.event_room = width - SPACE - 1.0;
+            }
             self.spans.push(Rangef::new(x.round(), (x + width).round()));
             x += width;
         }

@@ -61,10 +61,14 @@ pub struct List {
     picked: bool,
     /// A time from another day has been in sight. It stays set, so that the columns stay put.
     has_dates: bool,
+    /// The widest event with its provider that this filter has shown. One that does not fit takes
+    /// the provider out of every row.
+    widest_event: f32,
 }
 
 impl List {
     pub fn set_filter(&mut self, ctx: &egui::Context, filter: Filter) {
+        self.widest_event = 0.0;
         self.feed.set_filter(filter);
         self.arranger.await_lines(ctx);
         self.sight.error = None;

@@ -9,11 +9,14 @@ use super::piece::{self, Fitted, Piece};
 use super::table::{Column, Table};
 use crate::ui::theme::{ROW_HEIGHT, Tone, font};
 
+/// The most of a line that the checks may take from the event.
+pub const CHECKS_SHARE: f32 = 0.42;
+
 /// Where captures take several lines: the columns of each line, each with the most of its width
 /// that it may take. The first one, which may take all, gets what the others leave.
 pub fn stacked_lines(table: &Table) -> Vec<Vec<(&Column, f32)>> {
     let usual = [
-        vec![(&Column::Event, 1.0), (&Column::Checks, 0.42)],
+        vec![(&Column::Event, 1.0), (&Column::Checks, CHECKS_SHARE)],
         vec![
             (&Column::Order, 1.0),
             (&Column::Time, 0.4),

@@ -6,12 +6,13 @@ use itertools::Itertools;
 use super::cells::Cells;
 use super::heading::Heading;
 use super::lines::{Group, Line};
+use super::piece::Fitted;
 use super::selection::SelectedRows;
-use super::{List, Table, row};
+use super::{Column, List, Table, row};
 use crate::model::CaptureId;
 use crate::ui::commands::{self, Command, CommandState};
 use crate::ui::context::AppContext;
-use crate::ui::theme::{CONTROL_HEIGHT, palette};
+use crate::ui::theme::{CONTROL_HEIGHT, ROW_HEIGHT, palette};
 use crate::ui::{verdict, widgets};
 
 impl List {
@@ -30,6 +31,14 @@ impl List {
         let times =
             lines.iter().filter_map(|line| Some(self.sight.row(line.capture())?.received_at));
         self.has_dates |= times.min().is_some_and(|oldest| verdict::clock(oldest).contains(' '));
+        let rows = lines.iter().filter_map(|line| self.sight.row(line.capture()));
+        let widths = rows.filter(|row| row.provider.is_some()).map(|row| {
+            let (sight, config) = (&self.sight, &*context.config);
+            let pieces =
+                Cells { row, sight, config, table, names_provider: true }.pieces(&Column::Event);
+            Fitted::new(ui, &pieces, f32::INFINITY).width()
+        });
+        self.widest_event = widths.fold(self.widest_event, f32::max);
         ui.spacing_mut().item_spacing.y = 0.0;
         let (rect, _) =
             ui.allocate_exact_size(vec2(ui.available_width(), CONTROL_HEIGHT), Sense::hover());
@@ -65,15 +74,13 @@ impl List {
         now: &CommandState,
     ) -> bool {
         let (mut rows, mut responses) = (std::mem::take(&mut self.rows), Vec::new());
-        rows.show(ui, self.row_count(), self.grid.row_height, |ui, index, rect| {
-            let Some(line) = self.line(index) else { return };
-            let response = match line {
-                Line::Capture { id, is_member } => {
-                    self.capture_row(ui, rect, (id, is_member), table, context)
-                }
-                Line::Group(group) => self.group_row(ui, rect, index, group),
-            };
-            responses.push((line, response));
+        let (area, mut is_drawn) = (ui.available_rect_before_wrap(), false);
+        // `Rows` knows one height, and a heading may be lower. So it places only the top row.
+        rows.show(ui, self.row_count(), self.grid.row_height, |ui, top, rect| {
+            if !std::mem::replace(&mut is_drawn, true) {
+                let hidden = (area.top() - rect.top()) / rect.height();
+                responses = self.draw_from(ui, area, (top, hidden), table, context);
+            }
         });
         self.rows = rows;
         let mut pointed_at = false;
@@ -83,6 +90,40 @@ impl List {
             pointed_at |= response.contains_pointer() || menu.is_some();
         }
         pointed_at
+    }
+
+    /// Fills `area` from the row `top`, of which the part `hidden` is scrolled out of sight.
+    fn draw_from(
+        &self,
+        ui: &Ui,
+        area: Rect,
+        (top, hidden): (usize, f32),
+        table: &Table,
+        context: &AppContext,
+    ) -> Vec<(Line, Response)> {
+        let (mut y, mut is_after_group, mut responses) = (area.top(), false, Vec::new());
+        for index in top.. {
+            let Some(line) = self.line(index).filter(|_| y < area.bottom()) else { break };
+            let is_heading = matches!(line, Line::Group(_));
+            let height = if is_heading { ROW_HEIGHT } else { self.grid.row_height };
+            if index == top {
+                y -= (hidden * height).round();
+            }
+            let rect = Rect::from_x_y_ranges(area.x_range(), y..=y + height);
+            let response = match line {
+                Line::Capture { id, is_member } => {
+                    self.capture_row(ui, rect, (id, is_member), table, context)
+                }
+                Line::Group(group) => self.group_row(ui, rect, index, group),
+            };
+            let is_alone = matches!(line, Line::Capture { is_member: false, .. });
+            if is_alone && is_after_group {
+                ui.painter().hline(rect.x_range(), y, (2.0, palette(ui).border));
+            }
+            responses.push((line, response));
+            (y, is_after_group) = (y + height, !is_alone);
+        }
+        responses
     }
 
     fn capture_row(
@@ -100,7 +141,10 @@ impl List {
             ui.painter().vline(rect.left() + 5.5, rect.y_range(), (1.0, palette(ui).border));
         }
         if let Some(row) = self.sight.row(id) {
-            let cells = Cells { row, sight: &self.sight, config: &context.config, table };
+            let names_provider =
+                self.widest_event <= self.grid.event_room && !table.shows(&Column::Provider);
+            let cells =
+                Cells { row, sight: &self.sight, config: &context.config, table, names_provider };
             row::paint(ui, &response, &self.grid, &cells);
             response
                 .widget_info(|| WidgetInfo::selected(Role::Row, true, selected, cells.spoken()));

@@ -11,7 +11,8 @@ use crate::ui::theme::{font, icon, palette};
 /// A list with more choices gets a search field.
 const MOST_UNSEARCHED: usize = 12;
 const SEARCH_WIDTH: f32 = 260.0;
-const LIST_HEIGHT: f32 = 364.0;
+/// With the search field it must fit in the 400 points of an egui popup, or that scrolls as well.
+const LIST_HEIGHT: f32 = 336.0;
 
 /// `name` is its accessible name. True when the choice changed.
 pub fn dropdown<T: PartialEq>(

@@ -274,3 +274,38 @@ fn a_small_window_keeps_the_values_and_the_menu_of_the_list() {
     window.click("Group by order");
     wait_for_rows(&mut window, &[5, 3, 1, 4, 2]);
 }
+
+#[test]
+fn a_groups_heading_takes_one_line_where_captures_take_several() {
+    let bench = orders();
+    let mut window = bench.window_from(builder().with_size([1000.0, 640.0]), ANY_PORT);
+    window.command("Group by order");
+    window.wait_for("3 captures");
+    window.settle();
+    let rows = Vec::from_iter(window.query_all_by_role(Role::Row).map(|row| row.rect()));
+    assert!(rows.len() == 6 && rows[0].height() < rows[1].height(), "{rows:?}");
+    assert!(rows.windows(2).all(|pair| pair[0].bottom() == pair[1].top()), "{rows:?}");
+}
+
+#[test]
+fn the_provider_is_named_in_every_row_or_in_none() {
+    let named = |window: &Window| {
+        let shapes = window.output().shapes.iter();
+        shapes
+            .filter(
+                |one| matches!(&one.shape, egui::Shape::Text(text) if text.galley.text() == "Till"),
+            )
+            .count()
+    };
+    let bench = orders();
+    let mut window = bench.window();
+    window.row(5);
+    window.settle();
+    assert_eq!(named(&window), 5);
+    let body =
+        shop::body(6, "D", 1).replace("paid", "customer.subscription.pending_update_expired");
+    window.receive(&snapex::signed("/hook", "evt_6", &body, crate::support::SECRET, snapex::now()));
+    window.row(6);
+    window.settle();
+    assert_eq!(named(&window), 0);
+}

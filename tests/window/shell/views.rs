@@ -161,3 +161,15 @@ fn a_failures_toast_leaves_the_detail_pane_clear() {
     let edge = window.find("Width of the list").rect().left();
     assert!(window.find("Dismiss").rect().right() < edge);
 }
+
+#[test]
+fn a_part_of_an_order_gets_the_whole_one_suggested() {
+    let bench = shop::empty();
+    bench.capture([paid(1, "ORD-1057", 100), paid(2, "ORD-10570", 100), paid(3, "ORD-7", 100)]);
+    let mut window = bench.window();
+    for typed in ["order:1057 ", "order:*1057 ", "order:ord*57 "] {
+        window.fill("Filter", typed);
+        window.click("Use order:ORD-1057");
+        wait_for_rows(&mut window, &[1]);
+    }
+}

@@ -178,3 +178,56 @@ fn only_a_verified_capture_has_a_retry_forecast() {
     window.settle();
     assert!(!window.sees("retries in about"));
 }
+
+#[test]
+fn once_one_copy_is_caught_up_the_other_is_quiet() {
+    let is_fixed = std::sync::Arc::new(parking_lot::Mutex::new(false));
+    let app = App::new({
+        let is_fixed = is_fixed.clone();
+        move |_| match *is_fixed.lock() {
+            true => Answer::Text(200, "credited".into()),
+            false => Answer::Text(500, "no such sku".into()),
+        }
+    });
+    let bench = bench_with(&app, []);
+    bench.forward_to("Shop");
+    bench.capture([event("evt_1"), event("evt_1")]);
+    let mut window = bench.window();
+    window.select(2);
+    window.click("Deliveries (2)");
+    for shown in ["retries in about", "no such sku"] {
+        window.wait_for(shown);
+    }
+    assert!(window.row(2).contains(", 500 ") && !window.sees("refused a valid event"));
+
+    *is_fixed.lock() = true;
+    window.click("Not delivered");
+    window.wait_for("2 captures are not delivered");
+    window.click("Send them");
+    window.wait_for("1 of 1 delivered");
+    window.wait_for("Copies of one event are sent once");
+    window.click("Done");
+    window.click("All");
+    window.settle();
+    assert!(window.row(1).contains(", 200 ") && window.row(2).ends_with(", Delivered"));
+    for id in [1, 2] {
+        window.select(id);
+        window.settle();
+        window.wait_for("credited");
+        assert!(!window.sees("retries in about") && !window.sees("no such sku"));
+    }
+}
+
+#[test]
+fn the_digest_box_stands_under_the_reply_that_refused() {
+    let app = App::new(|_| Answer::Text(401, "who are you".into()));
+    let bench = bench_with(&app, []);
+    bench.forward_to("Shop");
+    bench.capture([event("evt_1")]);
+    let mut window = bench.window();
+    window.select(1);
+    window.click("See why");
+    assert!(
+        window.find("who are you").rect().bottom() < window.find("Your code's digest").rect().top()
+    );
+}

@@ -276,3 +276,49 @@ fn no_judgement_is_put_on_a_provider_whose_rule_is_not_known() {
     window.wait_for("Not accepted");
     assert!(!window.sees("would count this"));
 }
+
+#[test]
+fn a_result_that_is_not_the_drafts_says_what_it_was() {
+    let app = App::accepting();
+    let bench = bench_with(&app, []);
+    bench.forward_to("Shop");
+    bench.capture([event("evt_1")]);
+    let mut window = editing(&bench);
+    window.wait_for("Earlier: the original, forwarded to Shop at ");
+    send(&mut window, &app);
+    window.wait_gone("Earlier: ");
+    edit(&mut window, BODY, "10.50", "99.00");
+    window.wait_for("Earlier: sent to Shop at ");
+}
+
+#[test]
+fn what_is_typed_in_the_frame_of_a_shortcut_or_a_click_goes_where_they_lead() {
+    use egui::Event;
+    let app = App::accepting();
+    let bench = bench_with(&app, [event("evt_1")]);
+    let mut window = editing(&bench);
+    let before = window.find(BODY).value();
+    let modifiers = Modifiers::COMMAND;
+    let find =
+        Event::Key { key: Key::F, physical_key: None, pressed: true, repeat: false, modifiers };
+    window.input_mut().events.extend([find, Event::Text("pa".into())]);
+    window.step();
+    window.event(Event::Text("id".into()));
+    window.settle();
+    assert_eq!(window.find("Text to find").value().as_deref(), Some("paid"));
+    assert_eq!(window.find(BODY).value(), before);
+
+    window.click("By field");
+    window.find("Text").focus();
+    let fields = "Fields to change, one a line";
+    let pos = window.find(fields).rect().center();
+    let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
+    let [down, up] =
+        [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
+    window.hover_at(pos);
+    window.step();
+    window.input_mut().events.extend([down, up, Event::Text("id=7".into())]);
+    window.settle();
+    window.settle();
+    assert_eq!(window.find(fields).value().as_deref(), Some("id=7"));
+}

@@ -59,6 +59,7 @@ fn a_reissued_event_is_among_the_duplicates_and_leads_to_the_first() {
     window.select(3);
     assert!(window.row(3).contains("Reissued"));
     window.wait_for("Reissue of #1");
+    window.find("Same event, new id").hover();
     window.wait_for("Second invoice.paid for 订单-1, under a new event id");
     assert!(!window.sees("seen before"));
     window.click("Go to #1");
