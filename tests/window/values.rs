@@ -214,10 +214,18 @@ fn one_key_goes_from_the_list_to_the_body_and_back() {
     let bench = Bench::default();
     bench.capture([post("/", &[], r#"{"older":1}"#), post("/", &[], r#"{"newer":1}"#)]);
     let mut window = bench.window();
-    for key in [Key::ArrowDown, Key::F6, Key::ArrowDown] {
-        window.press(Modifiers::NONE, key);
-        window.settle();
-    }
+    window.select(2);
+    // A slow frame gets both keys at once.
+    let modifiers = Modifiers::NONE;
+    window.input_mut().events.extend([Key::F6, Key::ArrowDown].into_iter().flat_map(|key| {
+        [true, false].map(|pressed| egui::Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers,
+        })
+    }));
     window.find("newer");
     assert!(window.sees("#2 · "));
     for key in [Key::F6, Key::ArrowDown] {

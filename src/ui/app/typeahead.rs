@@ -49,17 +49,21 @@ impl Plugin for Typeahead {
 
 fn may_move_focus(event: &Event) -> bool {
     match event {
-        Event::Key { pressed: true, modifiers, .. } => modifiers.command || modifiers.ctrl,
+        Event::Key { key, pressed: true, modifiers, .. } => {
+            modifiers.command || modifiers.ctrl || *key == Key::F6
+        }
         Event::PointerButton { .. } => true,
         _ => false,
     }
 }
 
 fn is_typing(event: &Event) -> bool {
-    matches!(
-        event,
-        Event::Text(_)
-            | Event::Paste(_)
-            | Event::Key { key: Key::Enter | Key::Backspace | Key::Delete, pressed: true, .. }
-    )
+    use Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Backspace, Delete, Enter};
+    match event {
+        Event::Text(_) | Event::Paste(_) => true,
+        Event::Key { key, pressed: true, .. } => {
+            matches!(key, Enter | Backspace | Delete | ArrowUp | ArrowDown | ArrowLeft | ArrowRight)
+        }
+        _ => false,
+    }
 }
