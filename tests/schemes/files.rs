@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use hookloupe::model::Reply;
-use hookloupe::provider::{Catalogue, Place, Provider, SchemeSpec};
+use hookloupe::provider::{Catalogue, Provider, SchemeSpec};
 use hookloupe::signing::{self, Coverage};
 use itertools::Itertools;
 
@@ -49,14 +49,16 @@ fn a_mistake_names_its_line_and_leaves_the_other_providers() {
 fn a_copy_saved_on_windows_or_typed_in_capitals_judges_alike() {
     for built_in in CATALOGUE.all() {
         let text = Catalogue::built_in_file(&built_in.id).unwrap().replace('\n', "\r\n");
-        let text = text.replace("\"hmac-sha", "\"HMAC-SHA").replace("\"header:", "\"Header: ");
+        let text = text
+            .replace("algorithm = \"hmac-sha", "algorithm = \"HMAC-SHA")
+            .replace("\"header:", "\"Header: ");
         let catalogue =
             Catalogue::load([(format!("{}.TOML", built_in.id), format!("\u{feff}\r\n{text}"))]);
         let copy = catalogue.get(&built_in.id).unwrap();
         assert!(!copy.is_built_in, "{:?}", catalogue.problems());
         let case = case(&format!("{}/valid-plain", built_in.id));
         let found = signing::judge(copy, &case.request(), &case.context(&case.keys()));
-        assert_eq!(found, case.judge(&case.request()));
+        assert_eq!(found, case.judge(&case.request()), "{}", built_in.id);
         signing::self_test(copy, NOW).unwrap();
     }
 }
@@ -77,7 +79,12 @@ fn success_is_what_each_provider_counts() {
         !delivered("alipay", Reply::text(200, "ok")) && !delivered("xero", Reply::text(200, "ok"))
     );
     for built_in in CATALOGUE.all() {
-        assert!(built_in.counts_as_delivered(&built_in.success_reply()), "{}", built_in.id);
+        let is_computed = !built_in.replies.is_empty();
+        assert!(
+            is_computed || built_in.counts_as_delivered(&built_in.success_reply()),
+            "{}",
+            built_in.id
+        );
     }
     let gaps = |id| provider(id).retry_gaps().iter().map(|gap| gap.as_secs()).collect_vec();
     assert_eq!(gaps("snapex"), [10, 60, 300, 900]);
@@ -87,12 +94,9 @@ fn success_is_what_each_provider_counts() {
 
 fn table() -> String {
     let mut table = String::from(
-        "| Provider | Id | Signature | Algorithm | Tolerance | Of the body, it covers |\n|---|---|---|---|---|---|\n",
+        "| Provider | Id | Algorithm | Of the body, it covers | Evidence |\n|---|---|---|---|---|\n",
     );
     for built_in in CATALOGUE.all() {
-        let places =
-            built_in.schemes().flat_map(|scheme| scheme.signature.first()).map(Place::name);
-        let rules = built_in.schemes().filter_map(|scheme| scheme.timestamp.as_ref());
         let covered =
             built_in.schemes().map(|scheme| match signing::coverage(built_in, scheme, None) {
                 Coverage::EveryByte => "every byte".to_owned(),
@@ -103,17 +107,14 @@ fn table() -> String {
                 Coverage::Nothing => "**nothing**".to_owned(),
             });
         let cells = [
-            format!("[{}]({})", built_in.name, built_in.docs.as_ref().unwrap()),
+            built_in
+                .docs
+                .as_ref()
+                .map_or(built_in.name.clone(), |link| format!("[{}]({link})", built_in.name)),
             format!("`{}`", built_in.id),
-            places.unique().map(|name| format!("`{name}`")).join(", "),
-            built_in.schemes().map(|scheme| scheme.algorithm.label()).unique().join(", "),
-            rules
-                .map(|rule| {
-                    rule.stated_tolerance.map_or("not known".into(), hookloupe::text::duration)
-                })
-                .unique()
-                .join(", "),
+            built_in.schemes().map(|scheme| scheme.label()).unique().join(", "),
             covered.unique().join(", or "),
+            built_in.source.unwrap().to_string(),
         ];
         writeln!(table, "| {} |", cells.join(" | ")).unwrap();
     }
@@ -139,6 +140,14 @@ fn the_docs_examples_are_sound_and_every_key_of_a_scheme_is_described() {
     let keys = serde_json::to_value(SchemeSpec::default()).unwrap();
     assert!(keys.as_object().unwrap().len() > 20);
     for key in keys.as_object().unwrap().keys() {
-        assert!(page.contains(&format!("`{key}`")), "{key}");
+        let pages = [page, include_str!("../../docs/tokens.md")];
+        assert!(pages.iter().any(|page| page.contains(&format!("`{key}`"))), "{key}");
     }
+}
+
+#[test]
+fn the_example_of_a_token_is_sound() {
+    let page = include_str!("../../docs/tokens.md");
+    let example = page.split("```toml").nth(1).unwrap().split("```").next().unwrap();
+    signing::self_test(&Provider::read("acme.toml", example).unwrap(), NOW).unwrap();
 }

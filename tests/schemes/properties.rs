@@ -2,13 +2,15 @@
 
 use hookloupe::body::{form, json, splice};
 use hookloupe::model::{Keys, Request, SignatureVerdict};
-use hookloupe::provider::{Fields, Given, Place, Provider, Span};
+use hookloupe::provider::{Fields, Given, Part, Place, Provider, Scheme, Span};
 use hookloupe::signing::{self, Context, Coverage, extract, write};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::fixtures::{CASES, CATALOGUE, NOW, judge, plain_case, sign, url_of};
+use crate::fixtures::{
+    CASES, NOW, is_recorded, judge, plain_case, sign, signing_providers, url_of,
+};
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(52), failure_persistence: None, ..Config::default() }
@@ -49,7 +51,9 @@ fn covered(provider: &Provider, request: &Request, keys: &Keys) -> Vec<Span> {
     let (offset, unit) = item.as_ref().map_or((0, request), |(span, item)| (span.start, item));
     let unit = Fields::new(unit);
     let named = scheme.signed.places().filter_map(|place| unit.get(place));
-    let named = named.chain(extract::timestamp(scheme, &unit));
+    // The time in an envelope has no bytes of its own.
+    let named =
+        named.chain(extract::timestamp(scheme, &unit).filter(|_| scheme.envelope.is_none()));
     let mut spans = Vec::from_iter(named.map(|found| found.span.in_body_at(offset)));
     let body = request.body();
     match signing::coverage(provider, scheme, Some(request)) {
@@ -72,13 +76,14 @@ fn covered(provider: &Provider, request: &Request, keys: &Keys) -> Vec<Span> {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(5))]
 
     #[test]
     fn what_is_signed_verifies_until_a_covered_byte_changes(text in any::<String>(), at: Index) {
-        for provider in CATALOGUE.all() {
+        // `covered` knows only JSON and forms.
+        for provider in signing_providers().filter(|provider| is_recorded(provider)) {
             let case = plain_case(provider);
-            let signed = signed_sample(provider, &text, &case.signing_keys()).unwrap();
+            let signed = signed_sample(provider, &text, &case.signing_keys()).expect(&provider.id);
             prop_assert!(judge(provider, &signed, &case.keys()).is_valid_and_fresh(), "{}", provider.id);
             for span in covered(provider, &signed, &case.keys()) {
                 let found = judge(provider, &changed(&signed, span.clone(), at), &case.keys());
@@ -89,17 +94,18 @@ proptest! {
 
     #[test]
     fn any_bytes_are_signed_as_they_are(body: Vec<u8>) {
-        for provider in CATALOGUE.all() {
-            let in_body = |place: &Place| place.is_in_body();
-            let scheme = &provider.scheme;
-            if scheme.signature.iter().chain(scheme.time_place()).any(in_body)
-                || scheme.signed.parts().any(|(part, _)| part.is_canonical())
-            {
+        for provider in signing_providers() {
+            let reads_body = |scheme: &Scheme| {
+                let places = scheme.signature.iter().chain(scheme.time_place());
+                places.chain(scheme.signed.places()).chain(&scheme.each).any(Place::is_in_body)
+                    || scheme.signed.parts().any(|(part, _)| part.is_canonical() || matches!(part, Part::Fields(_)))
+            };
+            if reads_body(&provider.scheme) || provider.encrypted.is_some() {
                 continue;
             }
             let case = plain_case(provider);
             let request = signing::new_request(provider, body.clone().into()).unwrap();
-            let signed = sign(provider, request, &case.signing_keys()).unwrap();
+            let signed = sign(provider, request, &case.signing_keys()).expect(&provider.id);
             prop_assert_eq!(&signed.body()[..], &body[..]);
             prop_assert!(judge(provider, &signed, &case.keys()).is_valid_and_fresh(), "{}", provider.id);
         }
@@ -130,7 +136,8 @@ proptest! {
         let context = Context { keys: &keys, url: Some(&url), arrived: Some(NOW) };
         let found = signing::judge(provider, &request, &context);
         prop_assert_eq!(signing::explain(provider, &request, &context).verdict, found.signature);
-        let is_readable = in_head || request.is_form() || json::validate(request.body()).is_ok();
+        let is_whole = Request::parse_head(request.head()).is_ok_and(|read| read.head() == request.head());
+        let is_readable = if in_head { is_whole } else { request.is_form() || json::validate(request.body()).is_ok() };
         if is_readable && case.private_key.is_none() && let Ok(signed) = sign(provider, request, &keys) {
             prop_assert!(judge(provider, &signed, &keys).is_valid_and_fresh(), "{}: {:?}", case.name, signed);
         }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use lazy_regex::regex_is_match;
 
 use crate::audit::{MAX_STEPS, SavedStep, file_text};
-use crate::body::edit::{FieldEdit, apply_edits};
+use crate::body::edit::FieldEdit;
 use crate::body::view::Content;
 use crate::body::{form, json, splice};
 use crate::engine::send::{Candidate, Grant};
@@ -171,8 +171,7 @@ fn cleaned(
     options: &SaveOptions,
 ) -> Result<Request> {
     let request = decrypted(provider, request, keys)?;
-    let body = apply_edits(&options.edits, request.body(), request.is_form())?;
-    let mut request = request.with_body(body);
+    let mut request = request.edited(&options.edits)?;
     for (name, value) in &options.headers {
         match value {
             Some(value) => request.set_header(name, value)?,
@@ -236,12 +235,14 @@ fn named_values(body: &[u8]) -> Vec<(String, String)> {
 
 /// Signing encrypts it again, under the runner's own key.
 fn decrypted(provider: &Provider, request: &Request, keys: &Keys) -> Result<Request> {
-    let place =
-        provider.encrypted.as_ref().and_then(|rule| Fields::new(request).get(&rule.ciphertext));
+    let place = provider
+        .encrypted
+        .as_ref()
+        .and_then(|rule| Some(Fields::new(request).first(&rule.ciphertext)?.1));
     match (signing::decrypt(provider, request, keys), place.map(|found| found.span)) {
-        (Some(Ok(plain)), Some(Span::Body(span))) => {
+        (Some(Ok(plain)), Some(Span::Body(span))) if looks_like_json(request.body()) => {
             Ok(request.clone().with_body(splice(request.body(), span, &plain)))
         }
-        _ => Ok(request.clone()),
+        _ => Ok(signing::opened(provider, request, keys).unwrap_or_else(|| request.clone())),
     }
 }

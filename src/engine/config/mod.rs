@@ -12,7 +12,7 @@ mod recheck;
 pub use endpoint_edit::{EndpointEdit, EndpointPart};
 pub use overrides::Overrides;
 pub use provider_facts::provider_facts;
-pub use providers::{new_key_pair, test_public_key, work_out_scheme};
+pub use providers::{new_key_pair, test_public_key, test_public_key_as, work_out_scheme};
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -152,15 +152,9 @@ impl Config {
 
     pub(crate) fn known_provider(&self, id: &str) -> Result<&Provider> {
         let id = id.trim().to_lowercase();
-        self.catalogue.get(&id).with_context(|| {
-            let ids = self.catalogue.all().iter().map(|provider| provider.id.as_str());
-            match ids
-                .filter(|known| strsim::jaro_winkler(known, &id) > 0.85)
-                .min_by_key(|known| strsim::levenshtein(known, &id))
-            {
-                Some(meant) => t!("provider-unknown-near", id = &id, meant = meant),
-                None => t!("provider-unknown", id = &id),
-            }
+        self.catalogue.get(&id).with_context(|| match &self.catalogue.suggest(&id)[..] {
+            [] => t!("provider-unknown", id = &id),
+            near => t!("provider-unknown-near", id = &id, meant = near.join(", ")),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::provider::{Amount, DeliveryRules, Place, Provider, Scheme, TimePlace};
+use crate::provider::{Amount, DeliveryRules, Place, Provider, Scheme, Source, TimePlace};
 use crate::signing::coverage;
 use crate::t;
 use crate::text::{self, duration};
@@ -12,7 +12,7 @@ pub fn provider_facts(provider: &Provider) -> Vec<(String, String)> {
     let scheme = &provider.scheme;
     let params = provider.params.iter().map(|(name, help)| (name.clone(), Some(help.clone())));
     let variants = provider.variants.iter().map(|variant| {
-        let parts = [variant.algorithm.label(), signed_text(variant), signature(variant)];
+        let parts = [variant.label(), signed_text(variant), signature(variant)];
         let mut line = parts.iter().filter(|part| !part.is_empty()).join(" · ");
         let covered = coverage(provider, variant, None);
         if covered != coverage(provider, scheme, None) {
@@ -21,7 +21,7 @@ pub fn provider_facts(provider: &Provider) -> Vec<(String, String)> {
         (t!("fact-variant"), Some(line))
     });
     let scheme_lines = [
-        (t!("fact-algorithm"), Some(scheme.algorithm.label())),
+        (t!("fact-algorithm"), Some(scheme.label())),
         (t!("fact-signed"), Some(signed_text(scheme))),
         (t!("fact-signature"), Some(signature(scheme))),
         (t!("fact-timestamp"), timestamp(scheme)),
@@ -38,10 +38,22 @@ pub fn provider_facts(provider: &Provider) -> Vec<(String, String)> {
         (t!("fact-note"), provider.note.clone()),
         (t!("fact-docs"), provider.docs.clone()),
     ];
-    let secret = [(t!("fact-secret"), provider.secret_help.clone())];
-    let all = secret.into_iter().chain(params).chain(scheme_lines).chain(variants);
+    let first_lines = [
+        (t!("fact-aliases"), Some(provider.aliases.join(", "))),
+        (t!("fact-source"), provider.source.map(source)),
+        (t!("fact-secret"), provider.secret_help.clone()),
+    ];
+    let all = first_lines.into_iter().chain(params).chain(scheme_lines).chain(variants);
     let given = all.chain(other_lines).filter_map(|(name, value)| Some((name, value?)));
     given.filter(|(_, value)| !value.is_empty()).collect()
+}
+
+fn source(source: Source) -> String {
+    match source {
+        Source::Sdk => t!("fact-source-sdk"),
+        Source::Docs => t!("fact-source-docs"),
+        Source::SecondHand => t!("fact-source-second-hand"),
+    }
 }
 
 fn success(rules: &DeliveryRules) -> String {
@@ -50,6 +62,9 @@ fn success(rules: &DeliveryRules) -> String {
         None => t!("fact-success-not-known"),
     };
     let rule = match rules.reply.as_deref() {
+        _ if !rules.accepts.is_empty() => {
+            t!("fact-success-accepts", statuses = statuses, rule = rules.accepts.iter().join("; "))
+        }
         None => statuses,
         Some("") => t!("fact-success-empty", statuses = statuses),
         Some(body) => t!("fact-success-body", statuses = statuses, body = body),
@@ -80,7 +95,11 @@ fn signed_text(scheme: &Scheme) -> String {
 /// As in `Webhook-Signature: v1=<hex>`.
 fn signature(scheme: &Scheme) -> String {
     let places = scheme.signature.iter().map(Place::name).join(", ");
-    format!("{places}: {}<{}>", scheme.prefix, scheme.encoding)
+    match scheme.jwt() {
+        _ if scheme.is_unsigned() => String::new(),
+        Some(_) => format!("{places}: {}<JWT>", scheme.prefix),
+        None => format!("{places}: {}<{}>", scheme.prefix, scheme.encoding),
+    }
 }
 
 fn timestamp(scheme: &Scheme) -> Option<String> {
@@ -89,6 +108,10 @@ fn timestamp(scheme: &Scheme) -> Option<String> {
         TimePlace::At(place) => place.name(),
         TimePlace::Entry(label) => format!("{label}…"),
     };
+    let place = rule.claim.clone().unwrap_or(place);
+    if rule.lifetime.is_some() {
+        return Some(t!("fact-until-expiry", place = place));
+    }
     let line = format!("{place} <{}> ± {}", rule.format, duration(rule.tolerance()));
     Some(if scheme.assumes_tolerance() { t!("fact-tolerance-assumed", rule = line) } else { line })
 }

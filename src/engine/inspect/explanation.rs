@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::diagnose::recent_ages_ms;
 use super::remark::{ProviderOffer, Remark};
 use super::{Forecast, repeat};
+use crate::body::{charset, document};
 use crate::engine::{Config, History, HistoryResult, VerifyInput};
 use crate::model::{
     Capture, CaptureId, Marks, Reply, Request, SignatureVerdict, Summary, TimestampVerdict, Trust,
@@ -58,15 +59,6 @@ pub struct Explanation {
     pub is_id_repeated: bool,
     /// Where the request has its signature, time and id.
     pub evidence: Option<Evidence>,
-}
-
-impl Explanation {
-    pub(crate) fn provider_offer(&self) -> Option<&ProviderOffer> {
-        self.remarks.iter().find_map(|remark| {
-            let Remark::OtherProvider(offer) = remark else { return None };
-            Some(&**offer)
-        })
-    }
 }
 
 impl<'a> Inspection<'a> {
@@ -156,6 +148,14 @@ impl<'a> Inspection<'a> {
         Some(plain?.map_err(|cause| cause.to_string()))
     }
 
+    /// The body's fields with the documents in them opened, if there are any.
+    pub(crate) fn opened_fields(request: &Request) -> Option<Vec<u8>> {
+        let body = request.body();
+        let is_shown = document::needs_outline(body) || !document::holds_document(body);
+        let charset = || charset::declared(request.head(), body).unwrap_or(encoding_rs::UTF_8);
+        (!is_shown).then(|| document::outline(body, charset()).ok())?
+    }
+
     pub(super) fn evidence(&self) -> Option<Evidence> {
         Some(signing::explain(self.input.provider?, self.request, &self.input.context()))
     }
@@ -176,7 +176,10 @@ impl<'a> Inspection<'a> {
     fn signature(&self, judged: Option<(&Provider, &Evidence)>) -> Statement {
         let Some((provider, evidence)) = judged else {
             let heading = t!("card-no-provider");
-            return Statement { heading, reason: t!("card-no-provider-reason") };
+            let is_tied = !self.config.catalogue.detection(self.request).candidates.is_empty();
+            let reason =
+                if is_tied { t!("card-choices-reason") } else { t!("card-no-provider-reason") };
+            return Statement { heading, reason };
         };
         let name = &provider.name;
         let obstacle = || self.obstacle(provider, evidence);
@@ -202,6 +205,9 @@ impl<'a> Inspection<'a> {
             SignatureVerdict::Missing => {
                 (t!("card-missing"), t!("card-missing-reason", provider = name))
             }
+            SignatureVerdict::Unchecked if provider.scheme.is_unsigned() => {
+                (t!("card-unsigned"), signing::SignatureError::Unsigned.to_string())
+            }
             SignatureVerdict::Unchecked if !self.has_secret() => {
                 (t!("card-no-secret"), t!("card-no-secret-reason", provider = name))
             }
@@ -223,6 +229,7 @@ impl<'a> Inspection<'a> {
         }
         if evidence.verdict == SignatureVerdict::Unchecked
             && self.has_secret()
+            && !provider.scheme.is_unsigned()
             && let Err(unusable) = signing::check_keys(provider, &self.input.endpoint.keys)
         {
             return Some(format!("{unusable:#}"));
@@ -262,8 +269,16 @@ impl<'a> Inspection<'a> {
         let Some((provider, evidence)) = judged else {
             let mut names = self.request.headers().map(|header| header.name.to_lowercase());
             let looks_signed = names.any(|name| name.contains("sig") || name.contains("hmac"));
-            return vec![Remark::NoProvider { looks_signed }];
+            let choices = self.config.provider_choices(self.request, &self.input);
+            let offers = Vec::from_iter(choices.into_iter().map(|one| self.offer(one)));
+            let choices = (!offers.is_empty()).then_some(Remark::Choices(offers));
+            return [Remark::NoProvider { looks_signed }].into_iter().chain(choices).collect();
         };
+        if let Some(secret) = signing::delivered_secret(provider, self.request) {
+            let mut endpoints = self.config.endpoints.iter();
+            let is_kept = endpoints.any(|endpoint| endpoint.keys.secrets.contains(&secret));
+            return Vec::from_iter((!is_kept).then_some(Remark::DeliversSecret));
+        }
         let state = self.summary.state;
         let mut remarks = Vec::new();
         match state.signature {
@@ -272,7 +287,9 @@ impl<'a> Inspection<'a> {
             }
             SignatureVerdict::Valid => {}
             SignatureVerdict::Unchecked
-                if !self.has_secret() && !provider.is_probe(self.request) =>
+                if !self.has_secret()
+                    && !provider.is_probe(self.request)
+                    && !provider.scheme.is_unsigned() =>
             {
                 remarks.push(Remark::NoSecret)
             }
@@ -288,13 +305,14 @@ impl<'a> Inspection<'a> {
             }
         }
         if let Some(other) = self.better_provider() {
-            remarks.push(Remark::OtherProvider(Box::new(ProviderOffer {
-                id: other.id.clone(),
-                name: other.name.clone(),
-                endpoint: self.endpoint_for_provider(other).endpoint,
-            })));
+            remarks.push(Remark::OtherProvider(Box::new(self.offer(other))));
         }
         remarks
+    }
+
+    fn offer(&self, provider: &Provider) -> ProviderOffer {
+        let endpoint = self.endpoint_for_provider(provider).endpoint;
+        ProviderOffer { id: provider.id.clone(), name: provider.name.clone(), endpoint }
     }
 
     fn delivery_remarks(&self) -> Vec<Remark> {

@@ -33,6 +33,9 @@ pub(crate) struct SigningKeys {
 impl SigningKeys {
     /// Some public keys look like private ones, and would give a signature that nobody accepts.
     pub fn check_can_sign(&self, provider: &Provider) -> Result<()> {
+        if provider.scheme.is_unsigned() {
+            return Ok(());
+        }
         let secret = self.keys.secrets.first().with_context(|| t!("send-no-secret"))?;
         let is_public = self.are_endpoints && signing::key::may_be_public(provider, secret);
         ensure!(!is_public, t!("send-public-key"));
@@ -335,8 +338,9 @@ impl Destination {
         let Some(outcome) = cancel.run_until_cancelled(sending).await else { return attempt };
         attempt.elapsed =
             started.elapsed().saturating_sub(pause_at.map_or(Duration::ZERO, |_| PAUSE));
-        attempt.delivered =
-            outcome.as_ref().is_ok_and(|reply| Provider::is_success(provider, reply));
+        attempt.delivered = outcome
+            .as_ref()
+            .is_ok_and(|reply| crate::signing::is_accepted(provider, &request, reply));
         let holds_secrets = || self.redactor.request(&request, |_| false) != request;
         attempt.outcome = outcome.map(|reply| {
             if is_opaque(&reply) && holds_secrets() {

@@ -1,11 +1,13 @@
 //! Turning a request into the bytes that go out: address, edit, sign.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
+use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Destination, Permit};
-use crate::body::edit::apply_edits;
 use crate::model::{
     HOP_BY_HOP_HEADERS, IdChoice, Judgement, Keys, Request, SendOptions, TimeChoice,
 };
@@ -42,12 +44,17 @@ impl Outgoing<'_> {
             strip_credentials(provider, &mut request);
             self.check_token_stays(&request, signs)?;
         }
+        let fields = request.payload_query().map(str::to_owned);
+        let fields = fields.filter(|_| provider.is_some_and(|one| one.event.reads_payload()));
         let mut request = destination.aimed(request)?;
+        if let Some(fields) = fields {
+            keep_fields(&mut request, &fields)?;
+        }
         if permit.headers {
             destination.add_headers(&mut request)?;
         }
+        let mut request = edit_plain(provider, request, options, &destination.signer.keys)?;
         let url = destination.url_of(&request);
-        let mut request = edit(provider, request, options)?;
         if let Some(provider) = provider
             && signs
         {
@@ -78,6 +85,16 @@ impl Outgoing<'_> {
     }
 }
 
+/// A URL's own query takes the place of a request's, unless that one is the payload.
+fn keep_fields(request: &mut Request, fields: &str) -> Result<()> {
+    let query = request.query().unwrap_or_default();
+    let name = |pair: &'_ str| pair.split('=').next().map(str::to_owned);
+    let taken: HashSet<_> = query.split('&').map(name).collect();
+    let lost = fields.split('&').filter(|pair| !taken.contains(&name(pair)));
+    let target = [request.target()].into_iter().chain(lost).join("&");
+    Ok(request.set_target(&target)?)
+}
+
 /// Applies the options' edits to a request of the user's own, and signs it for `url`.
 pub fn renew(
     provider: Option<&Provider>,
@@ -86,12 +103,26 @@ pub fn renew(
     keys: &Keys,
     url: Option<&str>,
 ) -> Result<Request> {
-    let mut request = edit(provider, request, options)?;
+    let mut request = edit_plain(provider, request, options, keys)?;
     if let Some(provider) = provider {
-        ensure!(!keys.secrets.is_empty(), t!("send-no-secret"));
+        ensure!(provider.scheme.is_unsigned() || !keys.secrets.is_empty(), t!("send-no-secret"));
         request = sign(provider, request, options, keys, url)?;
     }
     Ok(request.framed()?)
+}
+
+/// [`edit`], which also reaches into a payload that `keys` decrypt.
+fn edit_plain(
+    provider: Option<&Provider>,
+    request: Request,
+    options: &SendOptions,
+    keys: &Keys,
+) -> Result<Request> {
+    let edit = |request| edit(provider, request, options);
+    match provider {
+        Some(provider) => signing::edit_decrypted(provider, request, keys, edit),
+        None => edit(request),
+    }
 }
 
 /// Applies the options' id, field edits and headers.
@@ -109,8 +140,7 @@ pub(super) fn edit(
             }
         };
     }
-    let body = apply_edits(&options.edits, request.body(), request.is_form())?;
-    let mut request = request.with_body(body);
+    let mut request = request.edited(&options.edits)?;
     set_headers(&mut request, options)?;
     Ok(request)
 }

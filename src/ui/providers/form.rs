@@ -78,7 +78,7 @@ impl Form {
         let has_tolerance = is_timed && !self.tolerance.trim().is_empty();
         let seconds =
             || self.tolerance.trim().parse().map_err(|_| anyhow!(t!("form-bad-tolerance")));
-        let is_token = self.algorithm == Algorithm::Token;
+        let is_token = self.algorithm.is_token();
         let scheme = SchemeSpec {
             algorithm: Some(self.algorithm),
             key: Some(self.key),
@@ -131,7 +131,7 @@ impl Form {
                 short(ui, t!("form-key-prefix"), &mut self.key_prefix);
             });
         });
-        if self.algorithm != Algorithm::Token {
+        if !self.algorithm.is_token() {
             form_row(ui, t!("fact-signed"), |ui| {
                 Field::new(t!("fact-signed"), &mut self.signed).mono().show(ui);
                 let parts = "{body} {timestamp} {url} {method} {header:X-Id} {json:data.id} \\n";
@@ -163,6 +163,11 @@ fn key_label(format: KeyFormat) -> String {
         KeyFormat::Hex => t!("form-key-hex"),
         KeyFormat::Sha256 => t!("form-key-sha256"),
         KeyFormat::Html => t!("form-key-html"),
+        KeyFormat::Sha1 => t!("form-key-sha1"),
+        KeyFormat::Nfkd => t!("form-key-nfkd"),
+        KeyFormat::Base64Pem => t!("key-form-base64-pem"),
+        KeyFormat::Jwk => "JWK".to_owned(),
+        KeyFormat::Jwks => "JWKS".to_owned(),
     }
 }
 
@@ -186,6 +191,9 @@ enum Kind {
     Json,
     Form,
     Query,
+    Xml,
+    /// Of the payload, whatever its syntax.
+    Field,
     /// Of the signature's list.
     Entry,
 }
@@ -197,6 +205,8 @@ impl Kind {
             Self::Json => t!("form-place-json"),
             Self::Form => t!("form-place-form"),
             Self::Query => t!("form-place-query"),
+            Self::Xml => t!("form-place-xml"),
+            Self::Field => t!("form-place-field"),
             Self::Entry => t!("form-place-entry"),
         }
     }
@@ -213,8 +223,10 @@ impl PlaceField {
             Some(Place::Header(_) | Place::Headers(_)) => Kind::Header,
             Some(Place::Json(_) | Place::Items { .. }) => Kind::Json,
             Some(Place::Form(_)) => Kind::Form,
+            Some(Place::Xml(_)) => Kind::Xml,
+            Some(Place::Field(_)) => Kind::Field,
             Some(Place::Query(_)) => Kind::Query,
-            Some(Place::If { .. }) | None => usual,
+            Some(_) | None => usual,
         };
         Self { kind, name: place.map(Place::name).unwrap_or_default() }
     }

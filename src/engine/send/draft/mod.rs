@@ -16,7 +16,7 @@ pub use self::body::{BodyEdits, EditMode, JsonFault, OriginalBody, field_edits};
 pub use self::head::{EditableHead, head_value};
 use super::{Events, SendRequest};
 use crate::engine::{Config, Difference, Engine};
-use crate::model::{Capture, CaptureId, Draft, Endpoint, Marks, Request, SendOptions};
+use crate::model::{Capture, CaptureId, Draft, Endpoint, Keys, Marks, Request, SendOptions};
 use crate::provider::Provider;
 use crate::redact::is_credential_header;
 use crate::{signing, t};
@@ -75,17 +75,15 @@ impl Config {
         Ok(Draft { capture: None, endpoint: endpoint.name.clone(), provider, request })
     }
 
-    /// Of several that have the sample: one that an endpoint has, else one whose first it is.
+    /// Of several that have the sample: one that an endpoint has, else the older, else one whose first it is.
     fn only_provider_of(&self, event: &NewEvent) -> Option<&Provider> {
         let NewEvent::Sample(Some(kind)) = event else { return None };
-        let rank = |provider: &&Provider| {
-            let is_set_up =
-                self.endpoints.iter().any(|one| one.provider.as_ref() == Some(&provider.id));
-            (is_set_up, provider.sample_types().next() == Some(kind))
-        };
-        let has_sample = |provider: &&Provider| provider.sample_types().any(|known| known == kind);
-        let best = self.catalogue.all().iter().filter(has_sample).max_set_by_key(rank);
-        best.into_iter().exactly_one().ok()
+        let having = self.catalogue.listings().iter().filter(|one| one.sample_types.contains(kind));
+        let best = having.max_set_by_key(|one| {
+            let is_set_up = self.endpoints.iter().any(|own| own.provider.as_ref() == Some(&one.id));
+            (is_set_up, !one.is_newcomer, one.sample_types.first() == Some(kind))
+        });
+        self.catalogue.get(&best.into_iter().exactly_one().ok()?.id)
     }
 }
 
@@ -106,9 +104,10 @@ impl MessageEdits {
 
     /// For a file. What is taken out must be typed again before the draft can be sent.
     pub(crate) fn without_secrets(&self, config: &Config) -> Self {
-        let providers = config.catalogue.all().iter().map(Some).chain([None]);
-        let is_credential =
-            |name: &str| providers.clone().any(|provider| is_credential_header(provider, name));
+        let is_credential = |name: &str| {
+            let senders = config.catalogue.those(|one| one.signs_in_header(name));
+            senders.map(Some).chain([None]).any(|provider| is_credential_header(provider, name))
+        };
         let head = self.head.as_ref().map(|text| head::without_secrets(text, is_credential));
         Self {
             head: head.map(|text| config.redactor.text(&text).into()),
@@ -124,6 +123,8 @@ pub struct DraftBase {
     pub body: OriginalBody,
     pub is_live: bool,
     pub made_at: Timestamp,
+    /// What opens its payload, if its provider encrypts one.
+    pub cipher: Option<(Provider, Keys)>,
 }
 
 /// The request with the user's changes, before it is signed.
@@ -153,6 +154,10 @@ impl DraftBase {
         Self {
             head: EditableHead::of(&draft.request, |name| is_credential_header(provider, name)),
             body: OriginalBody::of(&draft.request),
+            cipher: provider.filter(|provider| provider.encrypted.is_some()).map(|provider| {
+                let keys = config.endpoint(&draft.endpoint).map(|endpoint| endpoint.keys.clone());
+                (provider.clone(), keys.unwrap_or_default())
+            }),
             is_live: false,
             made_at: Timestamp::now(),
             draft,
@@ -167,7 +172,20 @@ impl DraftBase {
             None => original.clone(),
         };
         let overrides = head::overrides(original, &request);
-        Ok(Edited { request: request.with_body(edits.body.apply(&self.body)?), overrides })
+        // Field edits alone also reach a query that stands for the body, and an encrypted payload.
+        let Some(fields) = edits.body.only_fields(&self.body)? else {
+            return Ok(Edited {
+                request: request.with_body(edits.body.apply(&self.body)?),
+                overrides,
+            });
+        };
+        let request = request.with_body(original.body().clone());
+        let edit = |request: Request| request.edited(&fields);
+        let request = match &self.cipher {
+            Some((provider, keys)) => signing::edit_decrypted(provider, request, keys, edit),
+            None => edit(request),
+        }?;
+        Ok(Edited { request, overrides })
     }
 
     pub(crate) fn review(&self, edits: &MessageEdits) -> Result<Review> {
