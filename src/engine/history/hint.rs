@@ -1,6 +1,7 @@
 //! Terms and paths that can be read, but are probably not what was meant.
 
 use strum::VariantArray;
+use wildmatch::WildMatch;
 
 use super::Vocabulary;
 use crate::model::filter::words::{Kind, split_operator, tokens, unquote};
@@ -92,6 +93,11 @@ impl Vocabulary {
             {
                 return Some((t!("hint-value"), Some(format!("{key}:{}", quote(meant)))));
             }
+            if key == Keyword::Order
+                && let Some(meant) = holding(known, &unquote(value))
+            {
+                return Some((t!("hint-whole-order"), Some(format!("{key}:{}", quote(meant)))));
+            }
             let is_status = value.starts_with(|first: char| first.is_ascii_digit());
             if !known.is_empty() && (key != Keyword::Status || is_status) {
                 return None;
@@ -180,4 +186,17 @@ fn respelled<'a>(known: &'a [String], typed: &str) -> Option<&'a String> {
             || numbers.is_some_and(|(typed, known)| typed.compare(&known).is_eq())
     };
     known.iter().find(is_alike).filter(|_| known.iter().all(|value| value != typed))
+}
+
+/// The shortest known value that `typed` is a part of, where `*` stands for any text.
+fn holding<'a>(known: &'a [String], typed: &str) -> Option<&'a String> {
+    let part = typed.trim_start_matches('#').to_lowercase();
+    if part.trim_matches('*').is_empty() || known.iter().any(|value| value == typed) {
+        return None;
+    }
+    let pattern = WildMatch::new(&format!("*{part}*"));
+    known
+        .iter()
+        .filter(|value| pattern.matches(&value.to_lowercase()))
+        .min_by_key(|value| value.len())
 }

@@ -24,7 +24,7 @@ pub struct Forecast {
 
 impl Forecast {
     /// After `reply` to `row`, which is the provider's `delivery` of its event, counted from 1.
-    /// `None` if the reply was a success, the retry has come, or a resend was accepted.
+    /// `None` if the reply was a success, the retry has come, or a resend or a catch-up was accepted.
     pub(super) fn after(
         history: &History,
         provider: &Provider,
@@ -69,12 +69,17 @@ fn is_overtaken(history: &History, row: &Summary) -> HistoryResult<bool> {
     }
     let sent = copies.iter().filter(|copy| copy.id != row.id).chain([row]);
     for copy in sent.filter(|copy| copy.state.marks.contains(Marks::SENT)) {
-        for id in history.attempt_ids(Some(copy.id), RECENT)? {
+        let ids = history.attempt_ids(Some(copy.id), RECENT)?;
+        for &id in &ids {
             let attempt = history.attempt(id)?;
             if attempt.sent_at.as_millisecond() < row.received_at.as_millisecond() {
                 break;
             }
-            if attempt.kind == AttemptKind::Send && attempt.delivered {
+            // The forward on arrival may succeed while a reply rule fails the sender, who retries.
+            let is_on_arrival = attempt.kind == AttemptKind::Forward
+                && copy.id == row.id
+                && ids.last() == Some(&id);
+            if attempt.delivered && !is_on_arrival {
                 return Ok(true);
             }
         }

@@ -48,7 +48,7 @@ pub struct Episode {
     /// Where an attempt went: the saved target, and the URL.
     target: Option<String>,
     url: String,
-    /// The app turned down a request that was unedited, rightly signed and fresh.
+    /// The app turned down, with a 4xx, a request that was unedited, rightly signed and fresh.
     is_unjust: bool,
 }
 
@@ -67,6 +67,8 @@ pub struct Story {
     /// Whether older ones are left out.
     pub is_cut: bool,
     pub delivery: Option<Delivery>,
+    /// The attempt that the app accepted, where that is known.
+    pub delivered_by: Option<Item>,
     /// Where the event stands with the app now, in a sentence.
     pub standing: String,
     /// What the provider does about the newest copy.
@@ -136,8 +138,11 @@ impl Story {
             Item::Attempt(id) if episode.is_unjust => Some(id),
             Item::Attempt(_) | Item::Capture(_) => None,
         });
-        let standing = standing(config, &row, &copies, &episodes);
-        Ok(Self { episodes, is_cut, delivery: row.state.delivery(), standing, forecast, refused })
+        let delivery = row.state.delivery();
+        let by = accepted(config, &row, &copies, &episodes)
+            .filter(|_| delivery == Some(Delivery::Delivered));
+        let (standing, delivered_by) = (standing(&row, by), by.map(|by| by.item));
+        Ok(Self { episodes, is_cut, delivery, delivered_by, standing, forecast, refused })
     }
 
     /// A forward is part of its arrival, and is not counted.
@@ -201,7 +206,10 @@ impl Episode {
             },
             is_success: Some(attempt.delivered),
             elapsed: Some(attempt.elapsed),
-            is_unjust: status.is_some() && !attempt.delivered && edits.is_none() && is_valid(),
+            is_unjust: matches!(status, Some(400..500))
+                && !attempt.delivered
+                && edits.is_none()
+                && is_valid(),
             edits,
             target: attempt.target.clone(),
             url: attempt.url.clone(),
@@ -220,8 +228,8 @@ fn arrival_title(row: &Summary) -> String {
     }
 }
 
-fn standing(config: &Config, row: &Summary, copies: &[Summary], episodes: &[Episode]) -> String {
-    match (row.state.delivery(), accepted(config, row, copies, episodes)) {
+fn standing(row: &Summary, delivered_by: Option<&Episode>) -> String {
+    match (row.state.delivery(), delivered_by) {
         (Some(Delivery::Delivered), Some(by)) if by.kind == EpisodeKind::Forward => {
             t!("story-delivered-forward", capture = by.capture.to_string())
         }

@@ -60,6 +60,7 @@ pub struct BodyView {
     wanted: Option<usize>,
     search: Option<Search>,
     saving: Option<SaveBar>,
+    switches_focus: bool,
 }
 
 impl BodyView {
@@ -80,6 +81,7 @@ impl BodyView {
             wanted: None,
             search: None,
             saving: None,
+            switches_focus: false,
         }
     }
 
@@ -143,6 +145,11 @@ impl BodyView {
 
     pub(crate) fn open_find(&mut self) {
         self.search.get_or_insert_default().focus();
+    }
+
+    /// Takes the keyboard, or gives it up if it has it.
+    pub(crate) fn switch_focus(&mut self) {
+        self.switches_focus = true;
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -292,6 +299,7 @@ impl BodyView {
             widgets::quiet(&mut child(ui, rect.shrink2(vec2(12.0, PADDING + 1.0))), text);
             return None;
         };
+        pane.switches_focus |= std::mem::take(&mut self.switches_focus);
         if let Some(offset) = self.wanted.take() {
             pane.reveal(offset);
         }

@@ -42,6 +42,7 @@ pub struct Pane {
     is_copy_refused: bool,
     cursor: FieldCursor,
     menu: Menu,
+    pub switches_focus: bool,
 }
 
 /// What a pane shows with its text.
@@ -77,6 +78,7 @@ impl Pane {
             is_copy_refused: false,
             cursor: FieldCursor::default(),
             menu: Menu::default(),
+            switches_focus: false,
         }
     }
 
@@ -132,6 +134,14 @@ impl Pane {
         let area = ui.max_rect();
         let response = ui.interact(area, ui.scope_id().with("pane"), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Document, true, &name));
+        if std::mem::take(&mut self.switches_focus) {
+            if response.has_focus() {
+                response.surrender_focus()
+            } else {
+                response.request_focus()
+            }
+            ui.ctx().request_repaint();
+        }
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
         let (selection, selected) = (self.selection(), ui.visuals().selection.bg_fill);
         let (count, column) = (self.line_count(), column_width(ui));

@@ -1,7 +1,7 @@
 //! The three verdicts, each with its reason.
 
 use egui::text::{LayoutJob, TextFormat};
-use egui::{Rect, StrokeKind, TextWrapMode, Ui, UiBuilder, vec2};
+use egui::{Rect, RichText, StrokeKind, TextWrapMode, Ui, UiBuilder, vec2};
 
 use super::{Tab, is_low};
 use crate::engine::{Explanation, Remark, Statement};
@@ -15,12 +15,17 @@ use crate::ui::{verdict, widgets};
 const PADDING: egui::Vec2 = vec2(10.0, 8.0);
 const HEADING_HEIGHT: f32 = 20.0;
 const LINE_HEIGHT: f32 = 16.0;
+/// Before a heading, with its gap.
+const ICON_WIDTH: f32 = 20.0;
 
 struct Card {
     tone: Tone,
     icon: &'static str,
     heading: String,
     reason: String,
+    /// What stands for the heading, and for the reason, where that does not fit.
+    brief_heading: Option<String>,
+    brief_reason: Option<String>,
     /// What the verdict does not show.
     caveat: Option<String>,
     link: Option<(String, Goal)>,
@@ -84,7 +89,16 @@ impl Card {
     fn new(tone: Tone, icon: &'static str, statement: &Statement) -> Self {
         let Statement { heading, reason } = statement.clone();
         let tone = if tone == Tone::Good { Tone::Plain } else { tone };
-        Self { tone, icon, heading, reason, caveat: None, link: None }
+        Self {
+            tone,
+            icon,
+            heading,
+            reason,
+            brief_heading: None,
+            brief_reason: None,
+            caveat: None,
+            link: None,
+        }
     }
 
     fn linking(self, text: String, goal: Goal) -> Self {
@@ -95,7 +109,11 @@ impl Card {
     fn show(&self, ui: &mut Ui, lines: usize) -> Option<Goal> {
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
-        widgets::status(ui, self.tone, self.icon, &self.heading);
+        let whole =
+            ui.painter().layout_no_wrap(self.heading.clone(), font::strong(), palette(ui).text);
+        let is_cut = whole.size().x + ICON_WIDTH > ui.available_width();
+        let heading = self.brief_heading.as_ref().filter(|_| is_cut).unwrap_or(&self.heading);
+        widgets::status(ui, self.tone, self.icon, heading);
         let mut job = LayoutJob::default();
         let caveat = self.caveat.iter().map(|caveat| (format!("{caveat} "), Tone::Warning));
         for (text, tone) in caveat.chain([(self.reason.clone(), Tone::Quiet)]) {
@@ -106,7 +124,13 @@ impl Card {
         job.wrap.max_rows = lines - usize::from(self.link.is_some());
         job.wrap.break_anywhere = job.wrap.max_rows == 1;
         let reason = ui.painter().layout_job(job);
-        ui.label(reason);
+        match self.brief_reason.as_ref().filter(|_| reason.elided) {
+            Some(brief) => {
+                let brief = RichText::new(brief).font(font::note()).color(Tone::Quiet.color(ui));
+                ui.label(brief.line_height(Some(LINE_HEIGHT))).on_hover_text(&self.reason)
+            }
+            None => ui.label(reason),
+        };
         ui.style_mut().override_font_id = Some(font::note());
         let (text, goal) = self.link.as_ref()?;
         widgets::link(ui, text).clicked().then_some(*goal)
@@ -147,8 +171,11 @@ fn duplicate(row: &Summary, statement: &Statement, reissue: Option<CaptureId>) -
     }
     if let Some(look) = verdict::repeat(row) {
         let first = row.repeat_of().unwrap_or_default().to_string();
-        return Card::new(look.tone, look.icon, statement)
+        let card = Card::new(look.tone, look.icon, statement)
             .linking(t!("card-go-to-first", first = first), Goal::FirstDelivery);
+        let brief_reason = row.state.duplicate.is_none().then(|| t!("card-reissued-brief"));
+        // The link has the number, which a cut heading would make another.
+        return Card { brief_heading: Some(look.word), brief_reason, ..card };
     }
     let icon = if row.names_an_event() { icon::CHECK } else { icon::MINUS };
     let card =

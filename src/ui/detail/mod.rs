@@ -55,6 +55,8 @@ pub struct Detail {
     asked: Option<(CaptureId, u64, u64)>,
     loading: Job<HistoryResult<Loaded>>,
     error: Option<StoreError>,
+    /// The keyboard goes to the body or back, once the selected capture is the one shown.
+    switches_focus: bool,
 }
 
 impl Detail {
@@ -66,8 +68,12 @@ impl Detail {
     pub fn open_find(&mut self) {
         if let Some(shown) = &mut self.shown {
             self.tab = Tab::Request;
-            shown.tabs.request.open_find();
+            shown.tabs.request.shown_body().open_find();
         }
+    }
+
+    pub fn switch_focus(&mut self) {
+        self.switches_focus = true;
     }
 
     pub fn open_note(&mut self) {
@@ -100,6 +106,11 @@ impl Detail {
             *self = Self { tab: self.tab, ..Self::default() };
             return None;
         };
+        if let Some(shown) = self.shown.as_mut().filter(|shown| shown.capture.summary.id == id)
+            && std::mem::take(&mut self.switches_focus)
+        {
+            shown.tabs.request.shown_body().switch_focus();
+        }
         let wanted = (id, context.history_revision, context.config_revision);
         if self.asked != Some(wanted) && !self.loading.is_running() {
             let same_config = self.asked.replace(wanted).is_some_and(|old| old.2 == wanted.2);

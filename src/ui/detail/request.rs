@@ -61,10 +61,10 @@ impl RequestTab {
             plain.map(|plain| self.decrypted.take().unwrap_or_else(|| BodyView::new(plain, false)));
     }
 
-    pub fn open_find(&mut self) {
+    pub fn shown_body(&mut self) -> &mut BodyView {
         let decrypted = self.decrypted.as_mut().filter(|_| self.shows_decrypted);
         let opened = self.opened.as_mut().filter(|_| self.shows_opened);
-        decrypted.or(opened).unwrap_or(&mut self.body).open_find();
+        decrypted.or(opened).unwrap_or(&mut self.body)
     }
 
     /// The buttons beside the tabs, from the right.

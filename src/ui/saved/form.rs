@@ -95,8 +95,11 @@ impl RunDialog {
     fn body(&mut self, ui: &mut Ui, context: &mut AppContext) {
         let (files, typed) = (self.saved.chosen(self.only.as_deref()), &mut self.typed);
         if std::mem::take(&mut self.is_new) {
-            let mut endpoints = context.config.endpoints.iter();
-            let place = endpoints.find_map(|one| context.engine.suggested_place(&one.name));
+            // Every endpoint has a suggestion, but the place that one forwards to is the user's app.
+            let names = || context.config.endpoints.iter().map(|one| &one.name);
+            let place = names().find_map(|name| context.engine.usual_place(name));
+            let place =
+                place.or_else(|| names().find_map(|name| context.engine.suggested_place(name)));
             typed.place.suggest(&context.config, place);
         }
         form_row(ui, t!("audit-handler"), |ui| {
