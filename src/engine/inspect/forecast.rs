@@ -79,7 +79,8 @@ fn is_overtaken(history: &History, row: &Summary) -> HistoryResult<bool> {
             let is_on_arrival = attempt.kind == AttemptKind::Forward
                 && copy.id == row.id
                 && ids.last() == Some(&id);
-            if attempt.delivered && !is_on_arrival {
+            let is_of_event = attempt.kind == AttemptKind::Send || copy.may_be_providers();
+            if attempt.delivered && is_of_event && !is_on_arrival {
                 return Ok(true);
             }
         }

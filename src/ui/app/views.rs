@@ -39,7 +39,8 @@ impl SavedView {
 pub fn holds_secret(text: &str, config: &Config) -> bool {
     let is_credential = |name: &str| match named_field(name) {
         Ok(model::Field::Header(name)) => {
-            let mut providers = config.catalogue.all().iter();
+            let ids = config.endpoints.iter().filter_map(|endpoint| endpoint.provider.as_deref());
+            let mut providers = ids.filter_map(|id| config.catalogue.get(id));
             names_a_credential(&name)
                 || providers.any(|provider| is_credential_header(Some(provider), &name))
         }
