@@ -194,7 +194,7 @@ fn the_deliveries_tab_tells_the_forward_the_retry_and_the_resend_in_order() {
     window.wait_for("#2 · ");
     window.wait_for("Delivered: your app accepted the resend a3.");
     window.click("Compare with another row");
-    window.click("Compare with a3");
+    window.click("Compare with a2");
     window.click("Reply (3)");
     window.wait_for("+ 200");
 }
