@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use crate::body::json::{Kind, Tokens};
-use crate::body::{charset, form, json, splice};
+use crate::body::{FieldEdit, charset, form, json, splice};
 use crate::model::Request;
 use crate::provider::{Fields, Place, Provider, looks_like_json};
 use crate::signing::{Coverage, Evidence, write};
@@ -46,6 +46,10 @@ impl Awkward {
         let is_json = looks_like_json(event.body());
         let mut all = match evidence.coverage {
             Coverage::EveryByte | Coverage::Checksum => vec![Self::Spelling],
+            // XML and multipart fields hold only text.
+            Coverage::Values if !is_json && !event.payload_is_form() => {
+                vec![Self::Padded, Self::Empty, Self::Escaped]
+            }
             Coverage::Values => vec![Self::Padded, Self::Empty, Self::Nested, Self::Escaped],
             Coverage::Fields(_)
                 if may_change_order && signed_order(provider, event, evidence).is_some() =>
@@ -89,6 +93,9 @@ impl Awkward {
         };
         // Where only some fields are signed, the order's id is the one that a shop words freely.
         let Some(place) = signed_order(provider, event, evidence) else {
+            if !looks_like_json(event.body()) && !event.payload_is_form() {
+                return with_element(event, text);
+            }
             let in_form = form::encode(&charset::encode_for(event.body(), text));
             return with_field(event, &json::quote(text), &in_form);
         };
@@ -118,9 +125,20 @@ fn signed_order<'p>(
     names.iter().any(|name| place.name().ends_with(name)).then_some(place)
 }
 
+/// The XML or multipart event with a field added.
+fn with_element(event: &Request, text: &str) -> Result<Request> {
+    let added = event.clone().edited(&[FieldEdit::adding(&format!("{FIELD}={text}"))?]);
+    added.with_context(|| t!("skip-body-shape"))
+}
+
 /// The event with a field added, whose value is written so.
 fn with_field(event: &Request, in_json: &str, in_form: &str) -> Result<Request> {
     let body = event.body();
+    if event.payload_query().is_some() {
+        let mut added = event.clone();
+        added.set_target(&format!("{}&{FIELD}={in_form}", event.target()))?;
+        return Ok(added);
+    }
     if !looks_like_json(body) && event.is_form() {
         let added = [body, format!("&{FIELD}={in_form}").as_bytes()].concat();
         return Ok(event.clone().with_body(added));

@@ -9,9 +9,9 @@ use jiff::fmt::rfc2822::DateTimeParser;
 
 use super::Verdict;
 use super::check::Exchange;
-use crate::model::{Failure, Judgement, Keys, Request};
+use crate::model::Failure;
 use crate::provider::Provider;
-use crate::{signing, t, text};
+use crate::{t, text};
 
 /// `Date` has whole seconds, and servers cache it.
 const SKEW_NOTICED: Duration = Duration::from_secs(5);
@@ -20,12 +20,6 @@ const SHORTEST_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A verdict with what was seen.
 pub(super) type Finding = (Verdict, String);
-
-/// What a request says about its event, with no check of its signature.
-pub fn read_event(provider: &Provider, request: &Request) -> Judgement {
-    let context = signing::Context { keys: &Keys::default(), url: None, arrived: None };
-    signing::judge(provider, request, &context)
-}
 
 /// For a check that could not be carried through.
 pub(super) fn undetermined(cause: anyhow::Error) -> Finding {
@@ -85,12 +79,15 @@ pub(super) fn all_accepted(exchanges: &[Exchange]) -> Finding {
 }
 
 /// Each must be turned away, and not by a crash.
-pub(super) fn refused(exchanges: &[Exchange]) -> Finding {
+pub(super) fn refused(provider: &Provider, exchanges: &[Exchange]) -> Finding {
+    let is_refusal =
+        |one: &Exchange| one.attempt.outcome.as_ref().is_ok_and(|reply| provider.is_refusal(reply));
     let judged = exchanges.iter().map(|exchange| {
         let (verdict, id) = match (inconclusive(exchange), exchange.status()) {
             (Some((verdict, _)), _) => (verdict, None),
             _ if exchange.attempt.delivered => (Verdict::Fail, Some("seen-accepted")),
-            (_, Some(500..)) => (Verdict::Fail, Some("seen-crashed")),
+            // Some providers ask for their refusal under a 5xx.
+            (_, Some(500..)) if !is_refusal(exchange) => (Verdict::Fail, Some("seen-crashed")),
             (_, Some(_)) => (Verdict::Pass, None),
             (_, None) => (Verdict::Fail, None),
         };

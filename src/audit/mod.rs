@@ -21,7 +21,6 @@ use anyhow::Result;
 
 pub use check::{Check, Outcome, Topic, Transcript, Verdict};
 pub use gauge::read_count;
-pub use judge::read_event;
 pub use order::Order;
 pub use plan::CheckPlan;
 pub use probe::{Outbound, Prober};

@@ -305,11 +305,10 @@ impl Prober<'_> {
 
     /// The first change, amounts before other fields, that our own verifier refuses.
     fn tampered(&self, event: &Request) -> Result<(String, Request)> {
-        if let Some(changed) = tamper::inside_token(self.provider, event) {
-            return Ok(changed);
-        }
-        let changed = tamper::changes(self.provider, event);
-        let mut changed = changed.map(|(label, body)| (label, event.clone().with_body(body)));
+        // Where the event is a token's payload, any other change would only break the token.
+        let is_token = self.provider.scheme.is_wrapped();
+        let in_token = tamper::about_another(self.provider, event).take_while(|_| is_token);
+        let mut changed = in_token.chain(tamper::changes(self.provider, event));
         let found =
             changed.find(|(_, one)| self.evidence(one).verdict == SignatureVerdict::Invalid);
         found.with_context(|| t!("skip-body-unsigned", provider = &self.provider.name))

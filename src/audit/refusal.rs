@@ -31,7 +31,7 @@ pub(super) fn got_past_signature(correct: &Exchange, forged: &[Exchange; 2]) -> 
 /// `is_past_signature` is what [`got_past_signature`] found, or false.
 pub(super) fn explain(provider: &Provider, exchange: &Exchange, is_past_signature: bool) -> String {
     let Ok(reply) = &exchange.attempt.outcome else { return unanswered(provider, exchange) };
-    let wanted = provider.delivery.reply.as_deref().filter(|wanted| *wanted != reply.body);
+    let wanted = provider.delivery.reply.as_deref().filter(|_| !provider.accepts_body(reply));
     if let (200..300, Some(wanted)) = (reply.status, wanted) {
         let (name, wanted) = (&provider.name, visible(wanted.as_bytes()));
         let said =

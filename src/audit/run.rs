@@ -164,7 +164,7 @@ impl<'a> Run<'a> {
                 if let Some(paid) = self.paid.as_ref().filter(|_| self.plan.has_api) {
                     exchanges.push(self.send(self.prober.about_paid(probes[0], paid, self.skew)?));
                 }
-                judge::refused(&exchanges)
+                judge::refused(self.prober.provider, &exchanges)
             }
             Step::Acknowledge => {
                 let first = self.prober.first_delivery(&self.handler.new_order()?)?;

@@ -64,7 +64,7 @@ impl StandIn {
 
     /// Takes in a correct event, before it is sent. One that happened earlier changes no object.
     pub fn learn(&mut self, event: &Request) -> Result<()> {
-        let read = crate::audit::read_event(&self.provider, event);
+        let read = crate::signing::read_event(&self.provider, event);
         if let Some(id) = &read.event_id {
             self.events.insert(id.clone(), event.body().to_vec());
         }
@@ -121,7 +121,7 @@ impl StandIn {
     fn create(&mut self, sample: &str, edits: &[FieldEdit], body: &[u8]) -> Result<Vec<u8>> {
         ensure!(self.objects.len() < MAX_OBJECTS, t!("api-full", limit = MAX_OBJECTS));
         let event = signing::sample(&self.provider, Some(sample), Timestamp::now())?;
-        let read = crate::audit::read_event(&self.provider, &event);
+        let read = crate::signing::read_event(&self.provider, &event);
         let made = read.object_id.clone().zip(self.object_of(&event, &read)?);
         let (id, json) = made.with_context(|| t!("api-no-object", kind = sample))?;
         let created = Created { id: id.clone(), given: given_fields(body)? };

@@ -1,4 +1,4 @@
-//! Bodies that a forger would make from a correct event.
+//! Requests that a forger would make from a correct event.
 
 use std::ops::Range;
 
@@ -15,11 +15,27 @@ use crate::t;
 const MONEY: [&str; 5] = ["amount", "total", "price", "sum", "value"];
 const FIELD_LIMIT: usize = 200;
 
-/// Well-formed bodies that each differ in one value, with the words for the change.
+/// Well-formed requests that each differ in one value, with the words for the change.
 pub(super) fn changes<'a>(
-    provider: &Provider,
+    provider: &'a Provider,
     event: &'a Request,
-) -> impl Iterator<Item = (String, Vec<u8>)> + use<'a> {
+) -> impl Iterator<Item = (String, Request)> {
+    let body = event.body();
+    let is_plain = looks_like_json(body) || (event.is_form() && !body.is_empty());
+    let in_body = if is_plain { in_body(provider, event) } else { Vec::new() };
+    // A handler that reads the query would be right to ignore a body.
+    let longer = event.payload_query().is_none().then(|| {
+        (t!("probe-tampered-byte"), event.clone().with_body([body, &b" "[..]].concat()))
+    });
+    let spliced = in_body.into_iter().filter_map(|(name, span)| {
+        let body = splice(body, span.clone(), &changed(&body[span])?);
+        Some((t!("probe-tampered", field = name), event.clone().with_body(body)))
+    });
+    spliced.chain(about_another(provider, event)).chain(longer)
+}
+
+/// The values of a JSON or form body that a forger may change, amounts first.
+fn in_body(provider: &Provider, event: &Request) -> Vec<(String, Range<usize>)> {
     let body = event.body();
     let fields = Fields::new(event);
     // A handler may refuse a new id, type or time for reasons of its own.
@@ -29,22 +45,22 @@ pub(super) fn changes<'a>(
     let free =
         values(body).into_iter().filter(|(_, span)| !reserved.contains(&Span::Body(span.clone())));
     let is_money = |name: &str| MONEY.iter().any(|word| name.to_lowercase().contains(word));
-    let changed = free.sorted_by_key(|(name, _)| !is_money(name)).filter_map(|(name, span)| {
-        let value = changed(&body[span.clone()])?;
-        Some((t!("probe-tampered", field = name), splice(body, span, &value)))
-    });
-    changed.chain([(t!("probe-tampered-byte"), [body, &b" "[..]].concat())])
+    free.sorted_by_key(|(name, _)| !is_money(name)).collect()
 }
 
-/// Where the event is a token's payload: the same token about another order or object.
-pub(super) fn inside_token(provider: &Provider, event: &Request) -> Option<(String, Request)> {
-    let (rules, fields) = (&provider.event, Fields::new(event));
-    let places = [&rules.order, &rules.object, &rules.id].into_iter();
-    let (place, old) =
-        places.filter(|_| provider.scheme.is_wrapped()).find_map(|list| fields.first(list))?;
-    let mut new = event.clone();
-    write::set(&mut new, place, &changed(&old.bytes)?).ok()?;
-    Some((t!("probe-tampered", field = place.name()), new))
+/// The event about another order or object, wherever its provider keeps them: in XML, a query or
+/// a token too.
+pub(super) fn about_another<'a>(
+    provider: &'a Provider,
+    event: &'a Request,
+) -> impl Iterator<Item = (String, Request)> {
+    let rules = &provider.event;
+    [&rules.order, &rules.object, &rules.id].into_iter().filter_map(|places| {
+        let (place, old) = Fields::new(event).first(places)?;
+        let mut new = event.clone();
+        write::set(&mut new, place, &changed(&old.bytes)?).ok()?;
+        Some((t!("probe-tampered", field = place.name()), new))
+    })
 }
 
 /// The names of the body's first plain values, and where each is written.

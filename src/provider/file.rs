@@ -77,6 +77,8 @@ impl Provider {
 
     pub fn read(file_name: &str, text: &str) -> Result<Self, Problem> {
         let id = Self::id_of_file(file_name.as_ref());
+        // A signed text must not change when git or an editor converts the file's line ends.
+        let text = &text.replace("\r\n", "\n");
         let read = parse_toml::<File>(text).and_then(|file| {
             file.resolve(&id).map_err(|(span, message)| TomlError::at(text, span.start, message))
         });

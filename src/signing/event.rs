@@ -116,6 +116,10 @@ fn id_like(like: Option<&str>, rng: &mut impl Rng) -> String {
         // Nine digits fit in 32 bits, and a leading 1 keeps nineteen in 64.
         return format!("1{}", letters(rng, DIGITS, like.len().max(9) - 1));
     }
+    // Such as `INV-`, Twilio's `SM` and Slack's `Ev`.
+    let word = lazy_regex::regex_find!("^([A-Z]{2,5}-|[A-Z][A-Za-z])", like);
+    let word = word.filter(|_| prefix.is_empty());
+    let (prefix, tail) = like.split_at(word.unwrap_or(prefix).len());
     let is_hex = tail.chars().all(|letter| HEX.contains(letter));
     let renewed = tail.chars().map(|letter| match letter {
         _ if is_hex => letters(rng, HEX, 1),
@@ -157,7 +161,8 @@ mod tests {
     fn a_new_id_has_the_shape_of_the_old() {
         for (like, shape) in [
             ("evt_0123456789abcdef0123456789abcdef", "^evt_[0-9a-f]{32}$"),
-            ("WH-ABCDEFGHIJ-12", "^[A-Z]{2}-[A-Z]{10}-[0-9]{2}$"),
+            ("WH-ABCDEFGHIJ-12", "^WH-[A-Z]{10}-[0-9]{2}$"),
+            ("SM0123456789abcdef0123456789abcdef", "^SM[0-9a-f]{32}$"),
             ("daa098ca-7936-4218-996b-4a670eb35bf9", "^[0-9a-f-]{14}4[0-9a-f-]{21}$"),
             ("7", "^1[0-9]{8}$"),
             ("evt_1", "^evt_[0-9a-f]{12}$"),

@@ -4,7 +4,7 @@ use super::identity::{self, SignedContent};
 use super::verify::{self, Verification};
 use super::{Context, SignatureError, cipher, decrypt, time};
 use crate::body::{charset, fingerprint};
-use crate::model::{Judgement, Request, TimestampVerdict};
+use crate::model::{Judgement, Keys, Request, TimestampVerdict};
 use crate::provider::{Found, Given, Place, Provider};
 
 /// An id or a type longer than this is cut, so that a body cannot fill the index.
@@ -94,4 +94,9 @@ fn label(request: &Request, found: &Found) -> String {
     }
     let start = &text[..text.floor_char_boundary(MAX_LABEL_BYTES)];
     format!("{start}…{:016x}", fingerprint(&[&found.bytes]))
+}
+
+/// What a request says about its event, with no check of its signature.
+pub fn read_event(provider: &Provider, request: &Request) -> Judgement {
+    judge(provider, request, &Context { keys: &Keys::default(), url: None, arrived: None })
 }

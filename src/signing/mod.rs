@@ -37,7 +37,7 @@ pub use event::{
 };
 pub use evidence::{Coverage, Evidence, Mark, coverage, explain};
 pub use handshake::{Asked, delivered_secret, handshake, is_accepted, success_reply};
-pub use judge::judge;
+pub use judge::{judge, read_event};
 pub use key::{NewKeys, check_keys, generate_keys};
 pub use sample::{new_request, sample};
 pub use self_test::{made_up_keys, self_test, signed_samples};

@@ -198,15 +198,6 @@ impl Store {
         })
     }
 
-    /// The event types among the newest captures, for completing a filter.
-    pub(crate) fn recent_event_types(&self) -> Result<Vec<String>> {
-        self.read(|db| {
-            let sql = "SELECT DISTINCT event_type FROM (SELECT event_type FROM captures ORDER BY id DESC LIMIT 5000)
-                       WHERE event_type IS NOT NULL ORDER BY 1";
-            Ok(db.prepare_cached(sql)?.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
-        })
-    }
-
     /// What [`Self::set_judged`] has noted.
     pub(crate) fn judged(&self) -> Result<BTreeMap<String, i64>> {
         self.read(|db| {

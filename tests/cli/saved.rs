@@ -2,7 +2,7 @@
 
 use hookloupe::audit::Verdict;
 use hookloupe::engine::{Engine, ListenOptions, OpenOptions, SaveOptions, TestOptions, ToSave};
-use hookloupe::model::{Draft, Endpoint, KeyChoice, Keys, ReplyRules, Secret};
+use hookloupe::model::{Draft, Endpoint, KeyChoice, ReplyRules};
 use hookloupe::signing;
 use itertools::Itertools;
 use serde_json::Value;
@@ -293,13 +293,7 @@ fn every_providers_event_can_be_saved_and_run() {
         Engine::open(&OpenOptions { data_dir: Some(home.data()), ..Default::default() }).unwrap();
     let receiver = engine.listen(&ListenOptions { bind: None, port: Some(0), tls: None }).unwrap();
     let run = |provider: &hookloupe::provider::Provider| -> anyhow::Result<()> {
-        let new_keys = || {
-            let mut keys = Keys::from(signing::key::generate_for(&provider.scheme).unwrap().secret);
-            keys.params.extend(
-                provider.params.keys().map(|name| (name.clone(), Secret::new(&"p".repeat(32)))),
-            );
-            keys
-        };
+        let new_keys = || signing::made_up_keys(provider).unwrap();
         let (id, now) = (Some(provider.id.clone()), jiff::Timestamp::now());
         let endpoint = |keys| Endpoint {
             provider: id.clone(),
@@ -350,7 +344,8 @@ fn every_providers_event_can_be_saved_and_run() {
         )
     };
     let config = engine.config();
-    let all = config.catalogue.all().iter();
+    // A strict receiver can prove nothing about a request that has no signature.
+    let all = config.catalogue.all().iter().filter(|provider| !provider.scheme.is_unsigned());
     let failures =
         all.filter_map(|provider| Some(format!("{}: {:#}", provider.id, run(provider).err()?)));
     assert_eq!(failures.collect_vec(), [""; 0]);

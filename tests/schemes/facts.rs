@@ -266,3 +266,20 @@ fn an_origin_beside_a_signature_header_is_no_web_page() {
     assert_eq!(status(signed(), gocardless), 200);
     assert_eq!(app.received().len(), 1);
 }
+
+#[test]
+fn a_payment_sample_names_its_order_and_amount() {
+    for line in include_str!("../fixtures/amounts.jsonl").lines() {
+        let wanted: Value = serde_json::from_str(line).unwrap();
+        let [id, kind, order, amount, currency] =
+            ["provider", "sample", "order_starts", "amount", "currency"]
+                .map(|name| wanted[name].as_str());
+        let provider = provider(id.unwrap());
+        let sample = signing::sample(provider, kind, Timestamp::now()).unwrap();
+        let read = signing::read_event(provider, &sample);
+        let money = (read.amount.as_deref(), read.currency.as_deref());
+        assert_eq!(money, (amount, currency), "{line}");
+        let is_order = |start| read.order.as_ref().is_some_and(|order| order.starts_with(start));
+        assert!(order.is_none_or(is_order), "{line}: {:?}", read.order);
+    }
+}

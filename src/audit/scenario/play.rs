@@ -125,7 +125,7 @@ impl Play<'_> {
 /// The step's request, from its correct and signed event.
 fn outbound(prober: &Prober, step: &Step, signed: Request) -> Result<Outbound> {
     let label = match step.label() {
-        "" => crate::audit::read_event(prober.provider, &signed)
+        "" => crate::signing::read_event(prober.provider, &signed)
             .event_type
             .unwrap_or_else(|| t!("probe-valid")),
         label => label.to_owned(),

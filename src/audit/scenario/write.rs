@@ -39,7 +39,7 @@ fn write_step(text: &mut String, provider: &Provider, step: &SavedStep) -> Resul
     let is_usual = Provider::uses_method(Some(provider), method);
     ensure!(is_usual, t!("step-bad-method", provider = provider.short_name(), method = method));
     text.push_str("\n[[step]]\n");
-    if let Some(kind) = crate::audit::read_event(provider, request).event_type {
+    if let Some(kind) = crate::signing::read_event(provider, request).event_type {
         writeln!(text, "name = {}", Value::from(kind))?;
     }
     // A step's own headers are laid over those that the provider usually sends.

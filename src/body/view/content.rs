@@ -99,11 +99,6 @@ impl Content {
         }
     }
 
-    /// Whether the pretty form lays out fields, where other text is only wrapped.
-    pub fn has_pretty(&self) -> bool {
-        self.pretty.as_ref().is_some_and(Source::has_fields)
-    }
-
     /// Whether a span of the bytes that came is the same span of the pretty form.
     pub fn keeps_spans(&self) -> bool {
         self.note != Some(Note::Outlined) && !Self::is_packed(self.raw.bytes())

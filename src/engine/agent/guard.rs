@@ -10,7 +10,7 @@ use crate::engine::send::Destination;
 use crate::engine::{Declined, Question, scenario_files};
 use crate::model::{Address, Draft, KeyChoice, Request, Target};
 use crate::provider::Provider;
-use crate::{audit, redact, t};
+use crate::{redact, signing, t};
 
 pub(super) const LIVE: Question = Question::Live { count: 1 };
 
@@ -25,7 +25,7 @@ pub(super) fn refuse(question: Option<Question>) -> Result<()> {
 /// For an event as it would go out, since an edit or a body can make it live.
 pub(super) fn refuse_live(provider: &Provider, event: &Request) -> Result<()> {
     let plain = event.clone().with_body(Content::unpacked(event.body()));
-    let is_live = [event, &plain].iter().any(|event| audit::read_event(provider, event).live);
+    let is_live = [event, &plain].iter().any(|event| signing::read_event(provider, event).live);
     refuse(is_live.then_some(LIVE))
 }
 

@@ -270,6 +270,8 @@ impl Agent {
             if let Some(id) = &asked.provider {
                 endpoint.provider = Some(config.known_provider(id)?.id.clone());
             }
+            config.complete(&endpoint, &mut entry);
+            let caveats = std::mem::take(&mut entry.caveats);
             let arrived = asked.at.or(entry.arrived).unwrap_or_else(Timestamp::now);
             let mut input =
                 config.input_at(&endpoint, &entry.request, entry.url.as_deref(), Some(arrived));
@@ -284,7 +286,8 @@ impl Agent {
             summary.take_judgement(&reading.judgement, reading.has_secret);
             summary.state.marks.set(Marks::INEXACT, entry.inexact);
             let inspection = Inspection::new(config, input, &entry.request, &summary);
-            let findings = self.findings(&inspection, &summary, asked.computed.as_deref());
+            let mut findings = self.findings(&inspection, &summary, asked.computed.as_deref());
+            findings.remarks.extend(caveats.iter().map(|caveat| self.veil.sentence(caveat)));
             requests.push(Judged { record: self.record(&summary), findings });
         }
         Ok(Verified { requests })

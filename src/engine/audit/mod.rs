@@ -220,7 +220,7 @@ impl Engine {
         let url = [audit.destination.address.origin(), events[0].path()].concat();
         audit.url = audit.destination.redactor.text(&url);
         let provider = audit.provider()?;
-        audit.is_live = events.iter().any(|event| crate::audit::read_event(provider, event).live);
+        audit.is_live = events.iter().any(|event| crate::signing::read_event(provider, event).live);
         let AuditOptions { event, consent, .. } = audit.options.clone();
         let AuditEvent::Capture(id) = event else {
             return Ok(Plan::new(audit, vec![Candidate::new_event()], None, consent));

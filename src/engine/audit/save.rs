@@ -70,7 +70,7 @@ impl Engine {
                 None => Candidate::new_event(),
             });
             // An edit that makes it a test event leaves the customer's data in it.
-            let was_live = crate::audit::read_event(&provider, &draft.request).live;
+            let was_live = crate::signing::read_event(&provider, &draft.request).live;
             live += u64::from(was_live || candidates.last().is_some_and(|one| one.is_live));
             let request = cleaned(&provider, keys, &draft.request, &options)?;
             let (names, secrets): (Vec<_>, Vec<_>) =

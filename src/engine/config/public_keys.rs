@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::recheck::UNFINISHED;
 use crate::body::fingerprint;
 use crate::engine::{Config, Engine};
-use crate::model::Secret;
+use crate::model::{Secret, Target};
 
 fn fingerprint_of(key: &Secret) -> i64 {
     fingerprint(&[b"public key", key.expose().as_bytes()])
@@ -33,7 +33,7 @@ impl Engine {
         }
         if !known.is_empty() {
             let of_endpoints = config.endpoints.iter().map(|endpoint| &endpoint.keys);
-            let all = of_endpoints.chain(config.targets.iter().map(|target| &target.keys));
+            let all = of_endpoints.chain(config.targets.iter().flat_map(Target::all_keys));
             let keys = all.flat_map(|keys| &keys.secrets);
             keys.filter(|key| known.contains(&fingerprint_of(key))).for_each(Secret::mark_public);
         }

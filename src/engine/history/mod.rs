@@ -71,10 +71,6 @@ impl History {
         self.store.arrivals(ids)
     }
 
-    pub(crate) fn recent_event_types(&self) -> Result<Vec<String>> {
-        self.store.recent_event_types()
-    }
-
     pub fn count(&self, filter: &Filter) -> Result<u64> {
         self.store.count(filter)
     }

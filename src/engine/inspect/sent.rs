@@ -43,7 +43,7 @@ impl Config {
         let VerifyInput { provider, endpoint, .. } = self.input(capture);
         let provider = provider?;
         let forward = endpoint.forward.iter().filter_map(|forward| forward.secret.clone());
-        let targets = self.targets.iter().map(|target| target.keys.clone());
+        let targets = self.targets.iter().map(|target| target.serving(&endpoint.name).keys);
         let keys =
             [endpoint.keys.clone()].into_iter().chain(forward.map(Keys::from)).chain(targets);
         let mut signers = keys.map(|keys| Endpoint {

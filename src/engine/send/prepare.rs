@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{Destination, Permit};
 use crate::model::{
-    HOP_BY_HOP_HEADERS, IdChoice, Judgement, Keys, Request, SendOptions, TimeChoice,
+    HOP_BY_HOP_HEADERS, IdChoice, Request, SendOptions, TimeChoice,
 };
 use crate::provider::{Algorithm, Given, Provider};
 use crate::redact::strip_credentials;
@@ -168,12 +168,6 @@ fn sign(
     // Again, so that a signature can be spoiled on purpose.
     set_headers(&mut request, options)?;
     Ok(request)
-}
-
-/// What a request says about its event, with no check of its signature.
-pub(super) fn read_event(provider: &Provider, request: &Request) -> Judgement {
-    let context = signing::Context { keys: &Keys::default(), url: None, arrived: None };
-    signing::judge(provider, request, &context)
 }
 
 /// Headers as they are typed, where one with no value is to be removed.

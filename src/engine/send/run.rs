@@ -10,7 +10,7 @@ use futures_util::{StreamExt, stream};
 use tokio_util::sync::CancellationToken;
 
 use super::plan::Loaded;
-use super::prepare::{edit, read_event};
+use super::prepare::edit;
 use super::schedule::Pacer;
 use super::{Candidate, Outgoing, Permit, Plan, Sending, strip_hop_by_hop};
 use crate::engine::Engine;
@@ -346,7 +346,7 @@ fn is_unedited(event: &Loaded, capture: &Capture, options: &SendOptions) -> bool
     };
     let original = &capture.request;
     let names_same_event = event.provider.is_none_or(|provider| {
-        let [new, old] = [&edited, original].map(|request| read_event(provider, request));
+        let [new, old] = [&edited, original].map(|request| crate::signing::read_event(provider, request));
         (new.event_id, new.id_with_hash, new.event_type)
             == (old.event_id, old.id_with_hash, old.event_type)
     });

@@ -87,22 +87,6 @@ impl Comparison {
     }
 }
 
-/// The keys that the filter bar completes by itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Key {
-    Is,
-    Provider,
-    Endpoint,
-    Type,
-    Id,
-    Object,
-    Path,
-    Status,
-    Since,
-    Until,
-}
-
 /// What may follow `is:`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]

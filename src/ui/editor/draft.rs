@@ -22,7 +22,7 @@ impl FileStep {
         let config = engine.config();
         let provider = draft.provider.as_deref().and_then(|id| config.catalogue.get(id));
         let is_live = provider
-            .is_some_and(|provider| crate::audit::read_event(provider, &draft.request).live);
+            .is_some_and(|provider| crate::signing::read_event(provider, &draft.request).live);
         Ok(DraftBase { is_live, ..DraftBase::of(draft, &config) })
     }
 }

@@ -183,7 +183,7 @@ fn event_type(engine: &Engine, events: &ToSave) -> Option<String> {
     };
     let config = engine.config();
     let provider = config.input_at(config.route(request.target()), &request, None, None).provider?;
-    crate::audit::read_event(provider, &request).event_type
+    crate::signing::read_event(provider, &request).event_type
 }
 
 fn write(engine: &Engine, plan: &Plan<Saving>, path: PathBuf, replaces: bool) -> Result<Written> {
