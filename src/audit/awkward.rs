@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 
 use crate::body::json::{Kind, Tokens};
-use crate::body::{FieldEdit, charset, form, json, splice};
+use crate::body::edit::FieldEdit;
+use crate::body::{charset, form, json, splice};
 use crate::model::Request;
 use crate::provider::{Fields, Place, Provider, looks_like_json};
 use crate::signing::{Coverage, Evidence, write};

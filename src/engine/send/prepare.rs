@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{Destination, Permit};
 use crate::model::{
-    HOP_BY_HOP_HEADERS, IdChoice, Request, SendOptions, TimeChoice,
+    HOP_BY_HOP_HEADERS, IdChoice, Keys, Request, SendOptions, TimeChoice,
 };
 use crate::provider::{Algorithm, Given, Provider};
 use crate::redact::strip_credentials;
