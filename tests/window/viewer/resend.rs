@@ -76,6 +76,8 @@ fn a_narrow_resend_button_names_the_host_and_its_tooltip_the_whole_place() {
     bench.forward_to("http://127.0.0.1:3000/a/long/path/to/the/webhook/handler");
     let mut window = bench.window_from(builder().with_size([1000.0, 660.0]), ANY_PORT);
     window.select(1);
+    // egui shows no tooltip for a move within 0.1 s of a click.
+    window.run_steps(10);
     let button = window.find("Resend to 127.0.0.1:3000");
     assert!(button.rect().width() < 160.0);
     button.hover();
