@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result};
 
-use crate::body::json::{Kind, Tokens};
 use crate::body::edit::FieldEdit;
+use crate::body::json::{Kind, Tokens};
 use crate::body::{charset, form, json, splice};
 use crate::model::Request;
 use crate::provider::{Fields, Place, Provider, looks_like_json};

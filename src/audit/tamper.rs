@@ -24,9 +24,10 @@ pub(super) fn changes<'a>(
     let is_plain = looks_like_json(body) || (event.is_form() && !body.is_empty());
     let in_body = if is_plain { in_body(provider, event) } else { Vec::new() };
     // A handler that reads the query would be right to ignore a body.
-    let longer = event.payload_query().is_none().then(|| {
-        (t!("probe-tampered-byte"), event.clone().with_body([body, &b" "[..]].concat()))
-    });
+    let longer = event
+        .payload_query()
+        .is_none()
+        .then(|| (t!("probe-tampered-byte"), event.clone().with_body([body, &b" "[..]].concat())));
     let spliced = in_body.into_iter().filter_map(|(name, span)| {
         let body = splice(body, span.clone(), &changed(&body[span])?);
         Some((t!("probe-tampered", field = name), event.clone().with_body(body)))

@@ -130,7 +130,7 @@ fn request(value: &Value, above: &[&Value], path: &str) -> Option<Found> {
             Entry::assemble(method, &address, map.headers.clone(), Vec::new())?
                 .arrived_at(around().find_map(time))
         };
-        if !is_lambda && !(is_signed && is_outermost) {
+        if !(is_lambda || (is_signed && is_outermost)) {
             entry.caveats.push(t!("paste-unwrapped"));
         }
         entry.caveats.extend(lacks_body.then(|| t!("paste-no-body")));

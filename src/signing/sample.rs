@@ -58,7 +58,7 @@ pub fn sample(provider: &Provider, event_type: Option<&str>, now: Timestamp) -> 
     let base = earlier().find(|one| one.body.is_some());
     let written = base.and_then(|one| one.body.as_deref());
     let mut body = compact(fresh.fill(written.unwrap_or("{}"))?.as_bytes());
-    let readers: [(_, fn(&str) -> Result<FieldEdit>); 3] = [
+    let readers: [(_, fn(&str) -> _); 3] = [
         (&sample.add, FieldEdit::adding),
         (&sample.set, str::parse),
         (&sample.unset, FieldEdit::unsetting),

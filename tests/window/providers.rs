@@ -66,7 +66,7 @@ fn sorted_fields_in_xml_are_worked_out_in_the_form() {
     let bench = Bench::default();
     let sign = hex::encode(<md5::Md5 as md5::Digest>::digest(format!("a=1&b=2&key={SECRET}")));
     let mut window = bench.window();
-    window.receive(&post("/in", &[], &format!("<r><b>2</b><a>1</a><mark>{sign}</mark></r>")));
+    window.receive(&post("/in", &[], format!("<r><b>2</b><a>1</a><mark>{sign}</mark></r>")));
     window.select(1);
     window.command("Describe your own provider");
     window.fill("Secret", SECRET);

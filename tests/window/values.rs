@@ -160,8 +160,7 @@ fn the_query_is_a_decoded_table_whose_rows_act_as_headers_do() {
 #[test]
 fn a_fields_menu_reaches_the_list_and_the_editor() {
     let bench = Bench::default();
-    bench
-        .capture(["north", "south"].map(|shop| post("/", &[], &format!(r#"{{"shop":"{shop}"}}"#))));
+    bench.capture(["north", "south"].map(|shop| post("/", &[], format!(r#"{{"shop":"{shop}"}}"#))));
     let mut window = bench.window();
     window.select(1);
     let row = r#""shop": "north""#;

@@ -184,7 +184,6 @@ audit-own-scenarios = Your own files go in { $folder }
 audit-order = Your order id
 audit-order-hint = A made-up one
 audit-edits = Change fields
-audit-edits-hint = PATH=TEXT or PATH:=JSON, one a line, such as an order that your app knows.
 audit-count = Count command
 audit-count-checks = Optional. A shell command that prints how many times the app has acted; the three checks on acting once need it.
 audit-count-scenario = Optional. A shell command that prints how many orders the app has released.

@@ -18,7 +18,6 @@ path-unreadable = “{ $path }” is not a field path. Write it as data.amount o
 edit-unreadable = “{ $edit }” is not an edit. Write PATH=TEXT or PATH:=JSON.
 edit-bad-json = The value for { $path } is not JSON: { $cause }.
 edit-no-field = The body has no field { $path }.
-edit-not-fields = The body is neither JSON nor a form, so it has no field { $path }.
 
 ## URLs
 

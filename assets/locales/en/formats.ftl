@@ -3,8 +3,6 @@
 format-http = Raw HTTP
 format-pasted = Headers and body
 format-empty = There is no request in it.
-format-unknown = The format is not one that Hookloupe reads: raw HTTP, a .http file, headers above a body, a cURL command, HAR, JSON from ngrok, webhook.site or Svix Play, an AWS Lambda, API Gateway or ALB event, or Hookloupe’s JSON Lines.
-format-unknown-json = This JSON holds no request. If it is a webhook’s body, put the headers and an empty line above it. Hookloupe reads raw HTTP, .http files, headers above a body, cURL commands, HAR, JSON from ngrok, webhook.site and Svix Play, AWS Lambda, API Gateway and ALB events, and its own JSON Lines.
 format-too-large = More than { $limit } would have to be read at once. Split the file, or use HAR or JSON Lines with smaller entries.
 format-at-line = Line { $line }: { $cause }
 format-at-entry = Entry { $entry }: { $cause }
@@ -104,7 +102,6 @@ import-untimed = { $count ->
        *[other] { $count } requests have no time of arrival on record, so their freshness is unknown.
     }
 import-title = Import requests
-import-intro = Raw HTTP, headers above a body, cURL, HAR, ngrok, webhook.site, Svix Play, AWS Lambda or JSON Lines. The format is recognised from the content, and commands are never run.
 import-text = Text to import
 import-text-hint = Paste a request here
 import-long-text = { $size } of pasted text

@@ -27,7 +27,6 @@ view-needs-name = Give the view a name.
 view-name-taken = Another view is called “{ $name }”.
 view-holds-secret = A view is saved as plain text, so it cannot hold a secret.
 view-send-owed = Send them
-view-owed = Your app lacks { $count }
 view-nothing-owed = Your app lacks nothing
 view-nothing-owed-hint = Events that it refuses or misses are listed here.
 view-new-events = New events: { $count }
@@ -79,9 +78,21 @@ list-sending = Sending…
 list-delivered = Delivered
 list-dismissed = Dismissed
 bar-take-hint = Use { $term }
-bar-filter-example = Filter: order:1842  amount>100  is:failed
 list-app-accepted = Your app accepted it at { $time }.
 list-app-failed = Your app did not accept it at { $time }.
 list-app-elsewhere = Sent at { $time }, edited or to another place than the endpoint's app.
 status-sorting = Sorting { $done } of { $total }…
 status-cancel-sort = Cancel the sort
+command-switch-focus = Switch between the list and the body
+bar-filter-sample = Filter: order:ORD-1842  amount>100  is:failed
+hint-whole-order = order: takes the whole order, not a part of it or a *.
+view-owed-captures =
+    { $count ->
+        [one] 1 capture is not delivered
+       *[other] { $count } captures are not delivered
+    }
+catch-up-copies-once = Copies of one event are sent once, so there may be fewer events than captures.
+list-app-by-copy = Your app has accepted this event, though not this copy at { $time }.
+attempt-earlier-forward = Earlier: the original, forwarded to { $place } at { $time }
+attempt-earlier-send = Earlier: sent to { $place } at { $time }
+card-reissued-brief = Same event, new id

@@ -9,7 +9,6 @@ algorithm-token = Shared token
 
 file-problem = { $file }, line { $line }: { $message }
 file-bad-word = “{ $word }” is not one of { $known }.
-file-bad-place = “{ $place }” is not a place. Write it as header:X-Signature, json:data.id, form:sign or query:id.
 file-bad-part = There is no part “{ $part }”. Choose from { $known }, form-pairs, param:NAME, or a place such as header:X-Id.
 file-unbalanced = A bracket in “{ $text }” has no partner. Write a bracket twice to mean the character itself.
 file-bad-status = “{ $status }” is not a status. Write it as 200, 2xx or 200-302.
@@ -123,7 +122,6 @@ own-needs-secret = Paste the secret first.
 own-search = Work out the scheme
 own-searching = Trying layouts…
 own-found = This layout gives the request’s signature. The event id and type are guesses: check them.
-own-no-layout = No common HMAC layout gives the request’s signature. Check the secret, or describe the scheme from the provider’s guide.
 own-adopt = Use this provider and secret for: { $path }
 own-headers = Its headers
 own-saved = The provider is saved.

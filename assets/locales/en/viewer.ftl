@@ -71,7 +71,6 @@ send-credentials = Also send captured credentials, such as Authorization and Coo
 
 ## The editor
 
-editor-title = Edit and resend
 editor-new-title = New event
 editor-from = Draft from #{ $id }; the capture stays as it is
 editor-live = This event is about real money. The app that receives it may act on it.
@@ -93,7 +92,6 @@ editor-tab-changes = { $count ->
 }
 editor-tab-exact = Exact request
 editor-json = JSON
-editor-bad-json = Not JSON: line { $line }
 editor-bad-json-hint = This is not valid JSON: { $cause }. It can still be sent.
 editor-unchanged = Nothing is edited
 editor-unchanged-hint = Only what is chosen above is renewed. Every other byte goes out as it came.
@@ -115,7 +113,6 @@ editor-ends-original = Line ends as they came
 editor-ends-lf = Line ends: LF
 editor-ends-crlf = Line ends: CRLF
 editor-fields = Fields to change, one a line
-editor-fields-hint = One change a line: data.amount_usd=19.99 for text, or data.paid:=true for JSON
 editor-too-large = A body over { $limit } is edited by field, or replaced from a file.
 editor-not-text = This body is not UTF-8 text, so it is edited by field, or replaced from a file.
 editor-paste-too-large = That is too much to edit as text. Save it to a file, and choose From a file.
@@ -158,9 +155,6 @@ attempt-request = Request
 attempt-reply-body = Reply body
 attempt-compare = Compare with { $other }
 attempt-cut = The newest { $count } attempts are listed.
-attempt-none = Not sent anywhere yet
-attempt-none-hint = Each time this capture is resent or forwarded, the reply is kept here.
-attempt-none-action = Open it in the editor
 
 ## Batches
 

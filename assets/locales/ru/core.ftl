@@ -23,7 +23,6 @@ path-unreadable = «{ $path }» — не путь к полю. Пример: dat
 edit-unreadable = «{ $edit }» — не правка. Формат: PATH=TEXT или PATH:=JSON.
 edit-bad-json = Значение для { $path } — не JSON: { $cause }.
 edit-no-field = В теле нет поля { $path }.
-edit-not-fields = Тело — не JSON и не форма, поэтому поля { $path } в нём нет.
 
 ## URLs
 

@@ -3,8 +3,6 @@
 format-http = Сырой HTTP
 format-pasted = Заголовки и тело
 format-empty = Здесь нет запроса.
-format-unknown = Формат не распознан. Hookloupe читает сырой HTTP, файлы .http, заголовки с телом, команды cURL, HAR, JSON из ngrok, webhook.site и Svix Play, события AWS Lambda, API Gateway и ALB, а также свой JSON Lines.
-format-unknown-json = В этом JSON нет запроса. Если это тело вебхука, добавьте над ним заголовки и пустую строку. Hookloupe читает сырой HTTP, файлы .http, заголовки с телом, команды cURL, HAR, JSON из ngrok, webhook.site и Svix Play, события AWS Lambda, API Gateway и ALB, а также свой JSON Lines.
 format-too-large = Пришлось бы прочитать за раз больше { $limit }. Разбейте файл или возьмите HAR либо JSON Lines с записями поменьше.
 format-at-line = Строка { $line }: { $cause }
 format-at-entry = Запись { $entry }: { $cause }
@@ -112,7 +110,6 @@ import-untimed =
        *[many] У { $count } запросов не записано время получения, поэтому их свежесть неизвестна.
     }
 import-title = Импорт запросов
-import-intro = Сырой HTTP, заголовки с телом, cURL, HAR, ngrok, webhook.site, Svix Play, AWS Lambda или JSON Lines. Формат определяется по содержимому, команды никогда не выполняются.
 import-text = Текст для импорта
 import-text-hint = Вставьте запрос сюда
 import-long-text = Вставлен текст: { $size }

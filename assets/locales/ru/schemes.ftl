@@ -9,7 +9,6 @@ algorithm-token = Общий токен
 
 file-problem = { $file }, строка { $line }: { $message }
 file-bad-word = «{ $word }» не подходит. Варианты: { $known }.
-file-bad-place = «{ $place }» — не место в запросе. Пример: header:X-Signature, json:data.id, form:sign или query:id.
 file-bad-part = Части «{ $part }» нет. Варианты: { $known }, form-pairs, param:NAME или место вроде header:X-Id.
 file-unbalanced = В «{ $text }» есть непарная скобка. Чтобы получить сам символ скобки, удвойте её.
 file-bad-status = «{ $status }» — не код ответа. Пример: 200, 2xx или 200-302.
@@ -123,7 +122,6 @@ own-needs-secret = Сначала вставьте секрет.
 own-search = Подобрать схему
 own-searching = Перебор схем…
 own-found = Эта схема даёт подпись запроса. Id и тип события угаданы: проверьте их.
-own-no-layout = Ни одна из распространённых схем HMAC не даёт подпись запроса. Проверьте секрет или опишите схему по документации провайдера.
 own-adopt = Назначить провайдера и секрет эндпоинту: { $path }
 own-headers = Его заголовки
 own-saved = Провайдер сохранён.

@@ -71,7 +71,6 @@ send-credentials = Отправить и учётные данные из зап
 
 ## The editor
 
-editor-title = Изменить и переотправить
 editor-new-title = Новое событие
 editor-from = Черновик из #{ $id }; исходный запрос не меняется
 editor-live = Это событие о реальных деньгах. Получив его, приложение может провести операцию.
@@ -93,7 +92,6 @@ editor-tab-changes = { $count ->
 }
 editor-tab-exact = Точный запрос
 editor-json = JSON
-editor-bad-json = Не JSON: строка { $line }
 editor-bad-json-hint = Некорректный JSON: { $cause }. Отправить его всё равно можно.
 editor-unchanged = Правок нет
 editor-unchanged-hint = Обновится только то, что выбрано выше. Остальные байты уйдут как пришли.
@@ -115,7 +113,6 @@ editor-ends-original = Концы строк: исходные
 editor-ends-lf = Концы строк: LF
 editor-ends-crlf = Концы строк: CRLF
 editor-fields = Изменяемые поля, по одному в строке
-editor-fields-hint = По одной правке в строке: data.amount_usd=19.99 для текста или data.paid:=true для JSON
 editor-too-large = Тело больше { $limit } можно править по полям или заменить из файла.
 editor-not-text = Это тело — не текст в UTF-8: его можно править по полям или заменить из файла.
 editor-paste-too-large = Слишком много для правки текстом. Сохраните это в файл и выберите «Из файла».
@@ -163,9 +160,6 @@ attempt-request = Запрос
 attempt-reply-body = Тело ответа
 attempt-compare = Сравнить с { $other }
 attempt-cut = Показаны последние попытки: { $count }.
-attempt-none = Ещё никуда не отправлялся
-attempt-none-hint = Здесь сохраняется ответ на каждую переотправку и пересылку этого запроса.
-attempt-none-action = Открыть в редакторе
 
 ## Batches
 

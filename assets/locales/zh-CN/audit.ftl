@@ -178,7 +178,6 @@ audit-own-scenarios = 自定义文件请放在 { $folder }
 audit-order = 你的订单号
 audit-order-hint = 留空则自动生成
 audit-edits = 修改字段
-audit-edits-hint = PATH=TEXT 或 PATH:=JSON，每行一条，例如改成应用中存在的订单。
 audit-count = 计数命令
 audit-count-checks = 可选。一条 shell 命令，输出应用已处理的次数；三项幂等检查需要它。
 audit-count-scenario = 可选。一条 shell 命令，输出应用已发货的订单数。

@@ -18,7 +18,6 @@ path-unreadable = “{ $path }”不是有效的字段路径。请写成 data.am
 edit-unreadable = “{ $edit }”不是有效的修改。请写成 PATH=TEXT 或 PATH:=JSON 的形式。
 edit-bad-json = { $path } 的值不是 JSON：{ $cause }。
 edit-no-field = 请求体中没有字段 { $path }。
-edit-not-fields = 请求体既不是 JSON 也不是表单，因此没有字段 { $path }。
 
 ## URLs
 

@@ -3,8 +3,6 @@
 format-http = 原始 HTTP
 format-pasted = 请求头和请求体
 format-empty = 其中没有请求。
-format-unknown = 无法识别此格式。Hookloupe 支持：原始 HTTP、.http 文件、请求头加请求体、cURL 命令、HAR，来自 ngrok、webhook.site 或 Svix Play 的 JSON，AWS Lambda、API Gateway 或 ALB 事件，以及 Hookloupe 的 JSON Lines。
-format-unknown-json = 此 JSON 中没有请求。如果它是 Webhook 的请求体，请在上方加上请求头和一个空行。Hookloupe 支持：原始 HTTP、.http 文件、请求头加请求体、cURL 命令、HAR，来自 ngrok、webhook.site 和 Svix Play 的 JSON，AWS Lambda、API Gateway 和 ALB 事件，以及自己的 JSON Lines。
 format-too-large = 需要一次读取的内容超过 { $limit }。请拆分文件，或改用条目较小的 HAR 或 JSON Lines。
 format-at-line = 第 { $line } 行：{ $cause }
 format-at-entry = 第 { $entry } 条：{ $cause }
@@ -97,7 +95,6 @@ import-more-problems = …另有 { $count } 个。
 import-inexact = 来源可能未保留 { $count } 个请求的原始字节。如果验签失败，诊断会尝试找出还原方法。
 import-untimed = { $count } 个请求没有记录到达时间，无法判断是否过期。
 import-title = 导入请求
-import-intro = 支持原始 HTTP、请求头加请求体、cURL、HAR、ngrok、webhook.site、Svix Play、AWS Lambda 和 JSON Lines。格式根据内容自动识别，不会执行任何命令。
 import-text = 要导入的文本
 import-text-hint = 在此粘贴请求
 import-long-text = 已粘贴 { $size } 文本

@@ -9,7 +9,6 @@ algorithm-token = 共享令牌
 
 file-problem = { $file } 第 { $line } 行：{ $message }
 file-bad-word = “{ $word }”无效。可选值：{ $known }。
-file-bad-place = “{ $place }”不是有效的位置。请写成 header:X-Signature、json:data.id、form:sign 或 query:id 的形式。
 file-bad-part = 没有“{ $part }”这个占位符。可选 { $known }、form-pairs、param:NAME，或 header:X-Id 这样的位置。
 file-unbalanced = “{ $text }”中有括号未配对。要表示括号本身，请连写两次。
 file-bad-status = “{ $status }”不是有效的状态码。请写成 200、2xx 或 200-302 的形式。
@@ -123,7 +122,6 @@ own-needs-secret = 请先粘贴密钥。
 own-search = 推断签名方案
 own-searching = 正在尝试各种拼接方式…
 own-found = 按此拼接方式可以得到请求的签名。事件 ID 和类型是推测的，请核对。
-own-no-layout = 常见的 HMAC 拼接方式都得不到请求的签名。请检查密钥，或按服务商的文档填写签名方案。
 own-adopt = 将此服务商和密钥用于：{ $path }
 own-headers = 它的请求头
 own-saved = 服务商已保存。

@@ -71,7 +71,6 @@ send-credentials = 同时发送捕获到的凭据，如 Authorization 和 Cookie
 
 ## The editor
 
-editor-title = 编辑并重发
 editor-new-title = 新建事件
 editor-from = 基于 #{ $id } 的草稿，原请求保持不变
 editor-live = 此事件涉及真实资金，收到它的应用可能会实际处理。
@@ -93,7 +92,6 @@ editor-tab-changes = { $count ->
 }
 editor-tab-exact = 实际请求
 editor-json = JSON
-editor-bad-json = JSON 无效：第 { $line } 行
 editor-bad-json-hint = 不是有效的 JSON：{ $cause }。仍可发送。
 editor-unchanged = 没有改动
 editor-unchanged-hint = 只更新上方选定的内容，其余字节原样发送。
@@ -115,7 +113,6 @@ editor-ends-original = 换行符：保持原样
 editor-ends-lf = 换行符：LF
 editor-ends-crlf = 换行符：CRLF
 editor-fields = 要修改的字段，每行一条
-editor-fields-hint = 每行一条：文本写成 data.amount_usd=19.99，JSON 写成 data.paid:=true
 editor-too-large = 超过 { $limit } 的请求体只能按字段编辑，或用文件替换。
 editor-not-text = 此请求体不是 UTF-8 文本，只能按字段编辑，或用文件替换。
 editor-paste-too-large = 内容过大，无法按文本编辑。请保存到文件，再选择“从文件”。
@@ -158,9 +155,6 @@ attempt-request = 请求
 attempt-reply-body = 响应体
 attempt-compare = 与 { $other } 对比
 attempt-cut = 仅列出最近 { $count } 条发送记录。
-attempt-none = 还没有发送过
-attempt-none-hint = 每次重发或转发此请求，响应都会保存在这里。
-attempt-none-action = 在编辑器中打开
 
 ## Batches
 

@@ -74,7 +74,7 @@ impl Scenario {
     }
 
     pub(super) fn edits_of(&self, step: &Step) -> Result<Vec<(Range<usize>, FieldEdit)>, Problem> {
-        let readers: [(_, fn(&str) -> Result<FieldEdit>); 3] = [
+        let readers: [(_, fn(&str) -> _); 3] = [
             (&step.add, FieldEdit::adding),
             (&step.set, str::parse),
             (&step.unset, FieldEdit::unsetting),

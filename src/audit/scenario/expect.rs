@@ -55,7 +55,9 @@ fn status_finding(step: &Step, provider: &Provider, exchange: &Exchange) -> Find
             let said = t!("expect-other-status", wanted = wanted);
             (Verdict::Fail, format!("{} {said}", judge::answered(exchange)))
         }
-        (None, _) if !exchange.is_correct => judge::refused(provider, std::slice::from_ref(exchange)),
+        (None, _) if !exchange.is_correct => {
+            judge::refused(provider, std::slice::from_ref(exchange))
+        }
         (_, _) => match judge::accepted(exchange) {
             finding @ (Verdict::Pass | Verdict::Skipped, _) => finding,
             _ => (Verdict::Fail, refusal::explain(provider, exchange, false)),

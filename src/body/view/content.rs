@@ -47,12 +47,7 @@ pub struct Content {
 }
 
 impl Content {
-    /// Reads the whole body once, and unpacks it if it is gzip.
-    pub fn new(bytes: Bytes, is_form: bool) -> Self {
-        Self::under(b"", bytes, is_form)
-    }
-
-    /// [`Self::new`], in the charset that `head` may name.
+    /// Reads the whole body once, and unpacks it if it is gzip. `head` may name its charset.
     pub fn under(head: &[u8], bytes: Bytes, is_form: bool) -> Self {
         let is_text = as_text(&bytes).is_some();
         if let Some(outline) = outlined(head, &bytes) {

@@ -171,7 +171,7 @@ mod tests {
     use crate::body::view::{Content, Mode};
 
     fn look(body: &str, part: &str, steps: isize) -> Option<String> {
-        let source = Content::new(body.to_owned().into(), true).source(Mode::Raw);
+        let source = Content::under(b"", body.to_owned().into(), true).source(Mode::Raw);
         let field = source.field_at(body.find(part).unwrap(), steps)?;
         let mark = if field.is_shadowed { " (shadowed)" } else { "" };
         Some(format!("{} = {}{mark}", field.path, field.text.unwrap_or_default()))

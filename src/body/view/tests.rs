@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::*;
 
 fn source(body: impl AsRef<[u8]>, mode: Mode) -> Source {
-    Content::new(Bytes::copy_from_slice(body.as_ref()), false).source(mode)
+    Content::under(b"", Bytes::copy_from_slice(body.as_ref()), false).source(mode)
 }
 
 fn shown(row: &Row) -> String {
@@ -41,7 +41,7 @@ fn a_pretty_form_is_read_in_its_declared_charset() {
     let body = "a=%B6%A9%B5%A5+%81A%FF%B6&b=1";
     let shown_in = |label: &str, mode| {
         let head = format!("Content-Type: application/x-www-form-urlencoded; charset={label}");
-        lines(Content::new(body.into(), true).source(mode).with_head(head.into()), 80)
+        lines(Content::under(b"", body.into(), true).source(mode).with_head(head.into()), 80)
     };
     assert_eq!(shown_in("GBK", Mode::Pretty), ["a  订单 丄‹FF›‹B6›", "b  1"]);
     assert_eq!(shown_in("GBK", Mode::Raw), [body]);
@@ -94,7 +94,7 @@ fn wide_characters_take_two_columns() {
 
 #[test]
 fn a_form_is_a_table_of_decoded_fields() {
-    let content = Content::new("to=%2B1+555&note=%D0%AF%FF%zz=&flag".into(), true);
+    let content = Content::under(b"", "to=%2B1+555&note=%D0%AF%FF%zz=&flag".into(), true);
     assert_eq!(
         lines(content.source(Mode::Pretty), 80),
         ["to    +1 555", "note  Я‹FF›%zz=", "flag"]
@@ -104,7 +104,7 @@ fn a_form_is_a_table_of_decoded_fields() {
 #[test]
 fn pretty_forms_wrap_between_words_and_mark_no_line_end() {
     let pretty = |body: &str, is_form| {
-        lines(Content::new(body.to_owned().into(), is_form).source(Mode::Pretty), 20)
+        lines(Content::under(b"", body.to_owned().into(), is_form).source(Mode::Pretty), 20)
     };
     assert_eq!(
         pretty(r#"{"a":"оплата заказа принята"}"#, false),
@@ -133,11 +133,11 @@ fn gzip_is_unpacked_within_the_limit() {
     assert_eq!(lines(source(&packed, Mode::Pretty), 80), ["[", "  1", "]"]);
     assert_eq!(source(&packed, Mode::Hex).bytes()[..], packed);
 
-    let cut = Content::new(packed[..packed.len() - 4].to_vec().into(), false);
+    let cut = Content::under(b"", packed[..packed.len() - 4].to_vec().into(), false);
     assert!(matches!(cut.note(), Some(Note::BadGzip(_))));
 
     let four_gibibytes = gzip(&vec![0; 1 << 20]).repeat(4096);
-    let bomb = Content::new(four_gibibytes.into(), false);
+    let bomb = Content::under(b"", four_gibibytes.into(), false);
     assert_eq!(bomb.note(), Some(&Note::UnpackedInPart));
     assert_eq!(bomb.source(Mode::Pretty).bytes().len(), UNPACKED_LIMIT_BYTES);
 }
@@ -206,7 +206,7 @@ proptest! {
 
     #[test]
     fn rows_cover_any_bytes_exactly_once(body in awkward_bytes(), columns in 1..90_usize) {
-        let content = Content::new(body.clone().into(), true);
+        let content = Content::under(b"", body.clone().into(), true);
         for mode in [Mode::Pretty, Mode::Raw, Mode::Hex] {
             let document = Document::new(content.source(mode), columns);
             let mut end = 0;
@@ -247,8 +247,8 @@ fn xml_is_outlined_or_else_shown_raw_with_its_cause() {
     assert_eq!(pretty.field_at(19, 0).unwrap().path.to_string(), "b.c");
     assert!(!content.keeps_spans());
 
-    let broken = Content::new("<x><a></x>".into(), false);
+    let broken = Content::under(b"", "<x><a></x>".into(), false);
     assert_eq!(broken.best_mode(), Mode::Raw);
     assert!(broken.note().unwrap().to_string().starts_with("The XML is malformed at byte 6"));
-    assert_eq!(Content::new("<!DOCTYPE html><p>Down".into(), false).note(), None);
+    assert_eq!(Content::under(b"", "<!DOCTYPE html><p>Down".into(), false).note(), None);
 }

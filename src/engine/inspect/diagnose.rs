@@ -68,7 +68,10 @@ impl Inspection<'_> {
 
 fn other_secrets(config: &Config) -> Vec<OtherSecret> {
     let endpoints = config.endpoints.iter().map(|endpoint| (&endpoint.name, false, &endpoint.keys));
-    let targets = config.targets.iter().flat_map(|target| target.all_keys().map(|keys| (&target.name, true, keys)));
+    let targets = config
+        .targets
+        .iter()
+        .flat_map(|target| target.all_keys().map(|keys| (&target.name, true, keys)));
     // A run's options may have replaced these.
     let displaced = (&config.default_endpoint().name, false, &config.saved_default_keys);
     let owners = endpoints.chain(targets).chain([displaced]);

@@ -8,9 +8,7 @@ use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Destination, Permit};
-use crate::model::{
-    HOP_BY_HOP_HEADERS, IdChoice, Keys, Request, SendOptions, TimeChoice,
-};
+use crate::model::{HOP_BY_HOP_HEADERS, IdChoice, Keys, Request, SendOptions, TimeChoice};
 use crate::provider::{Algorithm, Given, Provider};
 use crate::redact::strip_credentials;
 use crate::signing::{self, Signer};

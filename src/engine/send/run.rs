@@ -346,7 +346,8 @@ fn is_unedited(event: &Loaded, capture: &Capture, options: &SendOptions) -> bool
     };
     let original = &capture.request;
     let names_same_event = event.provider.is_none_or(|provider| {
-        let [new, old] = [&edited, original].map(|request| crate::signing::read_event(provider, request));
+        let [new, old] =
+            [&edited, original].map(|request| crate::signing::read_event(provider, request));
         (new.event_id, new.id_with_hash, new.event_type)
             == (old.event_id, old.id_with_hash, old.event_type)
     });

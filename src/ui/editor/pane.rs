@@ -42,6 +42,9 @@ impl<T> PartialEq for Same<T> {
     }
 }
 
+/// What a new event starts from.
+type Start = (Sample, Option<FileStep>);
+
 #[derive(Default)]
 pub struct Pane {
     origin: Origin,
@@ -50,7 +53,7 @@ pub struct Pane {
     edits: Edits,
     /// The edits before and after the last reset, which can be undone until they change again.
     undo: Option<(Edits, Edits)>,
-    base: Derived<((Sample, Option<FileStep>), u64), Result<Arc<DraftBase>>>,
+    base: Derived<(Start, u64), Result<Arc<DraftBase>>>,
     review: Derived<(Same<DraftBase>, MessageEdits, u32), Result<Arc<Review>>>,
     /// Grows when a body's file may have changed, so that it is read again.
     readings: u32,

@@ -8,8 +8,7 @@ pub mod shop;
 
 use hookloupe::audit::Verdict;
 use hookloupe::engine::{AuditEvent, AuditOptions, Engine, ListenOptions, OpenOptions};
-use hookloupe::model::{Endpoint, KeyChoice, Keys, ReplyRules, Secret};
-use hookloupe::signing::key::generate_for;
+use hookloupe::model::{Endpoint, KeyChoice, ReplyRules};
 use itertools::Itertools;
 use serde_json::Value;
 use shop::{COUNT, Fault};

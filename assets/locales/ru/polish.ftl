@@ -1,9 +1,0 @@
-command-switch-focus = Переключиться между списком и телом
-bar-filter-sample = Фильтр: order:ORD-1842  amount>100  is:failed
-hint-whole-order = После order: нужен заказ целиком, а не его часть и не *.
-view-owed-captures = Не доставлено запросов: { $count }
-catch-up-copies-once = Копии одного события отправляются один раз, поэтому событий может быть меньше, чем запросов.
-list-app-by-copy = Приложение приняло это событие, хотя эту копию в { $time } не приняло.
-attempt-earlier-forward = Ранее: исходный запрос переслан на { $place } в { $time }
-attempt-earlier-send = Ранее: отправлено на { $place } в { $time }
-card-reissued-brief = То же, с новым id

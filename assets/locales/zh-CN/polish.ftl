@@ -1,9 +1,0 @@
-command-switch-focus = 在列表和请求体之间切换
-bar-filter-sample = 筛选：order:ORD-1842  amount>100  is:failed
-hint-whole-order = order: 需要完整的订单号，不能只写一部分，也不支持 *。
-view-owed-captures = { $count } 个请求未送达
-catch-up-copies-once = 同一事件的多个副本只发送一次，因此事件数可能少于请求数。
-list-app-by-copy = 你的应用已接受该事件，但未接受 { $time } 发送的这个副本。
-attempt-earlier-forward = 此前：原始请求于 { $time } 转发到 { $place }
-attempt-earlier-send = 此前：于 { $time } 发送到 { $place }
-card-reissued-brief = 同一事件，新的 ID
