@@ -22,6 +22,7 @@ pub enum Code {
     FormReencoded,
     FieldsChanged,
     QueryMerged,
+    OwnQuery,
     SecretWhitespace,
     SecretQuoted,
     SecretPrefix,

@@ -243,6 +243,7 @@ impl<'a> Search<'a> {
             rarest_values: utmost,
             signs_bytes: payload == Payload::Bytes,
             query,
+            is_query: payload == Payload::Query,
         })
     }
 

@@ -101,10 +101,16 @@ fn request(value: &Value, above: &[&Value], path: &str) -> Option<Found> {
     let has = |name| value_of(&map.headers, name).is_some();
     let is_http = method.or(map.method.as_deref()).is_some() || has("host") || has("user-agent");
     let is_outermost = !path.contains('.');
-    let is_usual = path.split(['.', '[', ']']).all(|key| {
-        key.is_empty()
-            || is_among(key, "data item items request requests req interactions httpinteractions")
-    });
+    // Pipedream's. Deeper down, an `event` is a webhook's own, as in Sentry's.
+    let is_trigger = matches!(path, ".event" | ".steps.trigger.event");
+    let is_usual = is_trigger
+        || path.split(['.', '[', ']']).all(|key| {
+            key.is_empty()
+                || is_among(
+                    key,
+                    "data item items request requests req interactions httpinteractions",
+                )
+        });
     let signs_itself = around().any(|map| map.first("sign signature").is_some());
     let is_plausible = is_http && is_usual || is_outermost && has("content-type");
     if !is_signed && !is_lambda && (signs_itself || !is_plausible) {
@@ -114,6 +120,18 @@ fn request(value: &Value, above: &[&Value], path: &str) -> Option<Found> {
     // The member that leads here is not the body.
     let inside = |body: &Value| around().any(|map| std::ptr::eq(map, body));
     let body = around().take(2).find_map(|map| Some((map, body_of(map, &inside)?)));
+    // For a POST, `params` are parts of the path.
+    let query_keys =
+        if method == Some("get") { "querystring query params" } else { "querystring query" };
+    let query = around().take(2).find_map(|map| query(map, query_keys));
+    let address = around().find_map(address).or(map.address.clone()).unwrap_or("/".into());
+    let address = match query {
+        Some(query) if !address.contains('?') => format!("{address}?{query}"),
+        _ => address,
+    };
+    // Express gives `{}` for no body, which would hide a query that is the payload.
+    let is_bare = address.contains('?') && !has("content-type");
+    let body = body.filter(|(_, (_, body))| !(is_bare && body.is_empty()));
     let has_body_key = BODY_KEYS.split(' ').any(|key| value.get(key).is_some());
     let lacks_body = body.is_none()
         && !has_body_key
@@ -125,7 +143,6 @@ fn request(value: &Value, above: &[&Value], path: &str) -> Option<Found> {
         let mut entry = if is_lambda {
             lambda::head(value)?
         } else {
-            let address = around().find_map(address).or(map.address.clone()).unwrap_or_default();
             let method = method.or(map.method.as_deref()).unwrap_or("POST");
             Entry::assemble(method, &address, map.headers.clone(), Vec::new())?
                 .arrived_at(around().find_map(time))
@@ -209,16 +226,19 @@ pub fn content(map: &Value, key: &str, body: &Value) -> Result<Content> {
 }
 
 fn address(map: &Value) -> Option<String> {
-    let address = ADDRESS_KEYS.split(' ').filter_map(|key| map.get(key)).find_map(|held| {
+    ADDRESS_KEYS.split(' ').filter_map(|key| map.get(key)).find_map(|held| {
         let text = held.get("raw").unwrap_or(held).text()?;
-        (text.starts_with(['/', '{']) || text.contains("://")).then_some(text)
-    })?;
-    let query = map.first("querystring query").filter(|_| !address.contains('?'));
-    let query = query.and_then(|query| match query.text() {
-        Some(text) => Some(text.trim_start_matches('?').to_owned()),
-        None => header_map::pairs(query).map(|pairs| fields::encode_form(&pairs)),
-    });
-    Some(query.map_or(address.into(), |query| format!("{address}?{query}")))
+        (text.starts_with(['/', '{']) || text.contains("://")).then(|| text.to_owned())
+    })
+}
+
+fn query(map: &Value, keys: &str) -> Option<String> {
+    let written =
+        keys.split(' ').filter_map(|key| map.get(key)).filter_map(|held| match held.text() {
+            Some(text) => Some(text.trim_start_matches('?').to_owned()),
+            None => header_map::pairs(held).map(|pairs| fields::encode_form(&pairs)),
+        });
+    written.into_iter().find(|query| !query.is_empty())
 }
 
 fn time(map: &Value) -> Option<Timestamp> {

@@ -143,6 +143,7 @@ impl<'a> Fields<'a> {
             }
             Place::Query(name) => differ(request.query().unwrap_or_default().as_bytes(), name),
             Place::Form(_) | Place::Field(_) if self.is_mislabelled() => true,
+            Place::Field(_) if self.has_rival_query() => true,
             Place::Form(name) if self.syntax() != Syntax::Multipart => differ(body, name),
             Place::Form(_) | Place::Xml(_) | Place::Field(_) | Place::Entry(_) => {
                 let values = self.values(place);
@@ -160,6 +161,22 @@ impl<'a> Fields<'a> {
             Place::Headers(_) | Place::Items { .. } | Place::Body => false,
             Place::If { place, .. } => self.is_ambiguous(place),
         }
+    }
+
+    /// Whether a handler could take the payload's fields from the query, and get other values than
+    /// the body has: it is a GET, or both are forms that give one name different values.
+    pub(crate) fn has_rival_query(&self) -> bool {
+        let (query, body) = (self.request.query().unwrap_or_default(), self.request.body());
+        if query.is_empty() || body.is_empty() {
+            return false;
+        }
+        let named = form::fields(query.as_bytes()).map(|field| (field.name, field.value));
+        let in_query = named.into_group_map();
+        let differs = |field: form::Field| {
+            in_query.get(&*field.name).is_some_and(|all| all.iter().any(|one| *one != field.value))
+        };
+        self.request.method() == "GET"
+            || (self.syntax() == Syntax::Form && form::fields(body).any(differs))
     }
 
     /// Whether a handler, which goes by `Content-Type`, would cut a form into other fields.

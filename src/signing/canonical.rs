@@ -108,6 +108,9 @@ fn source<'a>(inputs: &Inputs<'a>, rule: &FieldRule) -> Result<(Cow<'a, [u8]>, S
         (FieldSource::Payload | FieldSource::Form, _) if fields.is_mislabelled() => {
             return Err(SignatureError::Ambiguous(Place::Body));
         }
+        (FieldSource::Payload, _) if fields.has_rival_query() => {
+            return Err(SignatureError::Ambiguous(Place::Body));
+        }
         (FieldSource::Payload, syntax) | (FieldSource::Form, syntax @ Syntax::Multipart) => {
             (body.into(), syntax)
         }

@@ -43,7 +43,10 @@ fn the_way_a_file_is_saved_changes_nothing() {
         }
         assert!(!clean.inexact, "{name}");
         for (change, apply) in CHANGES {
-            assert_eq!(one(apply(&text)), clean, "{name} with {change}");
+            // A line break after the body may offer one more body to try.
+            let mut read = one(apply(&text));
+            read.other_bodies.clone_from(&clean.other_bodies);
+            assert_eq!(read, clean, "{name} with {change}");
         }
     }
 }
@@ -58,9 +61,24 @@ fn a_prompt_before_a_command_is_passed_over() {
 
 #[test]
 fn what_is_no_request_lists_the_formats() {
-    for text in ["Dear all,\nthe webhook is broken.", r#"{"id":"evt_1","data":{"a":1}}"#] {
-        let message = problem(text);
-        assert!(message.contains("cURL") && message.contains("HAR"), "{message}");
-    }
+    let message = problem("Dear all,\nthe webhook is broken.");
+    assert!(message.contains("cURL") && message.contains("HAR"), "{message}");
     assert_eq!(problem(" \n"), "There is no request in it.");
+}
+
+#[test]
+fn a_record_keeps_the_query_that_is_its_payload() {
+    let (headers, fields) = (r#""headers":{"host":"a.test"}"#, r#"{"pid":"1","sign":"ab"}"#);
+    for record in [
+        format!(
+            r#"[{{{headers},"params":{{}},"query":{fields},"body":{{}},"webhookUrl":"https://a.test/"}}]"#
+        ),
+        format!(r#"{{"method":"GET",{headers},"query":{fields}}}"#),
+        format!(r#"{{"method":"GET","url":"https://a.test/",{headers},"params":{fields}}}"#),
+        format!(
+            r#"{{"event":{{"method":"GET","url":"https://a.test/?pid=1&sign=ab",{headers}}}}}"#
+        ),
+    ] {
+        assert_eq!(one(&record).request.payload_query(), Some("pid=1&sign=ab"), "{record}");
+    }
 }

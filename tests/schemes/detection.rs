@@ -95,8 +95,9 @@ fn a_listing_says_what_its_file_does() {
         assert_eq!((&one.name, &one.aliases[..]), (&read.name, &read.aliases[..]));
         assert!(read.sample_types().eq(&one.sample_types), "{}", one.id);
         for place in read.schemes().flat_map(|scheme| &scheme.signature) {
-            let is_header = place.to_string().starts_with("header:");
-            assert!(!is_header || one.signs_in_header(&place.name()), "{}: {place}", one.id);
+            let written = place.to_string();
+            let header = written.strip_prefix("header:").and_then(|rest| rest.split(' ').next());
+            assert!(header.is_none_or(|name| one.signs_in_header(name)), "{}: {place}", one.id);
         }
     }
 }

@@ -269,14 +269,22 @@ fn an_origin_beside_a_signature_header_is_no_web_page() {
 
 #[test]
 fn a_payment_sample_names_its_order_and_amount() {
+    let mut made_up = std::collections::HashMap::new();
     for line in include_str!("../fixtures/amounts.jsonl").lines() {
         let wanted: Value = serde_json::from_str(line).unwrap();
         let [id, kind, order, amount, currency] =
             ["provider", "sample", "order_starts", "amount", "currency"]
                 .map(|name| wanted[name].as_str());
         let provider = provider(id.unwrap());
-        let sample = signing::sample(provider, kind, Timestamp::now()).unwrap();
-        let read = signing::read_event(provider, &sample);
+        // An encrypted event is read under the keys that sealed it.
+        let keys =
+            made_up.entry(&provider.id).or_insert_with(|| signing::made_up_keys(provider).unwrap());
+        let (url, now) = (Some("https://shop.test/in"), Timestamp::now());
+        let sample = signing::sample(provider, kind, now).unwrap();
+        let signed =
+            signing::sign(provider, sample, &Signer { keys, url, time: Some(now) }).unwrap();
+        let read =
+            signing::judge(provider, &signed, &signing::Context { keys, url, arrived: Some(now) });
         let money = (read.amount.as_deref(), read.currency.as_deref());
         assert_eq!(money, (amount, currency), "{line}");
         let is_order = |start| read.order.as_ref().is_some_and(|order| order.starts_with(start));

@@ -10,7 +10,7 @@ use hookloupe::signing::{self, Asked, Signer};
 use serde_json::Value;
 
 use crate::fixtures::{CATALOGUE, Case, NOW, provider, replaced};
-use crate::support::{Answer, App, Home, assert_has, exchange};
+use crate::support::{Answer, App, Home, assert_has, closed_url, exchange};
 
 static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let lines = include_str!("../fixtures/signatures-regional.jsonl").lines();
@@ -327,7 +327,24 @@ fn a_query_is_received_listed_edited_and_resent_as_a_body_is() {
     let sent = Request::from_bytes(app.received()[0].to_bytes(), "");
     assert!(sent.target().starts_with("/notify?shop=7&pid=7311&"), "{}", sent.target());
     assert_has(sent.target(), "name=%E8%AE%A2%E5%8D%95");
-    assert!(epay.judge(&sent).is_valid_and_fresh());
+    // As the gateway does, it leaves the URL's own query unsigned.
+    assert!(epay.judge(&replaced(&sent, "shop=7&", "")).is_valid_and_fresh());
+    home.file("sent", sent.to_bytes());
+    assert_has(&home.run("verify sent --secret-file secret").text(), "query of its own");
+}
+
+#[test]
+fn an_edited_query_does_not_deliver_the_real_one() {
+    let (home, epay) = (Home::default(), case("epay/valid-plain"));
+    home.file("secret", &epay.secret);
+    home.ok(&format!("endpoint set default --secret-file secret --forward {}", closed_url()));
+    exchange(home.listen("--quiet").port, &epay.request().to_bytes());
+    let app = App::new(|_| Answer::Text(200, "success".into()));
+    home.ok(&format!("endpoint set default --forward {}", app.url));
+    home.ok("replay 1 --set money=0.01");
+    assert_eq!(home.column("is:undelivered", "id"), serde_json::json!([1]));
+    home.ok("replay 1");
+    assert_eq!(home.column("is:undelivered", "id"), serde_json::json!([]));
 }
 
 #[test]
@@ -343,4 +360,21 @@ fn an_event_of_several_fields_repeats_only_with_all_of_them() {
         home.column("", "duplicate"),
         serde_json::json!([null, null, "identical", "conflict"])
     );
+}
+
+#[test]
+fn a_real_body_does_not_vouch_for_a_forged_query() {
+    for (name, forged) in
+        [("epay/valid-plain", "money=999"), ("robokassa/valid-plain", "OutSum=999")]
+    {
+        let (case, form) = (case(name), [("Content-Type", "application/x-www-form-urlencoded")]);
+        let verdict = |method, query| {
+            let request =
+                Request::new(method, &format!("/in?{query}"), form, case.request().payload());
+            case.judge(&request.unwrap()).signature
+        };
+        assert_eq!(verdict("POST", "route=pay"), SignatureVerdict::Valid, "{name}");
+        assert_eq!(verdict("POST", forged), SignatureVerdict::Invalid, "{name}");
+        assert_eq!(verdict("GET", "route=pay"), SignatureVerdict::Invalid, "{name}");
+    }
 }

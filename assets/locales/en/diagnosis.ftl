@@ -425,3 +425,6 @@ advice-decoded-twice = It was URL-decoded once too often; take the request as it
 advice-chunk-split = Collect the chunks as bytes and join them before any decoding, as Buffer.concat does.
 advice-canonical = This provider signs the body's values, printed in its own way; build exactly the signed text that Hookloupe shows.
 advice-rsa-hash = The key and the text are right; have the sender use the provider's hash, or choose the provider that signs with this one.
+how-own-query = the query's first fields are left out
+cause-own-query = The notify URL has a query of its own, which is not signed
+cause-own-query-fix = Give the gateway a notify URL with no query, or leave your own parameters out of the check.

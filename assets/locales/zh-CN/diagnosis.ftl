@@ -425,3 +425,6 @@ advice-decoded-twice = 它被多做了一次 URL 解码；请使用收到时的�
 advice-chunk-split = 请按字节收集各块，先拼接再解码，如 Buffer.concat。
 advice-canonical = 该服务商把请求体中的值按自己的方式输出后再签名；请构造与 Hookloupe 所示完全一致的签名原文。
 advice-rsa-hash = 密钥和文本都正确；请让发送方使用服务商规定的哈希算法，或选择使用此算法的服务商。
+how-own-query = 略去查询字符串开头的字段
+cause-own-query = 通知地址自带查询参数，而这些参数未被签名
+cause-own-query-fix = 给网关一个不带查询参数的通知地址，或在校验时排除你自己的参数。

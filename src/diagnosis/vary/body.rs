@@ -106,6 +106,8 @@ pub struct Scope<'a> {
     pub signs_bytes: bool,
     /// The query that came beside the body.
     pub query: Option<&'a str>,
+    /// The payload is itself the query.
+    pub is_query: bool,
 }
 
 /// The changes to `body`, likeliest first, each with its stage. With `after`, only the common ones
@@ -124,6 +126,7 @@ pub fn recipes<'a>(
         let merged =
             scope.query.into_iter().flat_map(|query| fields::merged(body, query.as_bytes()));
         let values = merged.chain(fields::recipes(body));
+        let values = values.chain(fields::less_own_query(body).filter(|_| scope.is_query));
         let values = values.filter(|recipe| recipe.rarity <= limited(scope.rarest_values));
         // Of two changes with the same result the first is named, so it must suit the scheme.
         let at = if scope.signs_bytes { all.len() } else { 0 };

@@ -14,6 +14,8 @@ use crate::diagnosis::Code;
 
 /// A space that was trimmed away is put back in each of this many fields.
 const PADDED_FIELDS: usize = 32;
+/// A notify URL is not taken to have more parameters of its own.
+const OWN_FIELDS: usize = 4;
 const ENTITIES: [(&str, &str); 4] =
     [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;")];
 const APOSTROPHES: [&str; 4] = ["&#039;", "&#39;", "&#x27;", "&apos;"];
@@ -116,6 +118,14 @@ pub(super) fn merged<'a>(payload: &'a [u8], query: &'a [u8]) -> [Recipe<'a>; 2] 
     });
     let alone = recipe(Code::QueryMerged, how, COMMON, move || with_query(payload, query));
     [alone, first.then(trimmed)].map(|recipe| recipe.lossy_if(true))
+}
+
+/// The query less its first fields: a gateway appends what it signs to the URL that it was given.
+pub(super) fn less_own_query(query: &[u8]) -> impl Iterator<Item = Recipe<'_>> {
+    query.find_iter("&").take(OWN_FIELDS).map(move |at| {
+        let rest = move || Some(query[at + 1..].to_vec());
+        recipe(Code::OwnQuery, How::Said("how-own-query"), COMMON, rest).lossy_if(true)
+    })
 }
 
 fn with_query(payload: &[u8], query: &[u8]) -> Option<Vec<u8>> {

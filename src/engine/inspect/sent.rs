@@ -18,13 +18,15 @@ impl Attempt {
         one_line(self.target.as_deref().unwrap_or(server).as_bytes(), 40)
     }
 
-    /// How its body differs from the original's, if it does. It reads both in full.
+    /// How its payload differs from the original's, if it does. It reads both in full.
     pub(crate) fn edits(&self, original: &Request) -> Option<String> {
-        if self.request.body() == original.body() {
+        let [old, new] = [original, &self.request].map(Request::payload);
+        if old == new {
             return None;
         }
-        let [old, new] = [original, &self.request].map(|request| Content::unpacked(request.body()));
-        let changes = diff::fields(&old, &new, original.is_form()).unwrap_or_default().changes;
+        let [old, new] = [&old, &new].map(Content::unpacked);
+        let changes =
+            diff::fields(&old, &new, original.payload_is_form()).unwrap_or_default().changes;
         let last_step =
             |name: &str| one_line(name.rsplit('.').next().unwrap_or(name).as_bytes(), 40);
         Some(match changes.len() {

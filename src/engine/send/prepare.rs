@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{Destination, Permit};
 use crate::model::{HOP_BY_HOP_HEADERS, IdChoice, Keys, Request, SendOptions, TimeChoice};
-use crate::provider::{Algorithm, Given, Provider};
+use crate::provider::{Algorithm, Given, Place, Provider};
 use crate::redact::strip_credentials;
 use crate::signing::{self, Signer};
 use crate::t;
@@ -45,8 +45,17 @@ impl Outgoing<'_> {
         let fields = request.payload_query().map(str::to_owned);
         let fields = fields.filter(|_| provider.is_some_and(|one| one.event.reads_payload()));
         let mut request = destination.aimed(request)?;
-        if let Some(fields) = fields {
-            keep_fields(&mut request, &fields)?;
+        let mut notify_url = None;
+        if let Some(fields) = fields.filter(|fields| request.query() != Some(fields)) {
+            let aimed = request.target().to_owned();
+            let kept = fields_beside(&aimed, &fields);
+            // A gateway that signs its fields appends them to the URL, whose own query is unsigned.
+            if provider.is_some_and(signs_among_fields) {
+                request.set_target(&format!("{}?{kept}", request.path()))?;
+                notify_url = Some(aimed);
+            } else {
+                request.set_target(&format!("{aimed}&{kept}"))?;
+            }
         }
         if permit.headers {
             destination.add_headers(&mut request)?;
@@ -58,6 +67,9 @@ impl Outgoing<'_> {
         {
             destination.signer.check_can_sign(provider)?;
             request = sign(provider, request, options, &destination.signer.keys, Some(&url))?;
+        }
+        if let Some(url) = notify_url {
+            request.set_target(&format!("{url}&{}", request.query().unwrap_or_default()))?;
         }
         Ok(request.framed()?)
     }
@@ -83,14 +95,16 @@ impl Outgoing<'_> {
     }
 }
 
-/// A URL's own query takes the place of a request's, unless that one is the payload.
-fn keep_fields(request: &mut Request, fields: &str) -> Result<()> {
-    let query = request.query().unwrap_or_default();
+/// Those of a payload's fields that the target's own query does not name.
+fn fields_beside(target: &str, fields: &str) -> String {
+    let query = target.split_once('?').map_or("", |(_, query)| query);
     let name = |pair: &'_ str| pair.split('=').next().map(str::to_owned);
     let taken: HashSet<_> = query.split('&').map(name).collect();
-    let lost = fields.split('&').filter(|pair| !taken.contains(&name(pair)));
-    let target = [request.target()].into_iter().chain(lost).join("&");
-    Ok(request.set_target(&target)?)
+    fields.split('&').filter(|pair| !taken.contains(&name(pair))).join("&")
+}
+
+fn signs_among_fields(provider: &Provider) -> bool {
+    provider.scheme.signature.iter().any(|place| matches!(place, Place::Field(_)))
 }
 
 /// Applies the options' edits to a request of the user's own, and signs it for `url`.

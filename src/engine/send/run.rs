@@ -351,7 +351,9 @@ fn is_unedited(event: &Loaded, capture: &Capture, options: &SendOptions) -> bool
         (new.event_id, new.id_with_hash, new.event_type)
             == (old.event_id, old.id_with_hash, old.event_type)
     });
-    edited.method() == original.method() && edited.body() == original.body() && names_same_event
+    edited.method() == original.method()
+        && edited.payload() == original.payload()
+        && names_same_event
 }
 
 /// Whether the signature is one that the app should refuse. Many answer 200 to what they ignore.

@@ -41,7 +41,7 @@ impl RequestTab {
             shows_raw_head: request.method().is_empty(),
             query: Table::default(),
             headers: Table::default(),
-            body: BodyView::new(request.body().clone(), request.is_form())
+            body: BodyView::new(request.payload(), request.payload_is_form())
                 .with_head(request.head().clone()),
             decrypted: None,
             shows_decrypted: true,

@@ -102,8 +102,8 @@ impl Tabs {
         self.follow(review, exact);
         match (self.tab, &mut self.changes, exact.zip(self.exact.as_mut())) {
             (Tab::Body, ..) => {
-                let result = review.map(|review| review.edited.request.body());
-                self.body.show(ui, &mut message.body, base, result);
+                let result = review.map(|review| review.edited.request.payload());
+                self.body.show(ui, &mut message.body, base, result.as_ref());
             }
             (Tab::Head, ..) => self.head(ui, base, message),
             (Tab::Changes, Some(_), _) if count == 0 => {
