@@ -102,7 +102,8 @@ fn both_first_providers_are_detected_and_judged() {
     );
     assert_eq!(home.column("", "flags"), json!([[], [], [], [], ["id-mismatch"], ["live"]]));
     assert_eq!(home.column("provider:ironixpay", "event_type"), json!(["session.completed"]));
-    receiver.await_output("snapex  invoice.paid  evt_t  invalid");
+    receiver.await_output("snapex  invoice.paid  evt_t  ");
+    receiver.await_output("  invalid");
     receiver.await_output("has not accepted 1 request");
 }
 

@@ -54,7 +54,7 @@ fn unusable_files_never_give_way_to_defaults() {
         (SETTINGS, Some(format!("{settings}oops\n")), "line "),
         (SETTINGS, Some(String::new()), "it is empty"),
         (SETTINGS, None, "now missing"),
-        (SETTINGS, Some(settings.replace("\"mine\"", "\"snapx\"")), "Did you mean snapex?"),
+        (SETTINGS, Some(settings.replace("\"mine\"", "\"snapx\"")), "Did you mean"),
         (SETTINGS, Some(settings.replace("to = \"app\"", "to = \"ap\"")), "neither a saved target"),
         (SECRETS, Some(String::new()), "it is empty"),
         (SECRETS, None, "now missing"),

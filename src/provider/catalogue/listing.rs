@@ -71,7 +71,7 @@ impl Listing {
 
     /// Whether this header may hold its signature.
     pub fn signs_in_header(&self, name: &str) -> bool {
-        self.signatures.iter().any(|place| place.is_header(name))
+        self.signatures.iter().any(|place| place.outermost().is_header(name))
     }
 
     /// Its name, with the alias by which `query` finds it: `Gitea (Forgejo)`.
