@@ -48,10 +48,11 @@ fn card(id: &str) -> Result<String> {
     ))
 }
 
-/// HTTP's own tokens need not name their header.
+/// HTTP's own tokens and signatures need not name their header.
 fn signature<'a>(scheme: &'a DeValue<'a>) -> Vec<&'a str> {
     match (strings(scheme, "signature"), &strings(scheme, "algorithm")[..]) {
         (named, ["basic" | "bearer"]) if named.is_empty() => vec!["header:Authorization"],
+        _ if scheme.get("message_signature").is_some() => vec!["header:Signature"],
         (named, _) => named,
     }
 }

@@ -95,12 +95,15 @@ fn a_print_from_a_log_is_judged_from_the_window_and_from_the_dialog() {
 }
 
 #[test]
-fn a_body_alone_opens_in_the_editor_with_a_signature() {
+fn a_body_alone_opens_in_the_editor_to_be_signed_with_consent() {
     let bench = Bench::for_snapex();
     let mut window = bench.window();
     window.event(egui::Event::Paste(snapex::body("evt_1")));
     window.wait_for("only a body");
-    window.wait_for("Webhook-Signature: v1=");
+    window.wait_for("Draft from #1");
+    window.fill("URL to send to", "http://127.0.0.1:9/in");
+    window.click("Exact request");
+    window.wait_for("It gets a new signature");
 }
 
 #[test]
