@@ -57,7 +57,7 @@ fn many(scale: usize) -> Vec<(&'static str, Duration)> {
 
     window.command("Export the list");
     window.fill("File to write", file.to_str().unwrap());
-    let export = timed(&mut window, "Save", "Saved ");
+    let export = timed(&mut window, "Save", "Saved 1");
 
     window.command("Resend the list");
     window.fill("Requests at once", "32");

@@ -22,11 +22,11 @@ use crate::signing::text::Inputs;
 
 /// Work is counted in bytes of SHA-256, so a search ends at the same place on every machine.
 /// A search may do this much for each byte of the body, within the two limits after it.
-const WORK_PER_BYTE: usize = 10 << 10;
-pub const LEAST_BUDGET: usize = 100 << 20;
+const WORK_PER_BYTE: usize = 6 << 10;
+pub const LEAST_BUDGET: usize = 60 << 20;
 const MOST_BUDGET: usize = 3 << 30;
 /// Of that, this much may go to mistakes made together, and to long runs of values.
-const MIXES_BUDGET: usize = 48 << 20;
+const MIXES_BUDGET: usize = 30 << 20;
 const TRIAL_COST: usize = 600;
 const PUBLIC_KEY_COST: usize = 120_000;
 /// How many times more the curves P-384 and P-521 cost.
