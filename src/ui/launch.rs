@@ -67,22 +67,32 @@ fn close_when(interrupted: CancellationToken, ctx: egui::Context) {
 fn explain(cause: &eframe::Error) -> anyhow::Error {
     let detail = cause.to_string();
     match cause {
-        eframe::Error::Wgpu(_) => anyhow!(
-            "The window found no graphics driver that it can use. Install one; on Debian and \
-             Ubuntu, Mesa's is in libegl1, libegl-mesa0 and libgl1-mesa-dri. {WITHOUT_WINDOW}\n\
-             Cause: {detail}"
+        eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) if detail.contains("librar") => {
+            missing_library(&detail)
+        }
+        eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => anyhow!(
+            "There is no display to open the window on. Start Hookloupe from a desktop session{}. \
+             {WITHOUT_WINDOW}",
+            on_linux(", where DISPLAY or WAYLAND_DISPLAY names a running display")
         ),
-        _ if detail.contains("librar") => missing_library(&detail),
         _ => anyhow!(
-            "There is no display to open the window on. Start Hookloupe from a desktop session, \
-             where DISPLAY or WAYLAND_DISPLAY names a running display. {WITHOUT_WINDOW}"
+            "The window found no graphics driver that it can use. Install one{}. {WITHOUT_WINDOW}\n\
+             Cause: {detail}",
+            on_linux("; on Debian and Ubuntu, Mesa's is in libgl1, libegl1 and libgl1-mesa-dri")
         ),
     }
 }
 
 fn missing_library(detail: &str) -> anyhow::Error {
     anyhow!(
-        "The window needs a system library that could not be loaded. On Debian and Ubuntu, install \
-         libxkbcommon-x11-0, libx11-xcb1, libxcursor1 and libxi6. {WITHOUT_WINDOW}\nCause: {detail}"
+        "The window needs a system library that could not be loaded.{} {WITHOUT_WINDOW}\n\
+         Cause: {detail}",
+        on_linux(
+            " On Debian and Ubuntu, install libxkbcommon-x11-0, libx11-xcb1, libxcursor1 and libxi6."
+        )
     )
+}
+
+fn on_linux(advice: &str) -> &str {
+    if cfg!(target_os = "linux") { advice } else { "" }
 }
