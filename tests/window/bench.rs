@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use egui::Ui;
-use egui_kittest::{Harness, HarnessBuilder};
+use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, HarnessBuilder, Node};
 use hookloupe::engine::{Engine, ListenOptions, OpenOptions};
 use hookloupe::model::{CaptureId, Endpoint, Forward, Keys, Marks, Request, Secret, Target};
 use hookloupe::store::{NewCapture, Store};
@@ -12,7 +13,7 @@ use hookloupe::ui::App;
 use hookloupe::ui::context::{Action, AppContext, Dialog};
 use jiff::Timestamp;
 
-use crate::harness::{Drive, builder};
+use crate::harness::{Drive, builder, label};
 use crate::support::{Message, SECRET, exchange};
 
 pub type Window = Harness<'static, App>;
@@ -164,7 +165,6 @@ pub trait Inspect {
 }
 
 fn row_names(window: &Window) -> Vec<(i64, String)> {
-    use egui_kittest::kittest::{NodeT, Queryable};
     let names =
         window.query_all_by_role(egui::Role::Row).filter_map(|row| row.accesskit_node().label());
     names
@@ -184,8 +184,10 @@ impl Inspect for Window {
     }
 
     fn select(&mut self, id: i64) {
-        let name = self.row(id);
-        self.click(&name);
+        // The rest of a row's name changes while its app answers.
+        let start = format!("#{id} ");
+        let is_row = |node: &Node| node.accesskit_node().role() == egui::Role::Row;
+        self.click_where(&start, |node| is_row(node) && label(node).starts_with(&start));
         self.wait_for(&format!("#{id} · "));
         // Under the pointer, new rows would wait out of sight.
         self.remove_cursor();

@@ -26,9 +26,9 @@ pub trait Drive: Sized {
     fn wait_until(&mut self, what: &str, done: impl FnMut(&mut Self) -> bool);
     /// Whether any label on the screen holds this text.
     fn sees(&self, text: &str) -> bool;
-    /// The last enabled node with exactly this name; a control wins over plain text.
-    fn find(&mut self, name: &str) -> Node<'_>;
-    fn click(&mut self, name: &str);
+    /// The last enabled node that fits; a control wins over plain text.
+    fn find_where(&mut self, what: &str, fits: impl Fn(&Node) -> bool) -> Node<'_>;
+    fn click_where(&mut self, what: &str, fits: impl Fn(&Node) -> bool);
     /// Replaces the text of the field with this name.
     fn fill(&mut self, name: &str, text: &str);
     fn press(&mut self, modifiers: Modifiers, key: Key);
@@ -36,6 +36,14 @@ pub trait Drive: Sized {
     fn settle(&mut self);
     /// Draws frames until the window asks for no more. They advance its clock past every timer.
     fn rest(&mut self);
+
+    fn find(&mut self, name: &str) -> Node<'_> {
+        self.find_where(name, |node| label(node) == name)
+    }
+
+    fn click(&mut self, name: &str) {
+        self.click_where(name, |node| label(node) == name);
+    }
 
     fn wait_for(&mut self, text: &str) {
         self.wait_until(text, |window| window.sees(text));
@@ -52,13 +60,13 @@ pub trait Drive: Sized {
     }
 }
 
-fn named<'a, S>(window: &'a Harness<S>, name: &str) -> Option<Node<'a>> {
+fn fitting<'a, S>(window: &'a Harness<S>, fits: impl Fn(&Node) -> bool) -> Option<Node<'a>> {
     let all = window.root().children_recursive();
-    let usable = all.filter(|node| label(node) == name && !node.accesskit_node().is_disabled());
+    let usable = all.filter(|node| fits(node) && !node.accesskit_node().is_disabled());
     usable.max_by_key(|node| !matches!(node.accesskit_node().role(), Role::Label | Role::TextRun))
 }
 
-fn label(node: &Node) -> String {
+pub fn label(node: &Node) -> String {
     let node = node.accesskit_node();
     if node.role() == Role::Label { node.value() } else { node.label() }.unwrap_or_default()
 }
@@ -82,18 +90,18 @@ impl<S> Drive for Harness<'_, S> {
         self.query_all_by_label_contains(text).next().is_some()
     }
 
-    fn find(&mut self, name: &str) -> Node<'_> {
+    fn find_where(&mut self, what: &str, fits: impl Fn(&Node) -> bool) -> Node<'_> {
         // A dialog takes a few frames to find its size, and moves meanwhile.
         let mut last = None;
-        self.wait_until(name, |window| {
-            let place = named(window, name).map(|node| node.rect());
+        self.wait_until(what, |window| {
+            let place = fitting(window, &fits).map(|node| node.rect());
             std::mem::replace(&mut last, place) == place && place.is_some()
         });
-        named(self, name).unwrap()
+        fitting(self, &fits).unwrap()
     }
 
-    fn click(&mut self, name: &str) {
-        let place = self.find(name).rect().center();
+    fn click_where(&mut self, what: &str, fits: impl Fn(&Node) -> bool) {
+        let place = self.find_where(what, &fits).rect().center();
         // Too soon after a click on the same spot, it would be a double click.
         while self.ctx.input(|input| {
             let is_near = input.pointer.latest_pos().is_none_or(|last| last.distance(place) < 8.0);
@@ -101,7 +109,7 @@ impl<S> Drive for Harness<'_, S> {
         }) {
             self.step();
         }
-        self.find(name).click();
+        self.find_where(what, &fits).click();
         self.run_steps(2);
     }
 
