@@ -92,10 +92,10 @@ impl Redactor {
 
     pub fn bytes<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
         match self.pattern.get_or_init(|| pattern(&self.secrets)) {
-            Some(pattern) => {
+            Some(pattern) if pattern.is_match(bytes) => {
                 pattern.replace_all(bytes, format!("${{before}}{MASK}${{after}}").as_bytes())
             }
-            None => bytes.into(),
+            Some(_) | None => bytes.into(),
         }
     }
 

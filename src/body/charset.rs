@@ -10,8 +10,10 @@ use super::form;
 
 /// The charset other than UTF-8 that a form's field, an XML declaration or `Content-Type` names.
 pub fn declared(head: &[u8], body: &[u8]) -> Option<&'static Encoding> {
+    // A search asks this of every body, and a plain look for the word is far the faster.
+    let form = if bstr::ByteSlice::contains_str(body, "charset") { body } else { b"" };
     let labels = [
-        bytes_regex!(r"(?-u)(?:^|&)(?:charset|_input_charset|_charset_)=([\w-]+)").captures(body),
+        bytes_regex!(r"(?-u)(?:^|&)(?:charset|_input_charset|_charset_)=([\w-]+)").captures(form),
         bytes_regex!(r#"(?-u)^<\?xml[^>]*encoding=["']([\w-]+)"#).captures(body),
         bytes_regex!(r#"(?im-u)^content-type:.*charset="?([\w-]+)"#).captures(head),
     ];

@@ -1,5 +1,7 @@
 //! Our own JSON Lines: the exact head and body, as text where they are text.
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, ensure};
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -14,7 +16,7 @@ const VERSION: u32 = 1;
 pub const OPENING: &[u8] = b"{\"hookloupe\":";
 
 #[derive(Serialize, Deserialize)]
-pub struct Line {
+pub struct Line<'a> {
     hookloupe: u32,
     received_at: Option<String>,
     url: Option<String>,
@@ -23,11 +25,11 @@ pub struct Line {
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    head: Option<String>,
+    head: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     head_base64: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    body: Option<String>,
+    body: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     body_base64: Option<String>,
 }
@@ -35,9 +37,11 @@ pub struct Line {
 pub fn read(json: &[u8]) -> Result<Entry> {
     let line: Line = fields::parse(json)?;
     ensure!(line.hookloupe <= VERSION, t!("format-newer"));
-    let bytes = |name: &str, text: Option<String>, encoded: Option<String>| match encoded {
+    let bytes = |name: &str, text: Option<Cow<str>>, encoded: Option<String>| match encoded {
         Some(encoded) => fields::base64(&encoded),
-        None => text.map(Vec::from).with_context(|| t!("format-no-field", name = name)),
+        None => text
+            .map(|text| text.into_owned().into())
+            .with_context(|| t!("format-no-field", name = name)),
     };
     let head = bytes("head", line.head, line.head_base64)?;
     Ok(Entry {
@@ -50,11 +54,15 @@ pub fn read(json: &[u8]) -> Result<Entry> {
     })
 }
 
-pub fn line(entry: &Entry) -> Line {
-    let spell = |bytes: &[u8]| match str::from_utf8(bytes) {
-        Ok(text) => (Some(text.to_owned()), None),
-        Err(_) => (None, Some(BASE64_STANDARD.encode(bytes))),
-    };
+/// As text, or else in base64.
+fn spell(bytes: &[u8]) -> (Option<Cow<'_, str>>, Option<String>) {
+    match encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(bytes) {
+        Some(text) => (Some(text), None),
+        None => (None, Some(BASE64_STANDARD.encode(bytes))),
+    }
+}
+
+pub fn line(entry: &Entry) -> Line<'_> {
     let (head, head_base64) = spell(entry.request.head());
     let (body, body_base64) = spell(entry.request.body());
     Line {

@@ -53,6 +53,22 @@ impl ExportFormat {
         // Such a method would be read back as a comment.
         self == Self::Jsonl || request.method().starts_with(|first| first != '#')
     }
+
+    /// One request, for a [`Writer`] of this format. Only HAR has a place for the reply.
+    pub fn print(self, entry: &Entry, reply: Option<&Reply>) -> Result<Vec<u8>> {
+        Ok(match self {
+            Self::Jsonl => {
+                let size = entry.request.head().len() + entry.request.body().len();
+                let mut line = Vec::with_capacity(size + size / 4 + 200);
+                serde_json::to_writer(&mut line, &jsonl::line(entry))?;
+                line.push(b'\n');
+                line
+            }
+            Self::Har => serde_json::to_vec(&har::record(entry, reply))?,
+            Self::Curl => curl::command(entry).into_bytes(),
+            Self::Http => entry.request.clone().framed()?.to_bytes(),
+        })
+    }
 }
 
 pub struct Writer<W> {
@@ -69,22 +85,18 @@ impl<W: Write> Writer<W> {
         Ok(Self { out, format, is_first: true })
     }
 
-    /// Only HAR has a place for the reply.
-    pub fn write(&mut self, entry: &Entry, reply: Option<&Reply>) -> Result<()> {
-        let (separator, written) = match self.format {
-            ExportFormat::Jsonl => ("", serde_json::to_string(&jsonl::line(entry))?.into_bytes()),
-            ExportFormat::Har => (",\n", serde_json::to_vec(&har::record(entry, reply))?),
-            ExportFormat::Curl => ("\n", curl::command(entry).into_bytes()),
-            ExportFormat::Http => ("\r\n\r\n###\r\n", entry.request.clone().framed()?.to_bytes()),
+    /// Takes what [`ExportFormat::print`] gave.
+    pub fn write(&mut self, printed: &[u8]) -> Result<()> {
+        let separator = match self.format {
+            ExportFormat::Jsonl => "",
+            ExportFormat::Har => ",\n",
+            ExportFormat::Curl => "\n",
+            ExportFormat::Http => "\r\n\r\n###\r\n",
         };
         if !std::mem::take(&mut self.is_first) {
             self.out.write_all(separator.as_bytes())?;
         }
-        self.out.write_all(&written)?;
-        if self.format == ExportFormat::Jsonl {
-            self.out.write_all(b"\n")?;
-        }
-        Ok(())
+        Ok(self.out.write_all(printed)?)
     }
 
     pub fn finish(mut self) -> Result<W> {

@@ -21,6 +21,11 @@ impl Default for BloomFilter {
 }
 
 impl BloomFilter {
+    /// One that is not about the table, and so has nothing to learn.
+    pub fn empty() -> Self {
+        Self { known_through: Some(i64::MAX), ..Self::default() }
+    }
+
     pub fn may_hold(&self, key: i64) -> bool {
         let (word, bits) = place(key);
         Some(key) > self.known_through || self.words[word] & bits == bits

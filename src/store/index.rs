@@ -1,6 +1,7 @@
 //! Which captures have a key. Keys are random, and one index write for each would touch a page
 //! for each; so the newest stay in memory until they can be written together. Nothing is lost in
-//! a crash, as they are read back from the captures themselves.
+//! a crash, as they are read back from the captures themselves. For the same reason a deletion
+//! removes most keys after their captures, so a search must look that the capture is there.
 
 use std::sync::LazyLock;
 
@@ -18,6 +19,8 @@ const MAX_UNWRITTEN_CAPTURES: i64 = 80_000;
 const KEYS_A_CAPTURE: usize = 16;
 /// Keys that the Bloom filter reads for each new capture, until it knows them all.
 const LEARNED_A_CAPTURE: u32 = 64;
+/// Captures that a recheck has left out, whose keys are read for each one that it takes.
+const PASSED_A_CAPTURE: u32 = 16;
 /// Keys in one statement.
 const ROWS: usize = 32;
 
@@ -35,6 +38,36 @@ pub(super) fn keys_of(identity: Identity, id: CaptureId, first: Option<CaptureId
     [identity.event, identity.object, identity.import, identity.signed, identity.once, delivery]
 }
 
+/// Visits up to `limit` of the captures that lie between two others, and gives how many.
+fn read_keys(
+    db: &Connection,
+    (after, before): (CaptureId, CaptureId),
+    limit: u32,
+    mut visit: impl FnMut(CaptureId, Keys),
+) -> Result<u32> {
+    let mut query = db.prepare_cached(
+        "SELECT id, first_any, event_key, object_key, import_key, delivery_hash, signed_key, once_key
+         FROM captures WHERE id > ? AND id < ? ORDER BY id",
+    )?;
+    let (mut rows, mut count) = (query.query([after, before])?, 0);
+    while count < limit
+        && let Some(row) = rows.next()?
+    {
+        let identity = Identity {
+            event: row.get(2)?,
+            object: row.get(3)?,
+            import: row.get(4)?,
+            delivery: row.get(5)?,
+            signed: row.get(6)?,
+            once: row.get(7)?,
+            content: 0,
+        };
+        visit(row.get(0)?, keys_of(identity, row.get(0)?, row.get(1)?));
+        count += 1;
+    }
+    Ok(count)
+}
+
 #[derive(Default)]
 pub(super) struct Index {
     /// The `keys` table covers the captures up to here.
@@ -46,7 +79,10 @@ pub(super) struct Index {
     writing: Vec<(i64, CaptureId)>,
     writing_through: CaptureId,
     latest: HashMap<i64, CaptureId>,
-    pub bloom: BloomFilter,
+    bloom: BloomFilter,
+    /// During a recheck, the keys of the captures up to this one. It spares a search for an
+    /// earlier capture, which `bloom` cannot: that holds every capture's own keys.
+    passed: Option<(CaptureId, BloomFilter)>,
 }
 
 impl Index {
@@ -58,27 +94,12 @@ impl Index {
         last_id: CaptureId,
     ) -> Result<()> {
         if written_through != self.written_through {
-            self.bloom.distrust();
+            self.distrust();
             self.restart_at(written_through);
         }
         if self.known_through < last_id {
-            let mut query = db.prepare_cached(
-                "SELECT id, first_any, event_key, object_key, import_key, delivery_hash, signed_key, once_key
-                 FROM captures WHERE id > ?",
-            )?;
-            let mut rows = query.query([self.known_through])?;
-            while let Some(row) = rows.next()? {
-                let identity = Identity {
-                    event: row.get(2)?,
-                    object: row.get(3)?,
-                    import: row.get(4)?,
-                    delivery: row.get(5)?,
-                    signed: row.get(6)?,
-                    once: row.get(7)?,
-                    content: 0,
-                };
-                self.append(row.get(0)?, keys_of(identity, row.get(0)?, row.get(1)?));
-            }
+            let unknown = (self.known_through, CaptureId::MAX);
+            read_keys(db, unknown, u32::MAX, |id, keys| self.append(id, keys))?;
             self.known_through = last_id;
         }
         Ok(())
@@ -101,13 +122,47 @@ impl Index {
         id: CaptureId,
     ) -> Result<Option<CaptureId>> {
         let Some(key) = key.filter(|&key| self.bloom.may_hold(key)) else { return Ok(None) };
+        if let Some((through, passed)) = &self.passed
+            && id <= through.next()
+            && !passed.may_hold(key)
+        {
+            return Ok(None);
+        }
         if let Some(&latest) = self.latest.get(&key) {
             return Ok(Some(latest));
         }
         let mut query = db.prepare_cached(
-            "SELECT capture FROM keys WHERE key = ? AND capture < ? ORDER BY capture DESC LIMIT 1",
+            "SELECT capture FROM keys CROSS JOIN captures ON id = capture
+             WHERE key = ? AND capture < ? ORDER BY capture DESC LIMIT 1",
         )?;
         Ok(query.query_row((key, id), |row| row.get(0)).optional()?)
+    }
+
+    /// For when another process may have written keys.
+    pub fn distrust(&mut self) {
+        self.bloom.distrust();
+        self.passed = None;
+    }
+
+    /// Tells that a recheck has come to `id`, and catches up on some of the captures that it left out.
+    pub fn approach(&mut self, db: &Connection, id: CaptureId) -> Result<()> {
+        self.passed.take_if(|(through, _)| *through >= id);
+        let (through, passed) =
+            self.passed.get_or_insert_with(|| (CaptureId::default(), BloomFilter::empty()));
+        if through.next() < id {
+            let count = read_keys(db, (*through, id), PASSED_A_CAPTURE, |left_out, keys| {
+                keys.into_iter().flatten().for_each(|key| passed.add(key));
+                *through = left_out;
+            })?;
+            if count < PASSED_A_CAPTURE {
+                *through = id.previous();
+            }
+        }
+        Ok(())
+    }
+
+    pub fn end_recheck(&mut self) {
+        self.passed = None;
     }
 
     /// Once enough keys have gathered, writes a slice of them with each commit, so that no
@@ -159,16 +214,26 @@ impl Index {
 
     /// Changes the written keys of a capture.
     pub fn replace(&mut self, db: &Connection, id: CaptureId, old: Keys, new: Keys) -> Result<()> {
+        if let Some((through, passed)) = &mut self.passed
+            && id <= through.next()
+        {
+            new.into_iter().flatten().for_each(|key| passed.add(key));
+            *through = id.max(*through);
+        }
         for (old, new) in old.into_iter().zip(new).filter(|(old, new)| old != new) {
             if let Some(key) = old {
-                db.prepare_cached("DELETE FROM keys WHERE key = ? AND capture = ?")?
-                    .execute((key, id))?;
+                Self::remove(db, key, id)?;
             }
             if let Some(key) = new {
                 self.bloom.add(key);
                 Self::insert(db, key, id)?;
             }
         }
+        Ok(())
+    }
+
+    pub fn remove(db: &Connection, key: i64, id: CaptureId) -> Result<()> {
+        db.prepare_cached("DELETE FROM keys WHERE key = ? AND capture = ?")?.execute((key, id))?;
         Ok(())
     }
 
@@ -238,6 +303,20 @@ mod tests {
             );
         }
         assert!(written(&one).0 >= many);
+    }
+
+    #[test]
+    fn a_recheck_finds_earlier_copies_among_the_captures_that_it_leaves_out() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(&folder.path().join("history.sqlite")).unwrap();
+        add(&store, 1..=100);
+        // Near the captures that it has passed, far from them, and as one that it has just changed.
+        let changes = [(5, 3), (60, 59), (61, 777), (99, 777), (100, 5)];
+        let readings = changes.map(|(id, event)| (CaptureId(id), Some(reading(event))));
+        store.reread(readings.into(), Some(CaptureId(100))).wait().unwrap();
+        let rows = store.all_summaries(&changes.map(|(id, _)| CaptureId(id))).unwrap();
+        let firsts = rows.iter().map(|row| row.duplicate_of.map(|id| id.0));
+        assert_eq!(Vec::from_iter(firsts), [Some(3), Some(59), None, Some(61), None]);
     }
 
     #[test]

@@ -11,6 +11,7 @@ mod error;
 mod file;
 mod index;
 mod journal;
+mod lanes;
 mod links;
 mod query;
 mod queue;

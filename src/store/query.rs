@@ -11,8 +11,8 @@ use crate::body::view::Phrase;
 use crate::model::filter::{Comparison, Is, Term, Test, ValueTest};
 use crate::model::{CaptureId, Decimal, Field, FieldReader, Filter};
 
-/// The first columns of a result. [`Check::Column`] counts on from them.
-const OF_ROW: &str = "id, state, amount, note";
+/// The first columns of a result: id, state, amount, note, head and body. Those that no check
+/// needs are left blank. [`Check::Column`] counts on from them.
 const OF_ROW_AND_BYTES: usize = 6;
 
 enum Check<'a> {
@@ -36,6 +36,7 @@ pub(super) struct Query<'a> {
     values: Vec<Value>,
     checks: Vec<Check<'a>>,
     pub reads_bytes: bool,
+    reads_amount: bool,
 }
 
 impl<'a> Query<'a> {
@@ -47,6 +48,7 @@ impl<'a> Query<'a> {
             values: Vec::new(),
             checks: Vec::new(),
             reads_bytes: false,
+            reads_amount: false,
         };
         // The others are decided by the states that the query asks for.
         for term in filter.terms.iter().filter(|term| !term.is_about_state()) {
@@ -70,6 +72,7 @@ impl<'a> Query<'a> {
 
     fn test(&mut self, test: &'a Test) -> Check<'a> {
         self.reads_bytes |= matches!(test, Test::Text(_) | Test::Field(..));
+        self.reads_amount |= matches!(test, Test::Amount(_));
         let text = |text: &str| Value::Text(text.to_owned());
         let (condition, values) = match test {
             Test::Is(is) => return Check::Is(*is),
@@ -143,12 +146,13 @@ impl<'a> Query<'a> {
 
     fn source(&self) -> String {
         let columns = self.columns.iter().map(|column| format!(", ({column}) IS TRUE")).join("");
+        let amount = if self.reads_amount { "amount" } else { "NULL" };
         if self.reads_bytes {
             format!(
-                "{OF_ROW}, head, body{columns} FROM captures NOT INDEXED CROSS JOIN payloads USING (id)"
+                "id, state, {amount}, note, head, body{columns} FROM captures NOT INDEXED CROSS JOIN payloads USING (id)"
             )
         } else if !self.checks.is_empty() {
-            format!("{OF_ROW}, x'', x''{columns} FROM captures NOT INDEXED")
+            format!("id, state, {amount}, NULL, x'', x''{columns} FROM captures NOT INDEXED")
         } else if self.conditions.is_empty() {
             "id FROM captures INDEXED BY captures_by_state".into()
         } else {

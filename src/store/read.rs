@@ -12,7 +12,9 @@ use crate::model::{
     Capture, CaptureId, Filter, Marks, Reply, Request, SignatureVerdict, State, Summary,
 };
 
-const WITH_BYTES: &str = "SELECT captures.*, url, reply_head, reply_body, head, body FROM captures JOIN payloads USING (id)";
+const WITH_BYTES: &str = "SELECT captures.*, url, reply_head, reply_body, head, body FROM captures JOIN payloads USING (id) WHERE id = ?";
+/// How much [`Store::some_captures`] holds, besides its last capture.
+const BYTES_AT_ONCE: u64 = 1 << 20;
 
 /// Differs whenever any process has changed the history.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -122,31 +124,45 @@ impl Store {
     /// The rows of those captures that still exist, in the order asked for.
     pub fn summaries(&self, ids: &[CaptureId]) -> Result<Vec<Summary>> {
         self.read(|db| {
-            ids.iter()
-                .filter_map(|&id| Row::load(db, id).transpose())
-                .map(|row| Ok(row?.summary))
-                .collect()
+            let mut query = db.prepare_cached("SELECT * FROM captures WHERE id = ?")?;
+            let rows = ids.iter().map(|id| query.query_row([id], Row::read).optional());
+            rows.filter_map(|row| row.transpose()).map(|row| Ok(row?.summary)).collect()
         })
     }
 
     /// Like [`Self::summaries`], but a capture that does not exist is an error.
     pub fn all_summaries(&self, ids: &[CaptureId]) -> Result<Vec<Summary>> {
-        self.read(|db| {
-            ids.iter()
-                .map(|&id| Ok(Row::load(db, id)?.ok_or(StoreError::NoCapture(id))?.summary))
-                .collect()
-        })
+        let found = self.summaries(ids)?;
+        let is_missing =
+            |(at, id): &(usize, &CaptureId)| found.get(*at).is_none_or(|one| one.id != **id);
+        match ids.iter().enumerate().find(is_missing) {
+            Some((_, &id)) => Err(StoreError::NoCapture(id)),
+            None => Ok(found),
+        }
     }
 
     pub fn capture(&self, id: CaptureId) -> Result<Capture> {
+        self.some_captures(&mut &[id][..])?.pop().ok_or(StoreError::NoCapture(id))
+    }
+
+    /// Takes as many off `ids` as are worth holding at once, and gives those that still exist.
+    pub(crate) fn some_captures(&self, ids: &mut &[CaptureId]) -> Result<Vec<Capture>> {
         self.read(|db| {
-            let mut query = db.prepare_cached(&format!("{WITH_BYTES} WHERE id = ?"))?;
-            let found = query.query_row([id], read_capture).optional()?;
-            let mut capture = found.ok_or(StoreError::NoCapture(id))?;
-            if capture.summary.state.marks.contains(Marks::SENT) {
-                capture.reply = relayed_reply(db, id)?.or(capture.reply);
+            let mut query = db.prepare_cached(WITH_BYTES)?;
+            let (mut captures, mut bytes) = (Vec::new(), 0);
+            while bytes < BYTES_AT_ONCE
+                && let Some(&id) = ids.split_off_first()
+            {
+                let Some(mut capture) = query.query_row([id], read_capture).optional()? else {
+                    continue;
+                };
+                if capture.summary.state.marks.contains(Marks::SENT) {
+                    capture.reply = relayed_reply(db, id)?.or(capture.reply);
+                }
+                bytes += capture.summary.stored_bytes;
+                captures.push(capture);
             }
-            Ok(capture)
+            Ok(captures)
         })
     }
 

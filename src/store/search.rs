@@ -10,6 +10,8 @@ use crate::model::{CaptureId, Filter};
 
 /// Ids read under one snapshot. Each window is read forwards, as disks read ahead only that way.
 const WINDOW: i64 = 16_384;
+/// Where bodies are read: few enough that the first matches show at once.
+const WINDOW_OF_BODIES: i64 = 2_048;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Order {
@@ -33,26 +35,17 @@ impl Store {
         })?;
         let lowest = lowest.unwrap_or(1).max(ids.start().0);
         let highest = highest.unwrap_or(0).min(ids.end().0);
+        let query = Query::new(filter);
+        let size = if query.reads_bytes { WINDOW_OF_BODIES } else { WINDOW };
         let mut windows = (lowest..=highest)
-            .step_by(WINDOW as usize)
-            .map(|start| (CaptureId(start), CaptureId(highest.min(start + WINDOW - 1))))
+            .step_by(size as usize)
+            .map(|start| (CaptureId(start), CaptureId(highest.min(start + size - 1))))
             .collect_vec();
         if order == Order::NewestFirst {
             windows.reverse();
         }
-        let query = Query::new(filter);
-        // Reading bodies is the slow part, so each core takes a window.
-        let lanes = if query.reads_bytes { lanes() } else { 1 };
-        for group in windows.chunks(lanes) {
-            let run = |&window: &(CaptureId, CaptureId)| self.read(|db| query.run(db, [window]));
-            let results = std::thread::scope(|scope| {
-                let others =
-                    group[1..].iter().map(|window| scope.spawn(|| run(window))).collect_vec();
-                let joined = others.into_iter().map(|other| {
-                    other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                });
-                std::iter::once(run(&group[0])).chain(joined).collect_vec()
-            });
+        let run = |window| (self.read(|db| query.run(db, [window])), None);
+        self.in_lanes(&windows, run, |results| {
             for matches in results {
                 let mut matches = matches?;
                 matches.sort_unstable();
@@ -60,11 +53,11 @@ impl Store {
                     matches.reverse();
                 }
                 if found(&matches).is_break() {
-                    return Ok(());
+                    break;
                 }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Those of these captures that match, in the same order. It reads no others.
@@ -96,9 +89,4 @@ impl Store {
         all.reverse();
         Ok(all)
     }
-}
-
-/// How many threads read bodies at once.
-pub(super) fn lanes() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from).min(4)
 }

@@ -1,7 +1,6 @@
 //! One value of each of many captures, for columns, sorting, grouping and completion.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
@@ -9,7 +8,6 @@ use rusqlite::types::ValueRef;
 use sha2::{Digest, Sha256};
 
 use super::row::Json;
-use super::search::lanes;
 use super::{Result, Store};
 use crate::body::fingerprint;
 use crate::model::{
@@ -30,10 +28,14 @@ impl Store {
         ids: &[CaptureId],
         mut visit: impl FnMut(CaptureId, Option<&str>, &FieldReader),
     ) -> Result<()> {
-        self.each_row(ids, PROVIDER_AND_BYTES, &AtomicBool::new(false), |id, row| {
-            visit(id, row.get_ref(0)?.as_str_or_null()?, &reader(row)?);
-            Ok(())
-        })
+        let mut left = ids;
+        while !left.is_empty() {
+            self.some_rows(&mut left, PROVIDER_AND_BYTES, |id, row| {
+                visit(id, row.get_ref(0)?.as_str_or_null()?, &reader(row)?);
+                Ok(())
+            })?;
+        }
+        Ok(())
     }
 
     /// Streams `compact` of each capture's value under `key`; see [`Self::stream`].
@@ -72,8 +74,8 @@ impl Store {
         self.stream(ids, "order_id, endpoint, provider FROM captures", key, found)
     }
 
-    /// Reads on several cores, and gives `found` the values in no set order, until it breaks.
-    /// It is called several times a second, also with nothing, so that it can cancel.
+    /// Reads on several cores, and gives `found` the values oldest first, until it breaks.
+    /// It is called several times a second, so that it can cancel.
     fn stream<T: Send>(
         &self,
         ids: &[CaptureId],
@@ -84,63 +86,43 @@ impl Store {
         // Disks read ahead only forwards.
         let ids = ids.iter().copied().sorted_unstable().dedup().collect_vec();
         let shares = ids.chunks(SHARE).collect_vec();
-        let (next, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
-        let read = |share: &[CaptureId]| {
-            let mut values = Vec::with_capacity(share.len());
+        let read = |mut left| {
+            let mut values = Vec::new();
             let keep = |id, row: &rusqlite::Row| value(row).map(|value| values.push((id, value)));
-            self.each_row(share, source, &stop, keep).map(|()| values)
+            let read = self.some_rows(&mut left, source, keep);
+            (read.map(|()| values), Some(left).filter(|left| !left.is_empty()))
         };
-        std::thread::scope(|scope| {
-            let (sender, results) = crossbeam_channel::bounded(lanes());
-            for sender in std::iter::repeat_n(sender, lanes().min(shares.len())) {
-                let (shares, next, read) = (&shares, &next, &read);
-                scope.spawn(move || {
-                    while let Some(share) = shares.get(next.fetch_add(1, Ordering::Relaxed))
-                        && sender.send(read(share)).is_ok()
-                    {}
-                });
-            }
-            let ended = loop {
-                let values = match results.recv_timeout(SNAPSHOT_FOR) {
-                    Ok(values) => values,
-                    Err(cause) if cause.is_timeout() => Ok(Vec::new()),
-                    Err(_) => break Ok(ControlFlow::Continue(())),
-                };
-                match values.map(&mut found) {
-                    Ok(ControlFlow::Continue(())) => {}
-                    ended => break ended,
+        self.in_lanes(&shares, read, |results| {
+            for values in results {
+                if found(values?).is_break() {
+                    return Ok(ControlFlow::Break(()));
                 }
-            };
-            stop.store(true, Ordering::Relaxed);
-            ended
+            }
+            Ok(ControlFlow::Continue(()))
         })
     }
 
-    /// `source` is what stands between `SELECT` and `WHERE`.
-    fn each_row(
+    /// Takes as many off `ids` as one snapshot has time for. `source` is what stands between
+    /// `SELECT` and `WHERE`.
+    fn some_rows(
         &self,
-        ids: &[CaptureId],
+        ids: &mut &[CaptureId],
         source: &str,
-        stop: &AtomicBool,
         mut visit: impl FnMut(CaptureId, &rusqlite::Row) -> rusqlite::Result<()>,
     ) -> Result<()> {
-        let sql = format!("SELECT {source} WHERE id = ?");
-        let mut left = ids.iter();
-        while left.len() > 0 && !stop.load(Ordering::Relaxed) {
-            self.read(|db| {
-                let (mut query, began) = (db.prepare_cached(&sql)?, Instant::now());
-                for &id in left.by_ref() {
-                    if let Some(row) = query.query([id])?.next()? {
-                        visit(id, row)?;
-                    }
-                    if began.elapsed() > SNAPSHOT_FOR {
-                        break;
-                    }
+        self.read(|db| {
+            let mut query = db.prepare_cached(&format!("SELECT {source} WHERE id = ?"))?;
+            let began = Instant::now();
+            while let Some(&id) = ids.split_off_first() {
+                if let Some(row) = query.query([id])?.next()? {
+                    visit(id, row)?;
                 }
-                Ok(())
-            })?;
-        }
-        Ok(())
+                if began.elapsed() > SNAPSHOT_FOR {
+                    break;
+                }
+            }
+            Ok(())
+        })
     }
 }
 

@@ -219,9 +219,13 @@ impl Store {
             let last = batch.writer.revision.last_id;
             let later = (ends_at.unwrap_or(last).next().0..=last.0).map(|id| (CaptureId(id), None));
             for (id, reading) in readings.into_iter().chain(later) {
+                batch.writer.index.approach(&batch.writer.db, id)?;
                 batch
                     .writer
                     .relink(id, |row| reading.into_iter().for_each(|reading| reading.apply(row)))?;
+            }
+            if ends_at.is_some() {
+                batch.writer.index.end_recheck();
             }
             Ok(())
         })

@@ -69,7 +69,7 @@ impl Writer {
         self.db.prepare_cached("BEGIN IMMEDIATE")?.execute([])?;
         let (revision, written_through) = Revision::read(&self.db)?;
         if revision.edits != self.revision.edits {
-            self.index.bloom.distrust();
+            self.index.distrust();
         }
         self.revision = revision;
         self.reserve.forget();

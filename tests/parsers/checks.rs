@@ -74,7 +74,7 @@ pub fn import(input: &[u8]) {
         {
             if format.can_hold(&entry.request) {
                 let mut writer = Writer::new(Vec::new(), format).unwrap();
-                writer.write(&entry, None).unwrap();
+                writer.write(&format.print(&entry, None).unwrap()).unwrap();
                 let written = writer.finish().unwrap();
                 let read = entries(&written);
                 let bodies = Vec::from_iter(read.iter().map(|read| read.request.body()));

@@ -10,7 +10,7 @@ use crate::{all, seeded};
 
 fn export(entries: &[Entry], format: ExportFormat) -> Vec<u8> {
     let mut writer = Writer::new(Vec::new(), format).unwrap();
-    entries.iter().for_each(|entry| writer.write(entry, None).unwrap());
+    entries.iter().for_each(|entry| writer.write(&format.print(entry, None).unwrap()).unwrap());
     writer.finish().unwrap()
 }
 

@@ -57,9 +57,13 @@ impl Search<'_> {
                 let leads_here = |path: &usize| {
                     paths[*path].0.get(depth).is_some_and(|step| fits(step, key, index))
                 };
-                let inner: Vec<usize> = wanted.iter().copied().filter(leads_here).collect();
-                inner.iter().for_each(|&path| self.found[path] = None);
-                self.visit(&value, &inner, depth + 1);
+                if wanted.iter().any(leads_here) {
+                    let inner: Vec<usize> = wanted.iter().copied().filter(leads_here).collect();
+                    inner.iter().for_each(|&path| self.found[path] = None);
+                    self.visit(&value, &inner, depth + 1);
+                } else {
+                    self.tokens.finish_value(&value);
+                }
                 index += 1;
             }
         } else {
@@ -88,12 +92,15 @@ fn fits(step: &Step, quoted_key: Option<&[u8]>, index: usize) -> bool {
 }
 
 /// The key and the first token of the container's next value; `None` at its end.
-#[inline]
+#[inline(always)]
 fn next_entry(tokens: &mut Tokens, container: Kind) -> Option<(Option<Range<usize>>, Token)> {
     if !matches!(container, Kind::OpenObject | Kind::OpenArray) {
         return None;
     }
-    let token = tokens.find(|token| token.kind != Kind::Comma)?;
+    let mut token = tokens.next()?;
+    while token.kind == Kind::Comma {
+        token = tokens.next()?;
+    }
     match (container, token.kind) {
         (_, Kind::CloseObject | Kind::CloseArray) => None,
         (Kind::OpenArray, _) => Some((None, token)),

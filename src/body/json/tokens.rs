@@ -43,6 +43,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// Passes the rest of the value that `first` began, and returns where it ends.
+    #[inline(always)]
     pub(crate) fn finish_value(&mut self, first: &Token) -> usize {
         let mut depth = usize::from(matches!(first.kind, Kind::OpenObject | Kind::OpenArray));
         while depth > 0 && self.at < self.bytes.len() {
@@ -57,11 +58,9 @@ impl<'a> Tokens<'a> {
         self.at
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish_string(&mut self) {
-        while let Some(found) =
-            self.bytes.get(self.at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest))
-        {
+        while let Some(found) = self.bytes.get(self.at..).and_then(quote_or_backslash) {
             self.at += found + 1;
             if self.bytes[self.at - 1] == b'"' {
                 return;
@@ -75,7 +74,7 @@ impl<'a> Tokens<'a> {
 impl Iterator for Tokens<'_> {
     type Item = Token;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Token> {
         while is_space(*self.bytes.get(self.at)?) {
             self.at += 1;
@@ -106,6 +105,28 @@ impl Iterator for Tokens<'_> {
     }
 }
 
+/// Most strings end within a few words, sooner than `memchr` gets going.
+#[inline(always)]
+fn quote_or_backslash(bytes: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 0xff;
+    let mut passed = 0;
+    while passed < 32
+        && let Some(word) = bytes[passed..].first_chunk()
+    {
+        // The lowest bit that is set lies in the first byte that equals `byte`.
+        let equal_to = |byte: u8| {
+            let other = u64::from_le_bytes(*word) ^ (ONES * u64::from(byte));
+            other.wrapping_sub(ONES) & !other & (ONES << 7)
+        };
+        match equal_to(b'"') | equal_to(b'\\') {
+            0 => passed += 8,
+            found => return Some(passed + found.trailing_zeros() as usize / 8),
+        }
+    }
+    Some(passed + memchr::memchr2(b'"', b'\\', &bytes[passed..])?)
+}
+
+#[inline(always)]
 fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
 }

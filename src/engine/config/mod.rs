@@ -72,7 +72,26 @@ pub struct VerifyInput<'a> {
     pub arrived: Option<Timestamp>,
 }
 
-impl VerifyInput<'_> {
+impl<'a> VerifyInput<'a> {
+    /// `url` is the one on record, which the endpoint's own public URL outranks.
+    fn new(
+        provider: Option<&'a Provider>,
+        endpoint: &'a Endpoint,
+        request: &Request,
+        url: Option<&str>,
+        arrived: Option<Timestamp>,
+    ) -> Self {
+        let configured = endpoint.public_url.as_ref().and_then(|url| url.parse::<Address>().ok());
+        let url = match (configured, url) {
+            (None, Some(url)) => Some(url.to_owned()),
+            (None, None) if !provider.is_some_and(Provider::signs_url) => None,
+            (configured, _) => signing::public_url(request, configured.as_ref()),
+        };
+        // The history keeps milliseconds, and a recheck must come to the same verdict.
+        let arrived = arrived.and_then(|at| Timestamp::from_millisecond(at.as_millisecond()).ok());
+        Self { provider, endpoint, url, arrived }
+    }
+
     pub fn context(&self) -> signing::Context<'_> {
         signing::Context {
             keys: &self.endpoint.keys,
@@ -175,18 +194,17 @@ impl Config {
     pub fn input(&self, capture: &Capture) -> VerifyInput<'_> {
         let summary = &capture.summary;
         let endpoint = self.endpoint(&summary.endpoint).unwrap_or(self.default_endpoint());
-        let mut input =
-            self.input_at(endpoint, &capture.request, capture.url.as_deref(), summary.arrived());
         // The provider that it was judged by may have been chosen for one run.
-        if !(self.chosen && endpoint.is_default() && endpoint.provider.is_some()) {
-            input.provider =
-                summary.provider.as_ref().and_then(|id| self.catalogue.get(id)).or(input.provider);
-        }
+        let is_overruled = self.chosen && endpoint.is_default() && endpoint.provider.is_some();
+        let judged_by = summary.provider.as_ref().filter(|_| !is_overruled);
+        let provider = judged_by.and_then(|id| self.catalogue.get(id));
+        let provider = provider.or_else(|| self.provider_at(endpoint, &capture.request));
+        let (url, arrived) = (capture.url.as_deref(), summary.arrived());
+        let mut input = VerifyInput::new(provider, endpoint, &capture.request, url, arrived);
         input.url = input.url.or_else(|| signing::public_url(&capture.request, None));
         input
     }
 
-    /// `url` is the one on record, which the endpoint's own public URL outranks.
     pub fn input_at<'a>(
         &'a self,
         endpoint: &'a Endpoint,
@@ -194,19 +212,14 @@ impl Config {
         url: Option<&str>,
         arrived: Option<Timestamp>,
     ) -> VerifyInput<'a> {
-        let provider = match &endpoint.provider {
+        VerifyInput::new(self.provider_at(endpoint, request), endpoint, request, url, arrived)
+    }
+
+    fn provider_at(&self, endpoint: &Endpoint, request: &Request) -> Option<&Provider> {
+        match &endpoint.provider {
             Some(id) => self.catalogue.get(id),
             None => self.catalogue.detect(request),
-        };
-        let configured = endpoint.public_url.as_ref().and_then(|url| url.parse::<Address>().ok());
-        let url = match (configured, url) {
-            (None, Some(url)) => Some(url.to_owned()),
-            (None, None) if !provider.is_some_and(Provider::signs_url) => None,
-            (configured, _) => signing::public_url(request, configured.as_ref()),
-        };
-        // The history keeps milliseconds, and a recheck must come to the same verdict.
-        let arrived = arrived.and_then(|at| Timestamp::from_millisecond(at.as_millisecond()).ok());
-        VerifyInput { provider, endpoint, url, arrived }
+        }
     }
 
     /// The endpoint that judges an import, and the name that it is filed under: the endpoint that the

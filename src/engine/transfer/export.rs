@@ -6,16 +6,21 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use itertools::Itertools;
 use tokio_util::sync::CancellationToken;
 
 use crate::engine::send::{Candidate, Destination, Grant, SigningKeys};
 use crate::engine::{Config, Consent, Engine, Plan, Selection, renew};
 use crate::formats::{Entry, ExportFormat, Writer};
-use crate::model::{Capture, KeyChoice, Keys, Marks, Reply, Request, SendOptions, Summary, Trust};
+use crate::model::{
+    Capture, CaptureId, KeyChoice, Keys, Marks, Request, SendOptions, Summary, Trust,
+};
 use crate::provider::Provider;
 use crate::redact::{self, Redactor};
-use crate::store::StoreError;
 use crate::{files, t};
+
+/// Captures that a thread takes at a time.
+const SHARE: usize = 512;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ExportOptions {
@@ -115,29 +120,28 @@ impl Engine {
         let consent = Consent { unverified: options.sign_unverified, live: true };
         let mut job = Exporting { options, config: config.clone(), routes: BTreeMap::new() };
         let mut candidates = Vec::new();
-        for chunk in selection.ids().chunks(4_096) {
-            let summaries = match selection {
-                Selection::Named(_) => self.store.all_summaries(chunk),
-                Selection::Picked(_) | Selection::Matched(_) => self.store.summaries(chunk),
-            };
-            for summary in summaries? {
+        let read = |share| match selection {
+            Selection::Named(_) => (self.store.all_summaries(share), None),
+            Selection::Picked(_) | Selection::Matched(_) => (self.store.summaries(share), None),
+        };
+        let shares = selection.ids().chunks(SHARE).collect_vec();
+        self.store.in_lanes(&shares, read, |summaries| {
+            for summary in summaries.flatten_ok() {
+                let summary = summary?;
                 let keys = &job.route(&summary.endpoint)?.signer.keys;
                 candidates.push(if signs {
-                    self.candidate(
-                        &config,
-                        &summary,
-                        keys,
-                        Grant { signature: true, ..Grant::default() },
-                    )?
+                    let grant = Grant { signature: true, ..Grant::default() };
+                    self.candidate(&config, &summary, keys, grant)?
                 } else {
                     Candidate::as_it_came(&summary)
                 });
             }
-        }
+            anyhow::Ok(())
+        })?;
         Ok(Plan::new(job, candidates, Some(selection), consent))
     }
 
-    /// Writes the captures in order, one in memory at a time. `progress` is given how many are done.
+    /// Writes the captures in order, with few in memory at a time. `progress` is given how many are done.
     pub fn export(
         &self,
         plan: &Plan<Exporting>,
@@ -146,32 +150,55 @@ impl Engine {
         mut progress: impl FnMut(u64),
     ) -> Result<Exported> {
         plan.check_answered()?;
-        let mut job = plan.job.clone();
-        let format = job.options.format;
-        let mut writer = Writer::new(BufWriter::with_capacity(64 << 10, out), format)?;
+        let out = BufWriter::with_capacity(256 << 10, out);
+        let mut writer = Writer::new(out, plan.format())?;
         let mut exported = Exported::default();
-        for (done, candidate) in (0..).zip(&plan.candidates) {
-            ensure!(!cancel.is_cancelled(), t!("export-cancelled"));
-            progress(done);
-            let Some(id) = candidate.id else { continue };
-            let capture = match self.store.capture(id) {
-                // Deleted since it was chosen.
-                Err(StoreError::NoCapture(_)) => continue,
-                capture => capture?,
-            };
-            if !format.can_hold(&capture.request) {
-                exported.passed_over += 1;
-                continue;
+        let print = |share| match self.print_some(&plan.job, share) {
+            Ok((printed, rest)) => (Ok(printed), Some(rest).filter(|rest| !rest.is_empty())),
+            Err(cause) => (Err(cause), None),
+        };
+        self.store.in_lanes(&plan.candidates.chunks(SHARE).collect_vec(), print, |printed| {
+            for (done, printed) in (0..).zip(printed.flatten_ok()) {
+                ensure!(!cancel.is_cancelled(), t!("export-cancelled"));
+                progress(done);
+                let Some(Printed { bytes, is_stripped }) = printed? else {
+                    exported.passed_over += 1;
+                    continue;
+                };
+                writer.write(&bytes)?;
+                exported.written += 1;
+                exported.stripped += u64::from(is_stripped);
             }
-            job.route(&capture.summary.endpoint)?;
-            let written = self.written(&job, capture, candidate.trust);
-            let written = written.map_err(|cause| anyhow!("#{id}: {cause}"))?;
-            writer.write(&written.entry, written.reply.as_ref())?;
-            exported.written += 1;
-            exported.stripped += u64::from(written.is_stripped);
-        }
+            Ok(())
+        })?;
         writer.finish()?;
         Ok(exported)
+    }
+
+    /// Prints the first of these that still exist, with `None` for one that the format cannot hold.
+    /// Gives the rest too.
+    fn print_some<'a>(
+        &self,
+        job: &Exporting,
+        candidates: &'a [Candidate],
+    ) -> Result<(Vec<Option<Printed>>, &'a [Candidate])> {
+        let ids: Vec<CaptureId> = candidates.iter().filter_map(|one| one.id).collect();
+        let (mut left, mut job) = (&ids[..], job.clone());
+        let mut candidates_left = candidates.iter();
+        let print = |capture: Capture| {
+            let id = capture.summary.id;
+            let planned = candidates_left.find(|one| one.id == Some(id));
+            if !job.options.format.can_hold(&capture.request) {
+                return Ok(None);
+            }
+            job.route(&capture.summary.endpoint)?;
+            let printed =
+                self.print(&job, capture, planned.map_or(Trust::Unknown, |one| one.trust));
+            printed.map(Some).map_err(|cause| anyhow!("#{id}: {cause}"))
+        };
+        let printed =
+            self.store.some_captures(&mut left)?.into_iter().map(print).collect::<Result<_>>()?;
+        Ok((printed, &candidates[candidates.len() - left.len()..]))
     }
 
     /// As [`Self::export`]. The file is its owner's alone, and replaces another only once whole.
@@ -185,7 +212,7 @@ impl Engine {
         files::write_atomically(path, |file| self.export(plan, file, cancel, progress))
     }
 
-    fn written(&self, job: &Exporting, capture: Capture, trust: Trust) -> Result<Written> {
+    fn print(&self, job: &Exporting, capture: Capture, trust: Trust) -> Result<Printed> {
         let Exporting { options, config, routes } = job;
         let route = &routes[&capture.summary.endpoint];
         let capture = if options.credentials { capture } else { config.shown(&capture) };
@@ -246,7 +273,7 @@ impl Engine {
         }
         let note = summary.note.map(|note| redactor.text(&note));
         let entry = Entry { request, url, arrived, inexact, note, ..Entry::default() };
-        Ok(Written { entry, reply, is_stripped })
+        Ok(Printed { bytes: options.format.print(&entry, reply.as_ref())?, is_stripped })
     }
 
     /// An unverified sender chose its `Host`, and must not be sent a request with a good signature.
@@ -266,8 +293,7 @@ impl Engine {
 }
 
 /// One capture as it goes into an export.
-struct Written {
-    entry: Entry,
-    reply: Option<Reply>,
+struct Printed {
+    bytes: Vec<u8>,
     is_stripped: bool,
 }
