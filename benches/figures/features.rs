@@ -5,7 +5,9 @@ use std::hint::black_box;
 use hookloupe::model::{Keys, Request, Secret, SignatureVerdict};
 use hookloupe::provider::Catalogue;
 use hookloupe::signing;
+use serde_json::json;
 
+use crate::client::Client;
 use crate::load::{Load, Scheme};
 use crate::support::{App, Connection, Home, OTHER_SECRET, SECRET, snapex};
 use crate::{median, report, shown, timed};
@@ -93,7 +95,32 @@ fn times(bodies: &[String], scale: usize) -> Vec<(&'static str, String)> {
     let usually = |line: &str| shown(median(|| assert_ne!(home.run(line).code, Some(2), "{line}")));
     let har = home.ok("export --format har");
     home.file("all.har", &har);
+    let fields = (0..250 * scale).map(|at| format!("<f{at}><![CDATA[значение 值 {at}]]></f{at}>"));
+    home.file("body.xml", format!("<xml><sign></sign>{}</xml>", String::from_iter(fields)));
+    let verifying = |provider: &str, body: &str| {
+        let keys = format!("--provider {provider} --secret-env SECRET");
+        home.file(
+            "signed.http",
+            home.ok(&format!("send {} --body {body} --preview {keys}", app.url)),
+        );
+        shown(median(|| home.ok(&format!("verify signed.http {keys}"))))
+    };
+    let steps = Vec::from_iter((3..3 + 20 * scale).map(|id| id.to_string())).join(" ");
+    let mut agent = Client::start(&home, "");
+    let mut calling =
+        |tool, input: serde_json::Value| shown(median(|| agent.ok(tool, input.clone())));
     vec![
+        ("verify XML, 10 KiB", verifying("wechat-pay-v2", "body.xml")),
+        ("verify a JWT, 10 KiB", verifying("netlify", "body.json")),
+        ("list --sort by a field, 1,000 captures", usually("list --sort data.0.id")),
+        ("list with a field column", usually("list --column type")),
+        ("list --group", usually("list --group")),
+        ("save 20 captures", once(&format!("save {steps} --output saved.toml"))),
+        ("test of those", shown(median(|| home.ok(&format!("test saved.toml --to {}", app.url))))),
+        ("MCP list_captures", calling("list_captures", json!({ "limit": 100 }))),
+        ("MCP list_captures, a text", calling("list_captures", json!({ "filter": "nowhere" }))),
+        ("MCP show_capture, 10 KiB", calling("show_capture", json!({ "id": 1 }))),
+        ("MCP replay_capture", calling("replay_capture", json!({ "id": 1, "to": app.url }))),
         ("diagnosis that finds nothing, 10 KiB", usually("verify wrong.http")),
         ("compare, 10 KiB", usually("compare 1 2")),
         (

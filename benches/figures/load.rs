@@ -51,6 +51,12 @@ pub struct Measured {
     pub answered: usize,
 }
 
+impl Measured {
+    pub fn as_share_of(&self, other: &Self) -> String {
+        format!("{self}: {:.0}%", 100.0 * self.per_second / other.per_second)
+    }
+}
+
 impl fmt::Display for Measured {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{:.0}/s, median {:.2?}, p99 {:.2?}", self.per_second, self.median, self.p99)

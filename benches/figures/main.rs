@@ -4,19 +4,25 @@
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/cli/mcp/client.rs"]
+mod client;
+
 mod features;
 mod load;
 mod million;
+mod ratios;
 mod receiver;
 
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
-const PARTS: [(&str, fn()); 6] = [
+const PARTS: [(&str, fn()); 7] = [
     ("verify", features::verify),
     ("catalogue", features::catalogue),
     ("peer", receiver::against_the_peer),
     ("receiver", receiver::other_loads),
+    ("ratios", ratios::all),
     ("features", features::at_two_sizes),
     ("million", million::all),
 ];

@@ -20,13 +20,9 @@ pub fn all() {
     report("on disk", format_args!("{:.2} GB", files.sum::<u64>() as f64 / 1e9));
     queries(&home);
     columns(&home);
-    recheck(&home);
     under_load(&home);
     frames(&home);
-
-    let (took, _) = timed(|| home.ok("delete --prune 1GB --yes"));
-    report("pruning to 1 GB", shown(took));
-    report("clearing the rest", shown(timed(|| home.ok("delete --all --yes")).0));
+    report("clearing it", shown(timed(|| home.ok("delete --all --yes")).0));
 }
 
 fn queries(home: &Home) {
@@ -43,9 +39,6 @@ fn queries(home: &Home) {
         "is:valid --count",
         "is:valid --limit 100",
         "id:evt_first",
-        "nowhere",
-        "ЗАКАЗ",
-        "data.status=refunded",
         "'amount>1000000'",
         "'data.amount_usd>1000000 OR is:duplicate' --limit 100",
         "--sort amount --limit 100",
@@ -75,14 +68,6 @@ fn columns(home: &Home) {
     report("placing 100 arrivals in a sorted list", shown(timed(|| sorted.merge(&arrivals)).0));
 }
 
-fn recheck(home: &Home) {
-    for (secret, verdict) in [("OTHER_SECRET", "invalid"), ("SECRET", "valid")] {
-        let (took, _) = timed(|| home.ok(&format!("endpoint set default --secret-env {secret}")));
-        assert_eq!(home.ok(&format!("list -is:{verdict} --count")), "0\n");
-        report(format_args!("a recheck that turns all {verdict}"), shown(took));
-    }
-}
-
 /// The window's own figures.
 fn frames(home: &Home) {
     if cfg!(feature = "gui") {
@@ -106,11 +91,7 @@ fn under_load(home: &Home) {
     let full = load.on(server.port);
     report(
         "onto the million",
-        format_args!(
-            "{full}: {:.0}%, {} MiB",
-            100.0 * full.per_second / empty.per_second,
-            peak_mib(&server.child)
-        ),
+        format_args!("{}, {} MiB", full.as_share_of(&empty), peak_mib(&server.child)),
     );
 
     for (doing, line) in [("searches", "list nowhere"), ("sorts", "list --sort data.id --limit 1")]
@@ -122,7 +103,7 @@ fn under_load(home: &Home) {
                     home.ok(line);
                 }
             });
-            report(format_args!("while {doing} run"), load.on(server.port));
+            report(format_args!("while {doing} run"), load.on(server.port).as_share_of(&full));
             loading.store(false, Ordering::Relaxed);
         });
     }
@@ -145,6 +126,10 @@ fn under_load(home: &Home) {
     std::thread::sleep(Duration::from_secs(3));
     report(
         "with the window open",
-        format_args!("{}, {} MiB", load.on(window.port), peak_mib(&window.child)),
+        format_args!(
+            "{}, {} MiB",
+            load.on(window.port).as_share_of(&full),
+            peak_mib(&window.child)
+        ),
     );
 }

@@ -3,22 +3,24 @@
 use std::time::{Duration, Instant};
 
 use egui::{Key, Modifiers};
+use hookloupe::model::CaptureId;
+use hookloupe::ui::audit::AuditDialog;
 
-use crate::bench::{ANY_PORT, Bench, Inspect, Window};
+use crate::bench::{ANY_PORT, Bench, Inspect};
 use crate::harness::Drive;
 use crate::load::Load;
 use crate::report;
 use crate::support::{App, OTHER_SECRET, SECRET, snapex};
 
 pub fn at_two_sizes() {
-    let [usual, tenfold] = [1, 10].map(|scale| [one_request(scale), many(scale)].concat());
+    let [usual, tenfold] = [1, 10].map(|scale| [one_request(scale), saved(scale), many(scale)].concat());
     for ((what, usual), (_, tenfold)) in usual.into_iter().zip(tenfold) {
         report(what, format_args!("{usual:.2?}; ten times the size: {tenfold:.2?}"));
     }
 }
 
 /// From a click on this control until this text shows.
-fn timed(window: &mut Window, control: &str, result: &str) -> Duration {
+fn timed(window: &mut impl Drive, control: &str, result: &str) -> Duration {
     window.settle();
     assert!(!window.sees(result), "{result} shows too early");
     window.find(control).click();
@@ -45,7 +47,36 @@ fn one_request(scale: usize) -> Vec<(&'static str, Duration)> {
     window.select(3);
     window.click("More commands");
     let compare = timed(&mut window, "Compare", "Body (");
-    vec![("diagnosis that finds nothing, 10 KiB", diagnosis), ("compare, 10 KiB", compare)]
+
+    let app = App::verifying(SECRET);
+    bench.add_target("Shop", &app.url, None);
+    let mut dialog = bench.dialog(AuditDialog::new(Some(CaptureId(2))));
+    let audit = timed(&mut dialog, "Run", " passed");
+    vec![
+        ("diagnosis that finds nothing, 10 KiB", diagnosis),
+        ("compare, 10 KiB", compare),
+        ("audit with no count command, 10 KiB", audit),
+    ]
+}
+
+fn saved(scale: usize) -> Vec<(&'static str, Duration)> {
+    let (bench, app, count) = (Bench::for_snapex(), App::verifying(SECRET), 20 * scale);
+    bench.add_target("Shop", &app.url, None);
+    let folder = bench.folder().join("hooks");
+    std::fs::create_dir(&folder).unwrap();
+    for number in 0..count {
+        let text = "provider = 'snapex'\n[[step]]\ntype = 'invoice.paid'\n";
+        std::fs::write(folder.join(format!("paid-{number}.toml")), text).unwrap();
+    }
+    let mut window = bench.window();
+    window.command("Choose the folder");
+    window.fill("Folder", folder.to_str().unwrap());
+    window.press(Modifiers::NONE, Key::Enter);
+    window.find("paid-0");
+    window.click("Run all");
+    let took = timed(&mut window, "Run", &format!("{count} passed"));
+    assert_eq!(app.received().len(), count);
+    vec![("running 20 saved events", took)]
 }
 
 fn many(scale: usize) -> Vec<(&'static str, Duration)> {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, Pos2, pos2};
 use hookloupe::engine::Engine;
-use hookloupe::ui::App;
+use hookloupe::ui::{App, job};
 
 use crate::bench::{ANY_PORT, Inspect, Window, options};
 use crate::clock::{frames, frames_asked_for, wheel};
@@ -32,8 +32,51 @@ pub fn all(folder: &Path) {
     frames(&mut window, 180, |_| Vec::new());
     let drawn = frames_asked_for(&mut window, IDLE_SPAN);
     report(&format!("frames drawn in {IDLE_SPAN:?} of idling"), drawn);
+    searching(&mut window);
     under_load(&mut window);
+    arranging(&mut window);
     with_field_columns(&mut window);
+}
+
+/// From the last key of a filter until `done`.
+fn filtered(window: &mut Window, filter: &str, done: impl FnMut(&mut Window) -> bool) -> Duration {
+    window.fill("Filter", filter);
+    let began = Instant::now();
+    window.wait_until(filter, done);
+    began.elapsed()
+}
+
+fn is_idle(window: &mut Window) -> bool {
+    job::running(&window.ctx) == 0
+}
+
+fn searching(window: &mut Window) {
+    for filter in ["значение", "data.status=paid"] {
+        let none = filtered(window, "nowhere ", |window| window.rows().is_empty());
+        let first = filtered(window, &format!("{filter} "), |window| !window.rows().is_empty());
+        report(&format!("the first matches of {filter}"), format_args!("{first:.2?}"));
+        report("the end of a search that finds nothing", format_args!("{none:.2?}"));
+    }
+    window.fill("Filter", "");
+    window.settle();
+}
+
+fn arranging(window: &mut Window) {
+    let mut timed = |what: &str, command: &str, choice: Option<&str>| {
+        window.command(command);
+        if let Some(choice) = choice {
+            window.fill("Type the column to sort by", choice);
+            window.settle();
+            window.press(Modifiers::NONE, Key::Enter);
+        }
+        let began = Instant::now();
+        window.settle();
+        report(what, format_args!("{:.2?}", began.elapsed()));
+    };
+    timed("grouping by order", "Group by order", None);
+    timed("ungrouping", "Group by order", None);
+    timed("sorting by a body field", "Sort by", Some("data.id asc"));
+    timed("back to the order of arrival", "Sort by", Some("time desc"));
 }
 
 fn with_field_columns(window: &mut Window) {
@@ -91,4 +134,14 @@ fn under_load(window: &mut Window) {
     let drawn = frames(window, 450, |_| Vec::new());
     let received = senders.join().unwrap();
     report("a frame, under load", format_args!("{drawn}, at {:.0}/s", received.per_second));
+
+    let load = Load { lasts: Duration::from_secs(5), ..Load::default() };
+    let senders = std::thread::spawn(move || load.on(port));
+    for round in (0..).take_while(|_| !senders.is_finished()) {
+        window.fill("Filter", &format!("nowhere{round} "));
+        window.wait_until("its end", |window| senders.is_finished() || is_idle(window));
+    }
+    report("receiving during searches", senders.join().unwrap().as_share_of(&received));
+    window.fill("Filter", "");
+    window.settle();
 }

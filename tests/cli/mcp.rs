@@ -9,14 +9,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde_json::{Value, json};
 
 use crate::support::*;
-use client::Client;
+use client::{Client, text};
 
 fn ids(page: &Value) -> Value {
     page["captures"].as_array().unwrap().iter().map(|capture| capture["id"].clone()).collect()
-}
-
-fn text(marked: &Value) -> &str {
-    marked["untrusted"].as_str().unwrap_or_else(|| panic!("{marked} is not marked"))
 }
 
 fn with_body(id: &str, body: &str) -> Message {

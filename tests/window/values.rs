@@ -166,7 +166,7 @@ fn a_fields_menu_reaches_the_list_and_the_editor() {
     let row = r#""shop": "north""#;
     right_click(&mut window, row);
     window.click("Add as column");
-    window.wait_until("the column", |window| window.row(2).contains("south"));
+    window.wait_for_row(2, "south");
     right_click(&mut window, row);
     window.click("Show only this value");
     window.wait_until("one row", |window| window.rows() == [1]);

@@ -7,6 +7,10 @@ use serde_json::{Value, json};
 
 use crate::support::{Home, OTHER_SECRET, SECRET, TOKEN, eventually};
 
+pub fn text(marked: &Value) -> &str {
+    marked["untrusted"].as_str().unwrap_or_else(|| panic!("{marked} is not marked"))
+}
+
 pub struct Client {
     child: Child,
     output: BufReader<ChildStdout>,
@@ -93,7 +97,7 @@ impl Client {
     /// The sentence of a tool error.
     #[track_caller]
     pub fn refused(&mut self, tool: &str, input: Value) -> String {
-        super::text(&self.call(tool, input, true)["error"]).to_owned()
+        text(&self.call(tool, input, true)["error"]).to_owned()
     }
 
     pub fn close(mut self) -> ExitStatus {

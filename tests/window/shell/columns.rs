@@ -4,7 +4,7 @@ use egui::{Key, Modifiers, Pos2, Role, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use hookloupe::model::CaptureId;
 
-use super::shop::{self, orders, paid, pick, restart, wait_for_row, wait_for_rows};
+use super::shop::{self, orders, paid, pick, restart, wait_for_rows};
 use crate::bench::{ANY_PORT, Inspect, Window};
 use crate::harness::{Drive, builder};
 use crate::support::{Answer, App, OTHER_SECRET, snapex};
@@ -41,9 +41,9 @@ fn a_row_shows_the_order_the_amount_and_every_problem() {
     bench.capture([snapex::signed("/hook", "evt_6", &body, OTHER_SECRET, snapex::now() - 900)]);
     let mut window = bench.window();
     wait_for_titles(&mut window, "Time, Event, Order, Amount, Checks, Your app");
-    wait_for_row(&mut window, 3, "A, 165.90 USD");
+    window.wait_for_row(3, "A, 165.90 USD");
     for part in ["Invalid", "min", "Заказ 订单, 1.00 USD"] {
-        wait_for_row(&mut window, 6, part);
+        window.wait_for_row(6, part);
     }
 }
 
@@ -60,18 +60,18 @@ fn your_app_shows_the_latest_result_and_a_success_elsewhere_is_no_delivery() {
     bench.forward_to("Shop");
     bench.capture([paid(1, "A", 100)]);
     let mut window = bench.window();
-    wait_for_row(&mut window, 1, "USD, 400 ");
+    window.wait_for_row(1, "USD, 400 ");
 
     window.press(Modifiers::COMMAND, Key::E);
     window.choose("Target", "Staging");
     window.click("Send");
-    wait_for_row(&mut window, 1, "USD, 200 ");
-    assert!(window.row(1).ends_with("Not delivered"));
+    window.wait_for_row(1, "USD, 200 ");
+    window.wait_until("Not delivered", |window| window.row(1).ends_with("Not delivered"));
 
     window.press(Modifiers::COMMAND, Key::Num1);
     window.press(Modifiers::COMMAND, Key::R);
-    wait_for_row(&mut window, 1, "USD, 204 ");
-    assert!(!window.row(1).contains("Not delivered"));
+    window.wait_for_row(1, "USD, 204 ");
+    window.wait_until("the row's change", |window| !window.row(1).contains("Not delivered"));
 }
 
 #[test]
@@ -83,13 +83,13 @@ fn fields_and_headers_become_columns_and_a_bad_path_is_pointed_out() {
     window.wait_for("data..buyer");
     window.fill(COLUMN, "data.byuer");
     window.click("data.buyer");
-    wait_for_row(&mut window, 2, "Иван 2");
+    window.wait_for_row(2, "Иван 2");
     pick(&mut window, "Add a column", COLUMN, "header:Webhook-Id");
     pick(&mut window, "Add a column", COLUMN, "Endpoint");
-    wait_for_row(&mut window, 2, "Иван 2, evt_2, default");
+    window.wait_for_row(2, "Иван 2, evt_2, default");
     window.receive(&paid(6, "D", 1));
     window.remove_cursor();
-    wait_for_row(&mut window, 6, "Иван 6, evt_6");
+    window.wait_for_row(6, "Иван 6, evt_6");
     wait_for_row(&mut restart(&bench, window), 2, "Иван 2, evt_2, default");
 }
 
@@ -269,7 +269,7 @@ fn groups_fold_tell_what_is_wrong_and_take_in_arrivals() {
 fn a_small_window_keeps_the_values_and_the_menu_of_the_list() {
     let bench = orders();
     let mut window = bench.window_from(builder().with_size([1000.0, 640.0]), ANY_PORT);
-    wait_for_row(&mut window, 3, "A, 165.90 USD");
+    window.wait_for_row(3, "A, 165.90 USD");
     window.click("Columns and sorting");
     window.click("Group by order");
     wait_for_rows(&mut window, &[5, 3, 1, 4, 2]);

@@ -86,7 +86,7 @@ fn a_pin_and_a_note_are_stored_even_when_another_row_is_clicked_at_once() {
     window.fill("Note", "Возврат 退款");
     window.settle();
     window.select(1);
-    window.wait_until("the note", |window| window.row(2).contains("Pinned, Note"));
+    window.wait_for_row(2, "Pinned, Note");
     let row = bench.engine.history().capture(CaptureId(2)).unwrap().summary;
     assert!(row.state.marks.contains(Marks::PINNED));
     assert_eq!(row.note.as_deref(), Some("Возврат 退款"));
@@ -143,7 +143,7 @@ fn the_pane_says_what_became_of_each_request() {
     for text in ["Refused with 401", "so it was not forwarded", "Not signed", "No event id"] {
         window.wait_for(text);
     }
-    assert!(window.row(3).contains("Unsigned, No signature"));
+    window.wait_for_row(3, "Unsigned, No signature");
 }
 
 #[test]

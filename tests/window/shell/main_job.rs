@@ -21,7 +21,7 @@ fn a_capture_is_verified_flagged_edited_and_resent_under_the_targets_secret() {
     window.receive(&snapex::event("evt_1"));
     window.select(2);
     window.wait_for("Retry of #1");
-    window.wait_until("the first delivery's badge", |window| window.row(1).contains("First of 2"));
+    window.wait_for_row(1, "First of 2");
 
     window.click("Add target…");
     window.fill("Name", "Staging");

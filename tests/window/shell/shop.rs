@@ -54,10 +54,6 @@ pub fn wait_for_rows(window: &mut Window, ids: &[i64]) {
     window.wait_until(&format!("the rows {ids:?}"), |window| window.rows() == ids);
 }
 
-pub fn wait_for_row(window: &mut Window, id: i64, part: &str) {
-    window.wait_until(&format!("{part} in #{id}"), |window| window.row(id).contains(part));
-}
-
 /// Runs a command that asks for a choice, and takes the first for this text.
 pub fn pick(window: &mut Window, command: &str, prompt: &str, text: &str) {
     window.command(command);

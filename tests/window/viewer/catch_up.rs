@@ -95,8 +95,8 @@ fn dismissing_spares_what_arrives_while_it_asks() {
     window.wait_for("has not accepted 2 requests");
     window.click("Dismiss");
     window.wait_for("has not accepted 1 request");
-    assert!(window.row(2).contains("Not delivered"));
-    assert!(!window.row(1).contains("Not delivered"));
+    window.wait_for_row(2, "Not delivered");
+    window.wait_until("the row's change", |window| !window.row(1).contains("Not delivered"));
 }
 
 /// Three endpoints with no secret owe a stranger's event each, and `shop` a verified one.

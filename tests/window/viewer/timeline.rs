@@ -57,7 +57,7 @@ fn a_reissued_event_is_among_the_duplicates_and_leads_to_the_first() {
     bench.capture([paid("evt_1"), event("evt_2"), paid("evt_3")]);
     let mut window = bench.window();
     window.select(3);
-    assert!(window.row(3).contains("Reissued"));
+    window.wait_for_row(3, "Reissued");
     window.wait_for("Reissue of #1");
     window.find("Same event, new id").hover();
     window.wait_for("Second invoice.paid for 订单-1, under a new event id");
