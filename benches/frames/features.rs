@@ -13,7 +13,8 @@ use crate::report;
 use crate::support::{App, OTHER_SECRET, SECRET, snapex};
 
 pub fn at_two_sizes() {
-    let [usual, tenfold] = [1, 10].map(|scale| [one_request(scale), saved(scale), many(scale)].concat());
+    let [usual, tenfold] =
+        [1, 10].map(|scale| [one_request(scale), saved(scale), many(scale)].concat());
     for ((what, usual), (_, tenfold)) in usual.into_iter().zip(tenfold) {
         report(what, format_args!("{usual:.2?}; ten times the size: {tenfold:.2?}"));
     }

@@ -157,7 +157,7 @@ pub trait Inspect {
     fn receive(&mut self, request: &Message) -> Message;
     /// The accessible name of this capture's row, once it is listed.
     fn row(&mut self, id: i64) -> String;
-    fn self.wait_for_row(id: i64, part: &str);
+    fn wait_for_row(&mut self, id: i64, part: &str);
     fn select(&mut self, id: i64);
     /// The ids of the rows in sight, from the top.
     fn rows(&self) -> Vec<i64>;
@@ -184,7 +184,7 @@ impl Inspect for Window {
         row_names(self).into_iter().find(|(own, _)| *own == id).unwrap().1
     }
 
-    fn self.wait_for_row(id: i64, part: &str) {
+    fn wait_for_row(&mut self, id: i64, part: &str) {
         self.wait_until(&format!("{part} in #{id}"), |window| window.row(id).contains(part));
     }
 
