@@ -68,9 +68,12 @@ impl eframe::App for Window {
         }
     }
 
-    fn on_exit(&mut self) {
+    fn on_exit(
+        &mut self,
+        #[cfg(not(any(windows, target_os = "macos")))] _: Option<&eframe::glow::Context>,
+    ) {
         if let Ok(app) = &mut self.app {
-            app.on_exit();
+            app.close();
         }
     }
 

@@ -39,7 +39,7 @@ fn await_mark(window: &mut Window, file: &str, mark: &str) {
 }
 
 fn restarted(bench: &Bench, mut window: Window) -> Window {
-    eframe::App::on_exit(window.state_mut());
+    window.state_mut().close();
     drop(window);
     bench.window()
 }

@@ -189,7 +189,7 @@ fn a_captured_credential_is_neither_remembered_nor_in_a_title() {
     window.select(1);
     let remembered = |mut window: Window| {
         window.settle();
-        eframe::App::on_exit(window.state_mut());
+        window.state_mut().close();
         std::fs::read_to_string(bench.folder().join("window.json")).unwrap_or_default()
     };
     right_click(&mut window, "Bearer hush2");

@@ -283,7 +283,11 @@ impl eframe::App for App {
         }
     }
 
-    fn on_exit(&mut self) {
+}
+
+impl App {
+    /// Saves what is not yet saved, as the window closes.
+    pub fn close(&mut self) {
         let state = self.layout.to_save(&self.filter.text, &self.context.config);
         let flushed = [
             self.memory.flush(&state),
@@ -295,10 +299,6 @@ impl eframe::App for App {
             anstream::eprintln!("{failure}");
         }
         self.receiver.finish();
-    }
-
-    fn persist_egui_memory(&self) -> bool {
-        false
     }
 }
 

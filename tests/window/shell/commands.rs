@@ -59,7 +59,7 @@ fn theme_zoom_panes_view_and_filter_come_back() {
     window.command("Switch between dark and light");
     window.press(Modifiers::COMMAND, Key::Minus);
     window.settle();
-    eframe::App::on_exit(window.state_mut());
+    window.state_mut().close();
     let saved = std::fs::read(bench.folder().join("window.json")).unwrap();
     let saved: serde_json::Value = serde_json::from_slice(&saved).unwrap();
     assert!(saved["list_share"].as_f64().unwrap() < 0.49);

@@ -228,7 +228,7 @@ fn a_filter_is_remembered_unless_it_holds_a_secret() {
     for (filter, is_kept) in [("order_1842", true), (crate::support::SECRET, false)] {
         let mut window = bench.window();
         window.fill("Filter", filter);
-        eframe::App::on_exit(window.state_mut());
+        window.state_mut().close();
         let saved = std::fs::read_to_string(bench.folder().join("window.json")).unwrap();
         assert_eq!(saved.contains(filter), is_kept, "{saved}");
     }

@@ -61,7 +61,7 @@ fn a_target_keeps_what_was_typed_and_no_secret_reaches_the_windows_own_file() {
         (&*target.headers[0].0, target.headers[0].1.expose()),
         ("Authorization", OTHER_SECRET)
     );
-    eframe::App::on_exit(window.state_mut());
+    window.state_mut().close();
     assert!(
         !std::fs::read_to_string(bench.folder().join("window.json")).unwrap().contains("whsec")
     );

@@ -65,7 +65,7 @@ pub fn pick(window: &mut Window, command: &str, prompt: &str, text: &str) {
 
 /// Closes the window, and opens another on the same folder.
 pub fn restart(bench: &Bench, mut window: Window) -> Window {
-    eframe::App::on_exit(window.state_mut());
+    window.state_mut().close();
     drop(window);
     bench.window()
 }

@@ -70,7 +70,7 @@ fn unreadable_files_are_reported_and_never_overwritten() {
             window.wait_for("The old file is kept as");
         }
         window.wait_for("Waiting for a webhook");
-        eframe::App::on_exit(window.state_mut());
+        window.state_mut().close();
         assert!(is_kept(folder.path(), &junk), "{file}");
     }
 }

@@ -96,7 +96,7 @@ fn no_view_keeps_a_secret() {
     wait_for_count(&mut window, "Later", "0");
     bench.change_default(|own| own.keys = keys(OTHER_SECRET));
     window.settle();
-    eframe::App::on_exit(window.state_mut());
+    window.state_mut().close();
     let saved = std::fs::read_to_string(bench.folder().join("window.json")).unwrap();
     assert!(!saved.contains("whsec_"), "{saved}");
 }

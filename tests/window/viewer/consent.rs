@@ -92,7 +92,7 @@ fn a_draft_is_saved_without_a_secret_and_is_not_sent_with_the_mask() {
     let bench = bench_with(&app, [event("evt_1")]);
     let mut window = editing(&bench);
     edit(&mut window, "Body to send", "10.50", SECRET);
-    eframe::App::on_exit(window.state_mut());
+    window.state_mut().close();
     drop(window);
     let saved = std::fs::read_to_string(bench.folder().join("drafts.json")).unwrap();
     assert!(saved.contains("[secret]") && !saved.contains(SECRET), "{saved}");

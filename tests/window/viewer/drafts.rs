@@ -1,4 +1,3 @@
-use eframe::App as _;
 use egui::{Key, Modifiers};
 use hookloupe::model::CaptureId;
 
@@ -21,7 +20,7 @@ fn a_draft_survives_another_selection_a_reset_and_a_restart() {
     window.click("Continue editing");
     window.click("Reset");
     window.click("Undo reset");
-    window.state_mut().on_exit();
+    window.state_mut().close();
     drop(window);
 
     assert_eq!(send(&mut editing(&bench), &app).text(), body("evt_1").replace("10.50", "壹佰"));
@@ -48,7 +47,7 @@ fn the_file_holds_no_secret_and_nothing_of_a_deleted_capture() {
 
     bench.engine.history().delete(&[CaptureId(1)]).unwrap();
     window.wait_gone("Draft from #1");
-    window.state_mut().on_exit();
+    window.state_mut().close();
     assert!(!saved().contains("evt_1"), "{}", saved());
 }
 
@@ -108,7 +107,7 @@ fn a_note_being_typed_survives_quitting_and_a_history_that_refuses_it() {
         window.select(1);
         window.command("Write a note");
         window.fill("Note", text);
-        window.state_mut().on_exit();
+        window.state_mut().close();
     };
     type_and_quit("half a tho");
     assert_eq!(stored().as_deref(), Some("half a tho"));
