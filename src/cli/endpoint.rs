@@ -12,6 +12,7 @@ use strum::VariantNames;
 use super::listen::Answering;
 use super::output::{Exit, STRONG, counted, json_line, paint, progress, safe, stdout, warn};
 use super::shared::{self, Shared};
+use crate::config::SecretPlace;
 use crate::engine::{EndpointEdit, EndpointPart, Engine};
 use crate::model::{Endpoint, Forward};
 
@@ -59,6 +60,9 @@ struct Fields {
     forward_all: bool,
     #[command(flatten)]
     reply: Answering,
+    /// Give up its saved secrets if the keychain does not yield them, so that new ones can be saved
+    #[arg(long)]
+    forget_unread: bool,
     /// Remove this from it
     #[arg(long, value_name = "WHAT", value_parser = part())]
     clear: Vec<EndpointPart>,
@@ -96,7 +100,10 @@ impl Endpoints {
             Action::Remove { name } => engine.remove_endpoint(&name)?,
         }
         shared::report_settings(&engine.config());
-        if has_new_secret {
+        // Where there is no keychain, a warning has already named the file.
+        if has_new_secret
+            && (shared.has_data_dir() || engine.secret_place() == SecretPlace::Keychain)
+        {
             warn(engine.secret_place());
         }
         if let Some(name) = placed {
@@ -127,6 +134,7 @@ impl Fields {
             reply: self.reply.rules(),
             keys: shared.keys()?,
             rotate: self.rotate,
+            forget_unread: self.forget_unread,
             clear: self.clear,
         })
     }
@@ -147,11 +155,13 @@ fn suggest_provider(engine: &Engine, name: &str) -> Result<()> {
 
 fn list(engine: &Engine, json: bool) -> Result<Exit> {
     let mut out = stdout();
-    for endpoint in &engine.config().endpoints {
+    let config = engine.config();
+    for endpoint in &config.endpoints {
         let Endpoint { name, path, provider, public_url, forward, reply, keys } = endpoint;
+        let secrets = config.check_keys_read(endpoint).ok().map(|()| keys.secrets.len());
         if json {
             let mut record = serde_json::to_value(endpoint)?;
-            record["secrets"] = json!(keys.secrets.len());
+            record["secrets"] = json!(secrets);
             record["params"] = json!(keys.params.keys().collect_vec());
             if let Some(forward) = forward {
                 record["forward"]["all"] = json!(forward.all);
@@ -162,7 +172,7 @@ fn list(engine: &Engine, json: bool) -> Result<Exit> {
         let parts = [
             Some(if endpoint.is_default() { "any other path".to_owned() } else { path.clone() }),
             Some(provider.clone().unwrap_or_else(|| "detects the provider".to_owned())),
-            Some(counted(keys.secrets.len() as u64, "secret")),
+            Some(secret_count(secrets)),
             public_url.clone(),
             forward.as_ref().map(|forward| {
                 let what = if forward.all { "forwards everything" } else { "forwards" };
@@ -180,4 +190,9 @@ fn list(engine: &Engine, json: bool) -> Result<Exit> {
     }
     out.flush()?;
     Ok(Exit::Success)
+}
+
+/// `None` stands for secrets that could not be read.
+pub(super) fn secret_count(count: Option<usize>) -> String {
+    count.map_or_else(|| "secrets unread".to_owned(), |count| counted(count as u64, "secret"))
 }

@@ -137,6 +137,7 @@ fn secrets(shared: &Shared) -> Result<Config> {
     options.overrides = Overrides { keys: shared.keys()?, ..Overrides::default() };
     let config = options.config()?;
     ensure_read(&config)?;
+    config.unread_secrets().iter().for_each(|unread| warn(format_args!("warning: {unread}")));
     Ok(config)
 }
 

@@ -151,8 +151,7 @@ impl Listen {
             Err(error) if !is_closed_pipe(&error) => warn(format_args!("warning: {error:#}")),
             _ => {}
         };
-        let mut notices =
-            Notices { warned: engine.config().warnings.clone(), ..Notices::default() };
+        let mut notices = Notices { warned: engine.config().all_warnings(), ..Notices::default() };
         let (mut tunnel, mut is_reachable) = (Watcher::start(&engine, &listener)?, true);
         while is_reachable && !stop.is_cancelled() {
             std::thread::sleep(PRINT_PERIOD);
@@ -266,7 +265,7 @@ impl Notices {
             }
             *shown = now;
         }
-        let warnings = &engine.config().warnings;
+        let warnings = &engine.config().all_warnings();
         for warning in warnings.iter().filter(|warning| !self.warned.contains(warning)) {
             warn(format_args!("warning: {warning}"));
         }

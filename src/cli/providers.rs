@@ -105,12 +105,14 @@ struct OneRequest {
 impl Providers {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         match self.action.unwrap_or(Action::List { words: Vec::new() }) {
-            Action::List { words } => list(&shared.config()?, &words.join(" "), shared.json)?,
+            Action::List { words } => {
+                list(&shared.config_without_secrets()?, &words.join(" "), shared.json)?
+            }
             Action::Show { id, file: false } => {
-                show(shared.config()?.known_provider(&id)?, shared.json)?;
+                show(shared.config_without_secrets()?.known_provider(&id)?, shared.json)?;
             }
             Action::Show { id, file: true } => {
-                exact(shared::open(&shared.saved())?.provider_file(&id)?.as_bytes())?;
+                exact(shared::open(&shared.without_secrets())?.provider_file(&id)?.as_bytes())?;
             }
             Action::Check { files } => return check(files, shared),
             Action::Add { file, replace } => {
@@ -316,6 +318,7 @@ fn keys(id: &str, keep: KeepIn, form: Option<KeyForm>, shared: &Shared) -> Resul
             let (engine, target) =
                 (shared::open(&shared.saved())?, keep.target.unwrap_or_default());
             engine.test_key_of_target(&target, provider)?;
+            shared::report_settings(&engine.config());
             engine.config().known_target(&target)?.keys.clone()
         }
     };
@@ -375,6 +378,9 @@ impl OneRequest {
                 (request, input)
             }
         };
+        if shared.keys()?.secrets.is_empty() {
+            config.check_keys_read(input.endpoint)?;
+        }
         if let Some(url) = &self.url {
             input.url = Some(signing::registered_url(url)?);
         }

@@ -34,7 +34,7 @@ pub struct Settings {
 
 impl Settings {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
-        let engine = Engine::open(&shared.saved())?;
+        let engine = Engine::open(&shared.without_secrets())?;
         if self.start_afresh {
             for kept in engine.set_settings_aside()? {
                 warn(t!("notice-kept-as", path = kept.display().to_string()));

@@ -65,9 +65,19 @@ impl Shared {
         }))
     }
 
+    pub fn has_data_dir(&self) -> bool {
+        self.data_dir.is_some()
+    }
+
     /// The data folder as it is saved, without this run's provider and secrets.
     pub fn saved(&self) -> OpenOptions {
         OpenOptions { data_dir: self.data_dir.clone(), overrides: Overrides::default() }
+    }
+
+    /// Likewise, for a command that neither uses a secret nor prints what may hold one.
+    pub fn without_secrets(&self) -> OpenOptions {
+        let overrides = Overrides { skips_keychain: true, ..Overrides::default() };
+        OpenOptions { overrides, ..self.saved() }
     }
 
     /// The data folder, with this run's provider and secrets on its default endpoint.
@@ -100,11 +110,11 @@ impl Shared {
 
     /// For a command that needs no history.
     pub fn config(&self) -> Result<Config> {
-        let config = self.options()?.config()?;
-        ensure_read(&config)?;
-        config.problem.iter().for_each(warning);
-        report_provider_files(&config);
-        Ok(config)
+        usable_config(&self.options()?)
+    }
+
+    pub fn config_without_secrets(&self) -> Result<Config> {
+        usable_config(&self.without_secrets())
     }
 
     /// A filter given as one argument or several. `--provider` and `--endpoint` narrow it.
@@ -144,6 +154,14 @@ pub fn open(options: &OpenOptions) -> Result<Arc<Engine>> {
     Ok(engine)
 }
 
+fn usable_config(options: &OpenOptions) -> Result<Config> {
+    let config = options.config()?;
+    ensure_read(&config)?;
+    config.problem.iter().for_each(warning);
+    report_provider_files(&config);
+    Ok(config)
+}
+
 pub fn ensure_read(config: &Config) -> Result<()> {
     match &config.problem {
         Some(problem) if !config.is_repairable => bail!("{problem}"),
@@ -153,13 +171,13 @@ pub fn ensure_read(config: &Config) -> Result<()> {
 
 /// For the commands that change the settings: what is still wrong with them afterwards.
 pub fn report_settings(config: &Config) {
-    config.problem.iter().chain(&config.warnings).for_each(warning);
+    config.problem.iter().chain(&config.all_warnings()).for_each(warning);
 }
 
 /// Mistakes in provider files, and the other warnings about files that are in use.
 pub fn report_provider_files(config: &Config) {
     config.catalogue.problems().iter().for_each(warning);
-    config.warnings.iter().for_each(warning);
+    config.all_warnings().iter().for_each(warning);
 }
 
 fn warning(text: impl std::fmt::Display) {

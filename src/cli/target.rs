@@ -8,8 +8,10 @@ use clap::{Args, Subcommand, ValueEnum};
 use itertools::Itertools;
 use serde_json::json;
 
-use super::output::{Exit, STRONG, counted, json_line, paint, safe, stdout};
+use super::endpoint::secret_count;
+use super::output::{Exit, STRONG, json_line, paint, safe, stdout};
 use super::shared::{self, Shared, secret_from_env};
+use crate::config::Owner;
 use crate::engine::{Config, Engine};
 use crate::model::Target;
 
@@ -49,6 +51,9 @@ struct Fields {
     /// Trust the certificate authority in this PEM file too
     #[arg(long, value_name = "FILE")]
     ca_file: Option<PathBuf>,
+    /// Give up its saved secrets if the keychain does not yield them, so that new ones can be saved
+    #[arg(long)]
+    forget_unread: bool,
     /// Remove this from it
     #[arg(long, value_name = "WHAT")]
     clear: Vec<Part>,
@@ -78,10 +83,9 @@ impl Targets {
             }
             Action::Set(fields) => {
                 let saved = engine.config().known_target(&fields.name)?.clone();
-                engine.save_target(
-                    Some(&saved.name.clone()),
-                    fields.over(saved, shared, &engine.config())?,
-                )?;
+                let (name, forget_unread) = (saved.name.clone(), fields.forget_unread);
+                let target = fields.over(saved, shared, &engine.config())?;
+                engine.put_target(Some(&name), target, forget_unread)?;
             }
             Action::Remove { name } => engine.remove_target(&name)?,
         }
@@ -139,11 +143,13 @@ impl Fields {
 
 fn list(engine: &Engine, json: bool) -> Result<()> {
     let mut out = stdout();
-    for target in &engine.config().targets {
+    let config = engine.config();
+    for target in &config.targets {
         let Target { name, url, ca_file, keys, headers, .. } = target;
+        let known = |count| config.check_read(Owner::Target(name.clone())).ok().map(|()| count);
         let served = target.served().map(|endpoint| {
             let secrets = target.endpoint_keys.get(endpoint).map_or(0, |keys| keys.secrets.len());
-            (endpoint, target.serving(endpoint).url, secrets)
+            (endpoint, target.serving(endpoint).url, known(secrets))
         });
         let headers = headers.iter().map(|(name, _)| name).collect_vec();
         if json {
@@ -152,17 +158,17 @@ fn list(engine: &Engine, json: bool) -> Result<()> {
             });
             json_line(
                 &mut out,
-                &json!({ "name": name, "url": url, "ca_file": ca_file, "secrets": keys.secrets.len(), "headers": headers, "endpoints": endpoints.collect_vec() }),
+                &json!({ "name": name, "url": url, "ca_file": ca_file, "secrets": known(keys.secrets.len()), "headers": headers, "endpoints": endpoints.collect_vec() }),
             )?;
         } else {
             let rest = format!(
                 "{url}  {}  {}",
-                counted(keys.secrets.len() as u64, "secret"),
+                secret_count(known(keys.secrets.len())),
                 headers.iter().join(", ")
             );
             writeln!(out, "{}  {}", paint(STRONG, name), safe(rest.trim_end()))?;
             for (endpoint, url, secrets) in served {
-                let line = format!("{endpoint}  {url}  {}", counted(secrets as u64, "secret"));
+                let line = format!("{endpoint}  {url}  {}", secret_count(secrets));
                 writeln!(out, "  {}", safe(&line))?;
             }
         }

@@ -25,7 +25,8 @@ pub struct ShowTimeline {
 impl ShowTimeline {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let history = shared.saved().history()?;
-        let timeline = Timeline::read(&history, &shared.config()?.catalogue, self.id)?;
+        let timeline =
+            Timeline::read(&history, &shared.config_without_secrets()?.catalogue, self.id)?;
         if timeline.is_cut {
             warn(t!("timeline-cut", count = TIMELINE_LIMIT));
         }

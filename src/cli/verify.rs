@@ -128,6 +128,7 @@ fn input_of<'a>(
     arrived: Timestamp,
 ) -> Result<VerifyInput<'a>> {
     let request = &entry.request;
+    config.check_keys_read(config.endpoint_for(request))?;
     let mut input =
         config.input_at(config.endpoint_for(request), request, entry.url.as_deref(), Some(arrived));
     if let Some(url) = url {

@@ -7,8 +7,7 @@ use std::io::ErrorKind;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::vault::Owner;
-use super::{Folders, Preferences};
+use super::{Folders, Owner, Preferences};
 use crate::files;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

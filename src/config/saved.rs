@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 
 use super::document::Document;
 use super::known::Known;
-use super::vault::{Owner, Secrets, Vault};
-use super::{Folders, Preferences, SecretPlace, Settings, Stamp};
+use super::vault::{Secrets, Vault};
+use super::{Folders, Owner, Preferences, SecretPlace, SecretsUnread, Settings, Stamp, Unread};
 use crate::body::fingerprint;
 use crate::model::{DEFAULT_ENDPOINT, Target};
 use crate::t;
@@ -30,6 +30,8 @@ pub fn settled_stamp(folders: &Folders) -> Option<Stamp> {
 
 pub struct Saved {
     pub settings: Settings,
+    /// Owners that have secrets, though `settings` shows none.
+    pub unread: BTreeMap<Owner, Unread>,
     folders: Folders,
     document: Document,
     vault: Vault,
@@ -45,10 +47,19 @@ pub struct Saved {
 impl Saved {
     /// The defaults on a first run. Nothing is written.
     pub fn load(folders: &Folders) -> Result<Self> {
+        Self::load_except(folders, |_| None)
+    }
+
+    /// The keychain is not asked for the secrets of an owner for which `skip` gives a reason.
+    pub(crate) fn load_except(
+        folders: &Folders,
+        skip: impl Fn(&Owner) -> Option<Unread>,
+    ) -> Result<Self> {
         let known = Known::load(folders);
         let (document, settings) = read_settings(folders, &known)?;
         let mut saved = Self {
             settings,
+            unread: BTreeMap::new(),
             folders: folders.clone(),
             document,
             vault: Vault::load(folders, known.has_secrets)?,
@@ -58,15 +69,21 @@ impl Saved {
             outdated: Vec::new(),
         };
         saved.find_renames();
-        let secrets = |owner: Owner| {
+        let mut secrets = |owner: Owner| {
             let rename = saved.renames.iter().find(|(_, new)| *new == owner);
-            saved.vault.get(rename.map_or(&owner, |(old, _)| old))
+            let filed = rename.map_or(&owner, |(old, _)| old);
+            let skipped = skip(&owner).filter(|_| saved.vault.is_in_keychain(filed));
+            let read = skipped.map_or_else(|| saved.vault.get(filed), Err);
+            read.unwrap_or_else(|cause| {
+                saved.unread.insert(owner, cause);
+                Secrets::default()
+            })
         };
         for endpoint in &mut saved.settings.endpoints {
-            endpoint.keys = secrets(Owner::Endpoint(endpoint.name.clone()))?.keys;
+            endpoint.keys = secrets(Owner::Endpoint(endpoint.name.clone())).keys;
         }
         for target in &mut saved.settings.targets {
-            let Secrets { keys, headers, endpoints } = secrets(Owner::Target(target.name.clone()))?;
+            let Secrets { keys, headers, endpoints } = secrets(Owner::Target(target.name.clone()));
             target.keys = keys;
             target.headers = headers;
             target.endpoint_keys = endpoints;
@@ -123,8 +140,9 @@ impl Saved {
         self.note(&if had_renames { self.folders.stamp() } else { stamp.clone() })
     }
 
-    /// Saves one edit of [`Self::settings`]. Hold [`Folders::lock`].
-    pub fn replace(mut self, mut new: Settings) -> Result<()> {
+    /// Saves one edit of [`Self::settings`], and gives what the user must be told of it. Unread
+    /// secrets are given up only with their owner, or if that is `forgotten`. Hold [`Folders::lock`].
+    pub fn replace(mut self, mut new: Settings, forgotten: Option<&Owner>) -> Result<Vec<String>> {
         new.check()?;
         self.move_secrets()?;
         for (old, new) in self.settings.endpoints.iter().zip(&new.endpoints) {
@@ -134,28 +152,62 @@ impl Saved {
         }
         self.pass_on_routes(&mut new);
         let (before, after) = (secrets_of(&self.settings), secrets_of(&new));
+        let given_up = self.pass_on_unread(&new, &after, forgotten)?;
         // Secrets are added first and removed last, so a failure in between loses none.
         let mut both = after.clone();
         for (owner, secrets) in &mut both {
             let old = before.get(owner).map(|old| old.endpoints.clone()).unwrap_or_default();
             secrets.endpoints = old.into_iter().chain(secrets.endpoints.clone()).collect();
         }
-        self.change_secrets(&before, &both)?;
+        let mut filed = self.change_secrets(&before, &both)?;
         // The file may still call an endpoint by its former name.
         let written = Settings::parse(self.document.text())?;
         self.document.save(&written, &new, &Settings::first_line())?;
-        for owner in before.keys().filter(|owner| !after.contains_key(owner)) {
-            self.vault.remove(owner)?;
+        for owner in before.keys().chain(&given_up).filter(|owner| !after.contains_key(owner)) {
+            self.vault.remove(owner);
         }
-        self.change_secrets(&both, &after)?;
+        filed.extend(self.change_secrets(&both, &after)?);
 
         self.settings = new;
         self.doubts.clear();
-        // The change is made, whether or not it can be noted.
-        if let Err(cause) = self.note(&self.folders.stamp()) {
+        // The change is made, whether or not it can be tidied up and noted.
+        let tidied = self.vault.delete_discarded();
+        if let Err(cause) = tidied.and(self.note(&self.folders.stamp())) {
             tracing::warn!("{cause:#}");
         }
-        Ok(())
+        let mut notices = Vec::new();
+        // Whoever names a data folder has asked for the file.
+        if !self.folders.self_contained && !filed.is_empty() {
+            let owners = filed.iter().unique().map(Owner::phrase).join(", ");
+            let path = self.folders.secrets().display().to_string();
+            notices.push(t!("secrets-filed", owners = owners, path = path));
+        }
+        if self.vault.has_discarded() {
+            notices.push(t!("keychain-not-deleted"));
+        }
+        Ok(notices)
+    }
+
+    /// Unread secrets follow a renamed owner, and nothing is added to them, which would replace
+    /// them all. Gives the names under which they are to be kept no longer.
+    fn pass_on_unread(
+        &mut self,
+        new: &Settings,
+        after: &BTreeMap<Owner, Secrets>,
+        forgotten: Option<&Owner>,
+    ) -> Result<Vec<Owner>> {
+        let mut given_up = Vec::new();
+        for (owner, cause) in &self.unread {
+            let heir = heir(owner, &self.settings, new).filter(|_| Some(owner) != forgotten);
+            if heir.as_ref().is_some_and(|heir| after.contains_key(heir)) {
+                bail!(SecretsUnread { owners: vec![owner.clone()], cause: cause.clone() });
+            }
+            if heir.as_ref() != Some(owner) {
+                heir.iter().for_each(|heir| self.vault.copy(owner, heir));
+                given_up.push(owner.clone());
+            }
+        }
+        Ok(given_up)
     }
 
     /// A target's paths and keys follow a renamed endpoint, go with a removed one, and never pass
@@ -173,17 +225,22 @@ impl Saved {
         }
     }
 
+    /// Gives the owners whose secrets went to the file.
     fn change_secrets(
         &mut self,
         before: &BTreeMap<Owner, Secrets>,
         after: &BTreeMap<Owner, Secrets>,
-    ) -> Result<()> {
+    ) -> Result<Vec<Owner>> {
+        let mut filed = Vec::new();
         for (owner, secrets) in after {
             if before.get(owner) != Some(secrets) {
-                self.vault.set(owner, secrets, &SecretPlace::find(&self.folders))?;
+                let place = SecretPlace::find(&self.folders);
+                self.vault.set(owner, secrets, &place)?;
+                filed.extend((place != SecretPlace::Keychain).then(|| owner.clone()));
             }
         }
-        self.vault.save()
+        self.vault.save()?;
+        Ok(filed)
     }
 
     /// Lets the next reading start afresh in place of each file that cannot be read, and of the
@@ -244,16 +301,21 @@ impl Saved {
         }
     }
 
+    /// Each secret stays in the keychain or the file, wherever it is.
     fn move_secrets(&mut self) -> Result<()> {
-        for (old, new) in &self.renames {
-            self.vault.copy(old, new)?;
-            self.vault.save()?;
-            self.vault.remove(old)?;
-            self.vault.save()?;
+        for (old, new) in std::mem::take(&mut self.renames) {
+            self.vault.copy(&old, &new);
+            self.vault.remove(&old);
         }
-        self.renames.clear();
-        let outdated = std::mem::take(&mut self.outdated);
-        self.change_secrets(&BTreeMap::new(), &outdated.iter().map(secrets_of_target).collect())
+        for (owner, secrets) in std::mem::take(&mut self.outdated).iter().map(secrets_of_target) {
+            let place = if self.vault.is_in_keychain(&owner) {
+                SecretPlace::Keychain
+            } else {
+                SecretPlace::File(self.folders.secrets())
+            };
+            self.vault.set(&owner, &secrets, &place)?;
+        }
+        self.vault.save()
     }
 
     fn note(&self, stamp: &Stamp) -> Result<()> {
@@ -291,6 +353,20 @@ fn read_settings(folders: &Folders, known: &Known) -> Result<(Document, Settings
 
 fn is_default(owner: &Owner) -> bool {
     matches!(owner, Owner::Endpoint(name) if name == DEFAULT_ENDPOINT)
+}
+
+/// What one edit has made of `owner`. A renamed one keeps its position.
+fn heir(owner: &Owner, before: &Settings, after: &Settings) -> Option<Owner> {
+    let [before, after] = [before, after].map(|Settings { endpoints, targets, .. }| {
+        let endpoints = endpoints.iter().map(|endpoint| Owner::Endpoint(endpoint.name.clone()));
+        let all = endpoints.chain(targets.iter().map(|target| Owner::Target(target.name.clone())));
+        all.filter(|other| other.is_same_kind(owner)).collect_vec()
+    });
+    if after.contains(owner) {
+        return Some(owner.clone());
+    }
+    let position = before.iter().position(|old| old == owner)?;
+    after.get(position).filter(|new| !before.contains(new)).cloned()
 }
 
 /// Each owner in the file, with a hash of its path or URL. A URL may hold a token.

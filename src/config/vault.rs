@@ -5,50 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::Folders;
 use super::document::Document;
+use super::{Folders, Owner, Unread, keychain};
 use crate::files::parse_toml;
 use crate::model::{Keys, Secret};
 use crate::t;
-
-const SERVICE: &str = "Hookloupe";
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Owner {
-    Endpoint(String),
-    Target(String),
-}
-
-impl Owner {
-    /// The reverse of its `Display`.
-    fn parse(key: &str) -> Option<Self> {
-        let endpoint = key.strip_prefix("endpoint/").map(|name| Self::Endpoint(name.into()));
-        endpoint.or_else(|| key.strip_prefix("target/").map(|name| Self::Target(name.into())))
-    }
-
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Endpoint(name) | Self::Target(name) => name,
-        }
-    }
-
-    pub fn is_same_kind(&self, other: &Self) -> bool {
-        std::mem::discriminant(self) == std::mem::discriminant(other)
-    }
-}
-
-impl fmt::Display for Owner {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Endpoint(name) => write!(out, "endpoint/{name}"),
-            Self::Target(name) => write!(out, "target/{name}"),
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SecretPlace {
@@ -59,7 +24,7 @@ pub enum SecretPlace {
 impl SecretPlace {
     /// Where a secret saved now would go. The first call asks the system.
     pub fn find(folders: &Folders) -> Self {
-        if !folders.self_contained && keyring::Entry::store_status().is_ok() {
+        if !folders.self_contained && keychain::is_available() {
             Self::Keychain
         } else {
             Self::File(folders.secrets())
@@ -135,8 +100,22 @@ impl From<&Written> for Secrets {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Entries {
+    /// Owners with one entry that bears their own name, as 0.1.0 saved them.
     in_keychain: BTreeSet<String>,
+    /// Entries to delete from the keychain, unless an owner has them.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    discarded: BTreeSet<String>,
+    /// By owner, the entries whose texts make up its secrets.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    keychain: BTreeMap<String, Vec<String>>,
     here: BTreeMap<String, Written>,
+}
+
+impl Entries {
+    fn of(&self, key: &str) -> Option<Vec<String>> {
+        let own_name = || self.in_keychain.get(key).map(|name| vec![name.clone()]);
+        self.keychain.get(key).cloned().or_else(own_name)
+    }
 }
 
 pub(super) struct Vault {
@@ -162,72 +141,88 @@ impl Vault {
     }
 
     pub fn owners(&self) -> Vec<Owner> {
-        let keys = self.entries.in_keychain.iter().chain(self.entries.here.keys());
+        let Entries { in_keychain, keychain, here, .. } = &self.entries;
+        let keys = in_keychain.iter().chain(keychain.keys()).chain(here.keys());
         keys.filter_map(|key| Owner::parse(key)).collect()
     }
 
     pub fn has(&self, owner: &Owner) -> bool {
-        let key = owner.to_string();
-        self.entries.in_keychain.contains(&key) || self.entries.here.contains_key(&key)
+        self.is_in_keychain(owner) || self.entries.here.contains_key(&owner.to_string())
     }
 
-    pub fn get(&self, owner: &Owner) -> Result<Secrets> {
+    pub fn is_in_keychain(&self, owner: &Owner) -> bool {
+        self.entries.of(&owner.to_string()).is_some()
+    }
+
+    pub fn get(&self, owner: &Owner) -> Result<Secrets, Unread> {
         let key = owner.to_string();
-        if !self.entries.in_keychain.contains(&key) {
+        let Some(names) = self.entries.of(&key) else {
             return Ok(self.entries.here.get(&key).map(Secrets::from).unwrap_or_default());
-        }
-        let bytes = match keyring::Entry::new(SERVICE, &key).and_then(|entry| entry.get_secret()) {
-            Err(keyring::Error::NoEntry) => return Ok(Secrets::default()),
-            read => read.map_err(keychain_error)?,
         };
+        let parts: Vec<_> = names.iter().map(|name| keychain::read(name)).try_collect()?;
         // The parser's own message may quote a secret.
-        let written = serde_json::from_slice::<Written>(&bytes).ok();
-        Ok(Secrets::from(&written.with_context(|| t!("secrets-keychain-entry", owner = key))?))
+        let written = serde_json::from_str::<Written>(&parts.iter().map(Secret::expose).join(""));
+        Ok(Secrets::from(&written.map_err(|_| Unread::Lost)?))
     }
 
+    /// The owner's former secrets count until the next [`Self::save`].
     pub fn set(&mut self, owner: &Owner, secrets: &Secrets, place: &SecretPlace) -> Result<()> {
-        let key = owner.to_string();
-        if *place == SecretPlace::Keychain {
-            let bytes = serde_json::to_vec(&Written::from(secrets))?;
-            let entry = keyring::Entry::new(SERVICE, &key);
-            entry.and_then(|entry| entry.set_secret(&bytes)).map_err(keychain_error)?;
-            self.entries.here.remove(&key);
-            self.entries.in_keychain.insert(key);
-        } else {
-            self.remove(owner)?;
-            self.entries.here.insert(key, secrets.into());
+        let (key, written) = (owner.to_string(), Written::from(secrets));
+        if *place != SecretPlace::Keychain {
+            self.remove(owner);
+            self.entries.here.insert(key, written);
+            return Ok(());
         }
+        let text = serde_json::to_string(&written)?;
+        let parts = keychain::split(&key, &text);
+        let names = parts.iter().map(|(name, _)| name.clone()).collect_vec();
+        // Listed first, so that what a crash leaves in the keychain is deleted later.
+        self.entries.discarded.extend(names.clone());
+        self.save()?;
+        parts.iter().try_for_each(|(name, part)| keychain::write(name, part))?;
+        self.remove(owner);
+        self.entries.keychain.insert(key, names);
         Ok(())
     }
 
-    /// Gives `new` the secrets of `old`, in the same place.
-    pub fn copy(&mut self, old: &Owner, new: &Owner) -> Result<()> {
-        if self.entries.in_keychain.contains(&old.to_string()) {
-            self.set(new, &self.get(old)?, &SecretPlace::Keychain)?;
-        } else if let Some(written) = self.entries.here.get(&old.to_string()).cloned() {
+    /// Gives `new` the secrets of `old`, in the same place. They need not be readable.
+    pub fn copy(&mut self, old: &Owner, new: &Owner) {
+        let old = old.to_string();
+        if let Some(names) = self.entries.of(&old) {
+            self.remove(new);
+            self.entries.keychain.insert(new.to_string(), names);
+        } else if let Some(written) = self.entries.here.get(&old).cloned() {
             self.entries.here.insert(new.to_string(), written);
         }
-        Ok(())
     }
 
-    pub fn remove(&mut self, owner: &Owner) -> Result<()> {
-        let key = owner.to_string();
-        self.entries.here.remove(&key);
-        if !self.entries.in_keychain.remove(&key) {
-            return Ok(());
-        }
-        // On Windows the keychain ignores case, so a name that differs only in that is the same entry.
-        let is_shared = |other: &String| other.to_lowercase() == key.to_lowercase();
-        if self.entries.in_keychain.iter().any(is_shared) && cfg!(windows) {
-            return Ok(());
-        }
-        match keyring::Entry::new(SERVICE, &key).and_then(|entry| entry.delete_credential()) {
-            Ok(()) | Err(keyring::Error::NoEntry) => Ok(()),
-            Err(cause) => Err(keychain_error(cause)),
-        }
+    /// Its entries stay in the keychain until [`Self::delete_discarded`].
+    pub fn remove(&mut self, owner: &Owner) {
+        let (key, entries) = (owner.to_string(), &mut self.entries);
+        let names = entries.of(&key).unwrap_or_default();
+        entries.discarded.extend(names);
+        entries.in_keychain.remove(&key);
+        entries.keychain.remove(&key);
+        entries.here.remove(&key);
     }
-}
 
-fn keychain_error(cause: keyring::Error) -> anyhow::Error {
-    anyhow!(t!("secrets-keychain", cause = cause.to_string()))
+    /// Call it after [`Self::save`]. What cannot be deleted now stays listed for the next call.
+    pub fn delete_discarded(&mut self) -> Result<()> {
+        let Entries { in_keychain, keychain, discarded, .. } = &mut self.entries;
+        for name in in_keychain.iter().chain(keychain.values().flatten()) {
+            discarded.remove(name);
+        }
+        while let Some(name) = discarded.first() {
+            if let Err(cause) = keychain::delete(name) {
+                tracing::warn!(%cause, "old secrets stay in the keychain until the next save");
+                break;
+            }
+            discarded.pop_first();
+        }
+        self.save()
+    }
+
+    pub fn has_discarded(&self) -> bool {
+        !self.entries.discarded.is_empty()
+    }
 }

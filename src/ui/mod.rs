@@ -19,6 +19,7 @@ pub mod providers;
 mod questions;
 pub mod rows;
 mod saved;
+mod shortcuts;
 mod signature;
 mod startup;
 pub mod theme;

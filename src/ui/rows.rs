@@ -137,8 +137,13 @@ impl Rows {
             (Key::Home, -all),
             (Key::End, all),
         ];
-        let presses = keys.into_iter().filter_map(|(key, distance)| {
-            let count = ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+        // A Mac's keyboard has no Home and End.
+        let ends = [(Key::ArrowUp, -all), (Key::ArrowDown, all)];
+        let ends = ends.into_iter().filter(|_| ui.ctx().os().is_mac());
+        let keys = keys.into_iter().map(|keyed| (Modifiers::NONE, keyed));
+        let keys = keys.chain(ends.map(|keyed| (Modifiers::COMMAND, keyed)));
+        let presses = keys.filter_map(|(held, (key, distance))| {
+            let count = ui.input_mut(|input| input.count_and_consume_key(held, key));
             (count > 0).then_some(distance * count as isize)
         });
         presses.reduce(|sum, distance| sum + distance)

@@ -23,6 +23,8 @@ mod filters;
 mod forward;
 mod history;
 mod import;
+#[cfg(target_os = "linux")]
+mod keychain;
 mod limits;
 mod logging;
 mod mcp;

@@ -64,6 +64,9 @@ impl Agent {
         if let Some(problem) = &self.config.problem {
             bail!("{problem}");
         }
+        if let Some(unread) = self.config.unread_secrets().pop() {
+            bail!(unread.fact());
+        }
         Ok(())
     }
 }

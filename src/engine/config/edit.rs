@@ -6,7 +6,10 @@ use std::sync::atomic::Ordering;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::config::{Preferences, Saved, Settings, check_secret, settled_stamp};
+use crate::config::{
+    Owner, Preferences, Saved, SecretsUnread, Settings, check_secret, forget_refusals,
+    settled_stamp,
+};
 use crate::engine::config::recheck::{UNFINISHED, differing};
 use crate::engine::config::same_name;
 use crate::engine::{Config, Engine, Overrides};
@@ -16,7 +19,17 @@ use crate::{signing, t};
 
 impl Engine {
     /// Adds an endpoint, or replaces the one named `old_name`. Its history is then due a recheck.
-    pub fn save_endpoint(&self, old_name: Option<&str>, mut endpoint: Endpoint) -> Result<()> {
+    pub fn save_endpoint(&self, old_name: Option<&str>, endpoint: Endpoint) -> Result<()> {
+        self.put_endpoint(old_name, endpoint, false)
+    }
+
+    /// With `forget_unread`, its saved secrets are given up if they could not be read.
+    pub(super) fn put_endpoint(
+        &self,
+        old_name: Option<&str>,
+        mut endpoint: Endpoint,
+        forget_unread: bool,
+    ) -> Result<()> {
         let config = self.config();
         let shown = old_name.map(|name| config.known_endpoint(name)).transpose()?;
         ensure!(
@@ -39,7 +52,9 @@ impl Engine {
             let name = shown.unwrap_or(&endpoint).name.clone();
             self.check_forward(&Endpoint { name, ..endpoint.clone() })?;
         }
-        self.change(|settings, overrides| {
+        let forgotten =
+            shown.filter(|_| forget_unread).map(|old| Owner::Endpoint(old.name.clone()));
+        self.change_forgetting(forgotten, |settings, overrides| {
             let saved = settings
                 .endpoints
                 .iter_mut()
@@ -71,7 +86,17 @@ impl Engine {
     }
 
     /// Adds a target, or replaces the one named `old_name`.
-    pub fn save_target(&self, old_name: Option<&str>, mut target: Target) -> Result<()> {
+    pub fn save_target(&self, old_name: Option<&str>, target: Target) -> Result<()> {
+        self.put_target(old_name, target, false)
+    }
+
+    /// With `forget_unread`, its saved secrets are given up if they could not be read.
+    pub(crate) fn put_target(
+        &self,
+        old_name: Option<&str>,
+        mut target: Target,
+        forget_unread: bool,
+    ) -> Result<()> {
         let config = self.config();
         let old = old_name.and_then(|name| config.target(name));
         check_new_secrets(&target.keys, old.map(|old| &old.keys))?;
@@ -88,7 +113,8 @@ impl Engine {
         target.follow_endpoints(|name| Some(config.endpoint(name)?.name.clone()));
         target.ca_file = target.ca_file.map(std::path::absolute).transpose()?;
         target.ca_file.as_deref().map(tls::certificates).transpose()?;
-        self.change(|settings, _| {
+        let forgotten = old.filter(|_| forget_unread).map(|old| Owner::Target(old.name.clone()));
+        self.change_forgetting(forgotten, |settings, _| {
             let is_old = |name: &str| old_name.is_some_and(|old| same_name(old, name));
             let forwards =
                 settings.endpoints.iter_mut().filter_map(|endpoint| endpoint.forward.as_mut());
@@ -148,6 +174,7 @@ impl Engine {
         Config::await_editor(&self.folders);
         let overrides = self.overrides.lock();
         let lock = self.folders.lock_if_possible();
+        forget_refusals();
         self.install(&overrides, lock.is_some())
     }
 
@@ -168,29 +195,58 @@ impl Engine {
 
     pub(crate) fn check_forward(&self, endpoint: &Endpoint) -> Result<()> {
         let Some(forward) = &endpoint.forward else { return Ok(()) };
-        self.destination(&forward.to, &KeyChoice::Automatic, DEFAULT_ENDPOINT)?;
-        let place = self.config().place_for(&forward.to, endpoint)?;
-        let has_secret = forward.secret.is_some() || !place.keys.secrets.is_empty();
+        match self.destination(&forward.to, &KeyChoice::Automatic, DEFAULT_ENDPOINT) {
+            // That is no fault of this forward.
+            Err(cause) if cause.is::<SecretsUnread>() => {}
+            checked => drop(checked?),
+        }
+        let config = self.config();
+        let place = config.place_for(&forward.to, endpoint)?;
+        let has_secret = forward.secret.is_some()
+            || !place.keys.secrets.is_empty()
+            || config.check_read(Owner::Target(place.name)).is_err();
         ensure!(!forward.resign || has_secret, t!("forward-no-secret"));
         Ok(())
     }
 
-    /// Edits what is on disk now, so that a file which cannot be read is never overwritten.
     fn change(&self, edit: impl FnOnce(&mut Settings, &mut Overrides) -> Result<()>) -> Result<()> {
+        self.change_forgetting(None, edit)
+    }
+
+    /// Edits what is on disk now, so that a file which cannot be read is never overwritten.
+    fn change_forgetting(
+        &self,
+        forgotten: Option<Owner>,
+        edit: impl FnOnce(&mut Settings, &mut Overrides) -> Result<()>,
+    ) -> Result<()> {
         Config::await_editor(&self.folders);
         let mut overrides = self.overrides.lock();
         let _alone = self.folders.lock()?;
-        let saved = Saved::load(&self.folders)?;
+        // The edit was made without the unread secrets, also if they could be read by now.
+        let shown = self.config();
+        let saved = Saved::load_except(&self.folders, |owner| shown.unread.get(owner).cloned())?;
         let (mut edited, mut remaining) = (saved.settings.clone(), overrides.clone());
         edit(&mut edited, &mut remaining)?;
-        saved.replace(edited)?;
+        let notices = saved.replace(edited, forgotten.as_ref())?;
         *overrides = remaining;
-        self.install(&overrides, true)
+        self.install_noting(&overrides, true, notices)
     }
 
     fn install(&self, overrides: &Overrides, holds_lock: bool) -> Result<()> {
+        self.install_noting(overrides, holds_lock, Vec::new())
+    }
+
+    /// `notices` join the warnings until the next reading.
+    fn install_noting(
+        &self,
+        overrides: &Overrides,
+        holds_lock: bool,
+        notices: Vec<String>,
+    ) -> Result<()> {
         let old = self.config();
-        let new = Arc::new(Config::read(&self.folders, overrides, Some(&old), holds_lock)?);
+        let mut new = Config::read(&self.folders, overrides, Some(&old), holds_lock)?;
+        new.warnings.extend(notices);
+        let new = Arc::new(new);
         self.note_trouble(self.sync_public_keys(&old).and_then(|()| self.sync_public_keys(&new)));
         self.store.set_size_limit(new.preferences.max_history.as_u64());
         *self.config.write() = new.clone();

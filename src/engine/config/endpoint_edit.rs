@@ -24,6 +24,8 @@ pub struct EndpointEdit {
     pub keys: Keys,
     /// The present secrets are still accepted, after the new ones.
     pub rotate: bool,
+    /// Saved secrets that could not be read are given up.
+    pub forget_unread: bool,
     /// Removed before the rest is applied.
     pub clear: Vec<EndpointPart>,
 }
@@ -52,7 +54,8 @@ impl Engine {
                 Endpoint { name: config.name_for_path(path), ..Endpoint::default() }
             }
         };
-        self.save_endpoint(name, edit.apply(base)?)
+        let forget_unread = edit.forget_unread;
+        self.put_endpoint(name, edit.apply(base)?, forget_unread)
     }
 }
 

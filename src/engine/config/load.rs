@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::body::fingerprint;
-use crate::config::{Folders, Saved, Settings, Stamp, settled_stamp};
+use crate::config::{Folders, Owner, Saved, Settings, Stamp, Unread, settled_stamp};
 use crate::engine::{Config, Overrides, log};
 use crate::model::{Address, Endpoint, Forward};
 use crate::provider::{Catalogue, Provider};
@@ -15,6 +15,8 @@ use crate::{files, t};
 
 /// How often a starting process looks whether an editor has finished, before it reads what is there.
 const LOOKS: usize = 10;
+/// In place of the hash of an endpoint whose secrets are unread, so that any outcome is a change.
+const UNREAD: i64 = 1;
 
 impl Config {
     /// Waits for an editor or another process that is writing the files.
@@ -40,7 +42,8 @@ impl Config {
         may_write: bool,
     ) -> Result<Self> {
         let stamp = folders.stamp();
-        let saved = Saved::load(folders);
+        let saved =
+            Saved::load_except(folders, |_| overrides.skips_keychain.then_some(Unread::NotAsked));
         let provider_files = files::read_toml_folder(&folders.providers());
         if let Some(previous) = previous
             && folders.stamp() != stamp
@@ -106,8 +109,11 @@ impl Config {
         let Settings { preferences, endpoints, targets, .. } =
             saved.map(|saved| saved.settings.clone()).unwrap_or_default();
         let hash = |endpoint| judging_hash(endpoint, &catalogue, &provider_files);
+        let unread = saved.map(|saved| saved.unread.clone()).unwrap_or_default();
+        let waiting = unread.keys().filter_map(Owner::endpoint).map(|name| (name.into(), UNREAD));
         Self {
-            judging: endpoints.iter().filter_map(hash).collect(),
+            judging: endpoints.iter().filter_map(hash).chain(waiting).collect(),
+            unread,
             saved_default_keys: endpoints[0].keys.clone(),
             renamed: saved.map(Saved::renamed_endpoints).unwrap_or_default(),
             warnings: saved.map(Saved::warnings).unwrap_or_default(),

@@ -8,6 +8,7 @@ mod provider_facts;
 mod providers;
 mod public_keys;
 mod recheck;
+mod unread;
 
 pub use endpoint_edit::{EndpointEdit, EndpointPart};
 pub use overrides::Overrides;
@@ -21,7 +22,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use jiff::Timestamp;
 
-use crate::config::{Folders, Preferences, Stamp};
+use crate::config::{Folders, Owner, Preferences, Stamp, Unread};
 use crate::model::{Address, Capture, Endpoint, Keys, Request, Secret, Target, path_is_under};
 use crate::provider::{Catalogue, Provider};
 use crate::redact::{self, Redactor};
@@ -46,6 +47,8 @@ pub struct Config {
     pub is_repairable: bool,
     /// What the user should know about settings that are in use.
     pub warnings: Vec<String>,
+    /// Whose saved secrets are not at hand. Their keys here are empty.
+    pub(crate) unread: BTreeMap<Owner, Unread>,
     /// The run's options say how to judge: see [`Self::endpoint_for`].
     pub(crate) chosen: bool,
     /// The saved endpoint that the run's options name.

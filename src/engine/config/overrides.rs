@@ -21,6 +21,8 @@ pub struct Overrides {
     pub ca_file: Option<std::path::PathBuf>,
     /// To start once the receiver listens.
     pub tunnel: Option<crate::net::tunnel::Program>,
+    /// The run needs no secret, so the keychain is not asked for any.
+    pub skips_keychain: bool,
 }
 
 impl Overrides {
@@ -47,6 +49,9 @@ impl Overrides {
         let default = &mut config.endpoints[0];
         default.keys = self.keys.or(&default.keys);
         default.public_url = self.public_url.clone().or(default.public_url.take());
+        if self.endpoint.is_some() {
+            config.check_keys_read(config.default_endpoint())?;
+        }
         for endpoint in &mut config.endpoints {
             endpoint.forward = self.forward.clone().or(endpoint.forward.take());
             if let Some(forward) = &mut endpoint.forward {

@@ -30,7 +30,7 @@ impl Engine {
         };
         let mut run = || loop {
             let config = self.config();
-            let due = differing(&self.store.judged()?, &config.judging);
+            let due = self.due_rechecks(&config)?;
             // Under settings that are not the saved ones it would only spoil verdicts.
             if config.problem.is_some() {
                 return self.distrust_stand_in(&config);

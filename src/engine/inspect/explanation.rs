@@ -174,7 +174,8 @@ impl<'a> Inspection<'a> {
     }
 
     fn has_secret(&self) -> bool {
-        !self.input.endpoint.keys.secrets.is_empty()
+        let endpoint = self.input.endpoint;
+        !endpoint.keys.secrets.is_empty() || self.config.check_keys_read(endpoint).is_err()
     }
 
     fn signature(&self, judged: Option<(&Provider, &Evidence)>) -> Statement {
@@ -230,6 +231,9 @@ impl<'a> Inspection<'a> {
         if evidence.verdict == SignatureVerdict::Missing {
             let place = evidence.scheme.signature[0].phrase();
             return Some(t!("signature-missing", provider = &provider.name, place = place));
+        }
+        if let Err(unread) = self.config.check_keys_read(self.input.endpoint) {
+            return Some(t!("secrets-unread-verdict", cause = unread.cause.to_string()));
         }
         if evidence.verdict == SignatureVerdict::Unchecked
             && self.has_secret()

@@ -97,10 +97,10 @@ impl Capturer {
     fn queue(&self, arrival: &Arrival) -> Result<Queued, Reply> {
         let Arrival { request, at, refusal, .. } = arrival;
         let config = self.engine.config.read();
-        if config.is_stand_in {
+        let endpoint = config.route(request.target());
+        if config.is_stand_in || config.check_keys_read(endpoint).is_err() {
             return Err(unavailable("The receiver's settings cannot be used.\n"));
         }
-        let endpoint = config.route(request.target());
         if let Some(refusal) = refusal {
             let reading = Reading::unjudged(endpoint);
             let capture = NewCapture::new(request.clone(), *at, reading, Marks::INCOMPLETE);

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use tokio_util::sync::CancellationToken;
 
 use crate::body::view::Content;
+use crate::config::Owner;
 use crate::engine::{Config, Engine};
 use crate::model::{Address, Attempt, Endpoint, Failure, KeyChoice, Keys, Reply, Request, Target};
 use crate::net::sender::{Client, PAUSE, Timeouts};
@@ -82,14 +83,21 @@ impl Config {
         target: &Keys,
         endpoint: &Endpoint,
     ) -> Result<SigningKeys> {
+        self.check_keys_read(endpoint)?;
         let automatic = target.or(&endpoint.keys);
         let has_own = !target.secrets.is_empty();
         let (keys, are_named) = match key {
             KeyChoice::Automatic => (automatic, has_own),
             KeyChoice::Given(keys) => (keys.or(&automatic), has_own || key.gives_a_secret()),
-            KeyChoice::Endpoint(name) => (self.known_endpoint(name)?.keys.clone(), true),
+            KeyChoice::Endpoint(name) => {
+                let named = self.known_endpoint(name)?;
+                self.check_keys_read(named)?;
+                (named.keys.clone(), true)
+            }
             KeyChoice::Target(name) => {
-                let keys = self.known_target(name)?.serving(self.served_as(endpoint)).keys;
+                let Target { name, keys, .. } =
+                    self.known_target(name)?.serving(self.served_as(endpoint));
+                self.check_read(Owner::Target(name))?;
                 (Keys { secrets: keys.secrets.clone(), ..keys.or(&endpoint.keys) }, true)
             }
         };
@@ -105,6 +113,7 @@ impl Config {
     ) -> Result<Destination> {
         let mut target = self.place_for(to, endpoint)?;
         let address = target.url.parse()?;
+        self.check_read(Owner::Target(target.name.clone()))?;
         let forward = endpoint.forward.as_ref();
         let saved = self.target(&target.name);
         let is_app = |app: &str| app == to.trim() || saved.is_some() && self.target(app) == saved;

@@ -190,6 +190,9 @@ impl Intake {
         }
         // Judged and queued under the lock, so that none slips past a recheck.
         let config = engine.config.read();
+        for (entry, _) in &group {
+            config.check_keys_read(config.importer(&entry.request).0)?;
+        }
         let judge = |(mut entry, key): (Entry, i64)| {
             let (endpoint, filed) = config.importer(&entry.request);
             let is_unsigned =

@@ -160,6 +160,10 @@ impl App {
                 }
             });
         }
+        for unread in config.unread_secrets() {
+            let text = format!("{} {}", unread.fact(), t!("secrets-unread-edit"));
+            banner(ui, Tone::Bad, text, |ui| read_again |= offers(ui, t!("notice-read-again")));
+        }
         if let [first, others @ ..] = config.catalogue.problems() {
             let text = t!("notice-provider-file", cause = first.to_string(), others = others.len());
             banner(ui, Tone::Warning, text, |ui| read_again |= offers(ui, t!("notice-read-again")));

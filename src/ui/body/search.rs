@@ -8,6 +8,7 @@ use super::text::Line;
 use crate::body::view::{self, MATCH_LIMIT, Mode, Source};
 use crate::t;
 use crate::ui::job::Derived;
+use crate::ui::shortcuts;
 use crate::ui::theme::{Tone, icon};
 use crate::ui::widgets::{self, Field};
 
@@ -81,6 +82,8 @@ impl Search {
             next = !previous;
             self.wants_focus = true;
         }
+        let [back, on] = shortcuts::find_again(ui);
+        (previous, next) = (previous || back, next || on);
         if std::mem::take(&mut self.wants_focus) {
             field.request_focus();
         }

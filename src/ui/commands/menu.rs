@@ -87,7 +87,7 @@ pub fn button(
     command: Command,
     style: impl FnOnce(Button) -> Button,
 ) {
-    let button = Button::new(command.label(now)).shortcut(command.shortcut());
+    let button = Button::new(command.label(now)).shortcut(command.shortcut(ui.ctx()));
     if style(button.blocked(command.blocked(now))).show(ui).clicked() {
         context.run(command);
     }

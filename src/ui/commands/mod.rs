@@ -3,13 +3,14 @@
 mod menu;
 mod palette;
 
-use egui::{Context, Key, KeyboardShortcut, Modifiers};
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 use strum::VariantArray;
 
 pub use menu::{button, columns_menu, main_menu, selection_menu};
 pub use palette::{Choice, Palette};
 
 use crate::t;
+use crate::ui::shortcuts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
 pub enum Command {
@@ -185,7 +186,7 @@ impl Command {
         }
     }
 
-    pub(crate) fn shortcut(self) -> Option<KeyboardShortcut> {
+    pub(crate) fn shortcut(self, ctx: &Context) -> Option<KeyboardShortcut> {
         let (plain, command) = (Modifiers::NONE, Modifiers::COMMAND);
         let shifted = command | Modifiers::SHIFT;
         let (modifiers, key) = match self {
@@ -200,6 +201,7 @@ impl Command {
             Self::FirstDelivery => (command, Key::J),
             Self::Pin => (command, Key::P),
             Self::Note => (shifted, Key::N),
+            Self::Delete if ctx.os().is_mac() => (command, Key::Backspace),
             Self::Delete => (plain, Key::Delete),
             Self::NewEvent => (command, Key::N),
             Self::Filter => (command, Key::L),
@@ -307,6 +309,11 @@ impl Command {
     /// Takes this frame's key press, if it is a command's. `list_has_keys` says that no field or
     /// other control has the keyboard.
     pub(crate) fn pressed(ctx: &Context, has_dialog: bool, list_has_keys: bool) -> Option<Self> {
+        // No command takes Alt. With it the keys are another's: Option+Cmd+F, or a letter by AltGr.
+        let has_alt = |event: &Event| matches!(event, Event::Key { pressed: true, modifiers, .. } if modifiers.alt);
+        if ctx.input(|input| input.events.iter().any(has_alt)) {
+            return None;
+        }
         let usable = Self::VARIANTS.iter().copied().filter(|command| {
             if matches!(command, Self::Delete | Self::SelectAll) {
                 return list_has_keys;
@@ -315,9 +322,19 @@ impl Command {
                 || matches!(command, Self::ZoomIn | Self::ZoomOut | Self::ZoomReset | Self::Quit)
         });
         let mut keyed: Vec<_> =
-            usable.filter_map(|command| Some((command, command.shortcut()?))).collect();
+            usable.filter_map(|command| Some((command, command.shortcut(ctx)?))).collect();
         // On many keyboards, plus is the equals key with Shift.
         keyed.push((Self::ZoomIn, KeyboardShortcut::new(Modifiers::COMMAND, Key::Equals)));
+        if ctx.os().is_mac() {
+            if list_has_keys {
+                let plain = |key| (Self::Delete, KeyboardShortcut::new(Modifiers::NONE, key));
+                keyed.extend([Key::Backspace, Key::Delete].map(plain));
+            }
+            // Closing the only window ends the program.
+            if !has_dialog {
+                keyed.push((Self::Quit, KeyboardShortcut::new(Modifiers::COMMAND, Key::W)));
+            }
+        }
         // Ctrl+R also matches Ctrl+Shift+R, so the longer one is tried first.
         keyed.sort_by_key(|(_, keys)| !keys.modifiers.shift);
         let found = ctx.input_mut(|input| keyed.iter().find(|(_, k)| input.consume_shortcut(k)));
@@ -326,21 +343,28 @@ impl Command {
 
     /// The keys as this system writes them, or nothing.
     pub fn keys(self, ctx: &Context) -> String {
-        let Some(keys) = self.shortcut() else { return String::new() };
-        let key = keys.logical_key;
-        ctx.format_shortcut(&keys).replace(key.name(), key.symbol_or_name())
+        self.shortcut(ctx).map(|keys| shortcuts::text(ctx, keys)).unwrap_or_default()
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use egui::os::OperatingSystem;
     use itertools::Itertools;
 
     use super::*;
 
     #[test]
     fn no_two_commands_share_keys_or_a_name() {
-        assert!(Command::VARIANTS.iter().filter_map(|command| command.shortcut()).all_unique());
+        let ctx = Context::default();
+        for os in [OperatingSystem::Nix, OperatingSystem::Mac] {
+            ctx.set_os(os);
+            let keys = Command::VARIANTS.iter().filter_map(|command| command.shortcut(&ctx));
+            assert!(keys.clone().all_unique());
+            // macOS keeps these for itself.
+            let reserved = [Key::H, Key::M, Key::Space, Key::Tab, Key::Backtick];
+            assert!(keys.clone().all(|keys| !reserved.contains(&keys.logical_key)));
+        }
         assert!(
             Command::VARIANTS
                 .iter()

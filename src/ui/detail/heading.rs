@@ -30,7 +30,12 @@ pub fn show(
         let more = widgets::icon_button(ui, icon::MORE, t!("detail-more"));
         Popup::menu(&more).show(|ui| commands::selection_menu(ui, context, now));
         let edit = if has_draft { t!("detail-continue-editing") } else { Command::Edit.label(now) };
-        if Button::new(&edit).primary().shortcut(Command::Edit.shortcut()).show(ui).clicked() {
+        if Button::new(&edit)
+            .primary()
+            .shortcut(Command::Edit.shortcut(ui.ctx()))
+            .show(ui)
+            .clicked()
+        {
             context.run(Command::Edit);
         }
         let room = width - BESIDE_WORDS - words_width(ui, edit);

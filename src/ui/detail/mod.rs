@@ -211,7 +211,7 @@ fn several(ui: &mut Ui, context: &mut AppContext, now: &CommandState) {
         ui,
         icon::STACK,
         t!("detail-selected", count = now.selected),
-        t!("detail-selected-hint"),
+        t!("detail-selected-hint", key = if ui.ctx().os().is_mac() { "⌘" } else { "Ctrl" }),
     );
     ui.add_space(6.0);
     ui.vertical_centered(|ui| {

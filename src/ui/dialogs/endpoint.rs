@@ -5,7 +5,8 @@ use egui::Ui;
 use strum::VariantArray;
 
 use super::reply_rules::ReplyForm;
-use super::{Change, KeysForm, SecretPlace, optional};
+use super::{Change, KeysForm, SecretPlace, optional, unread_notice};
+use crate::config::Owner;
 use crate::engine::{Config, EndpointEdit, EndpointPart, Engine};
 use crate::model::{Endpoint, Forward};
 use crate::t;
@@ -31,6 +32,7 @@ pub struct EndpointDialog {
     path: String,
     provider: Option<String>,
     keys: KeysForm,
+    forget_unread: bool,
     public_url: String,
     /// Its `to` is empty for no forwarding.
     forward: Forward,
@@ -78,6 +80,7 @@ impl EndpointDialog {
             forward: optional(&self.forward.to).map(|to| Forward { to, ..self.forward.clone() }),
             reply: Some(self.reply.rules()?),
             keys: self.keys.keys(),
+            forget_unread: self.forget_unread,
             clear: EndpointPart::VARIANTS.to_vec(),
             ..EndpointEdit::default()
         })
@@ -123,6 +126,8 @@ impl EndpointDialog {
             });
         });
         form_row(ui, t!("keys-secret"), |ui| {
+            let owner = self.saved.as_ref().map(|saved| Owner::Endpoint(saved.name.clone()));
+            unread_notice(ui, context, owner, &mut self.forget_unread);
             self.keys.show(ui, context, self.provider.as_deref());
             widgets::hint(ui, self.place.text(ui, context));
             self.keys.offer_rotation(ui);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::Ui;
 
 use super::header_fields::removable;
-use crate::config::check_secret;
+use crate::config::{Owner, check_secret};
 use crate::model::{Keys, Secret};
 use crate::t;
 use crate::ui::context::AppContext;
@@ -99,6 +99,16 @@ impl KeysForm {
         if self.first.secret().is_some() && widgets::link(ui, t!("keys-add")).clicked() {
             self.others.push(SecretField::default());
         }
+    }
+}
+
+/// Says so if the owner's saved secrets could not be read, and offers to `forget` them.
+pub fn unread_notice(ui: &mut Ui, context: &AppContext, owner: Option<Owner>, forget: &mut bool) {
+    if let Some(Err(unread)) = owner.map(|owner| context.config.check_read(owner)) {
+        widgets::notice(ui, Tone::Warning, t!("secrets-unread-heading"), |ui| {
+            ui.label(unread.cause.to_string());
+            ui.checkbox(forget, t!("secrets-unread-forget"));
+        });
     }
 }
 

@@ -19,7 +19,7 @@ pub use about::About;
 pub use confirm::Confirm;
 pub use endpoint::EndpointDialog;
 pub use keys::KeysForm;
-use keys::SecretPlace;
+use keys::{SecretPlace, unread_notice};
 pub use prune::PruneDialog;
 pub use settings::SettingsDialog;
 pub use target::TargetDialog;

@@ -3,7 +3,8 @@
 use egui::Ui;
 
 use super::route::Route;
-use super::{Change, KeysForm, header_fields, optional};
+use super::{Change, KeysForm, SecretPlace, header_fields, optional, unread_notice};
+use crate::config::Owner;
 use crate::engine::Engine;
 use crate::model::{Address, Endpoint, Target};
 use crate::t;
@@ -17,6 +18,8 @@ pub struct TargetDialog {
     name: String,
     url: String,
     keys: KeysForm,
+    forget_unread: bool,
+    place: SecretPlace,
     headers: Vec<(String, SecretField)>,
     ca_file: FileChooser,
     routes: Vec<Route>,
@@ -36,7 +39,7 @@ impl TargetDialog {
             keys: KeysForm::holding(&target.keys),
             headers: headers.collect(),
             ca_file: FileChooser::holding(target.ca_file.as_deref()),
-            change: Change::default(),
+            ..Self::default()
         }
     }
 
@@ -68,7 +71,12 @@ impl TargetDialog {
                 .show(ui);
             widgets::hint(ui, t!("target-url-hint"));
         });
-        form_row(ui, t!("keys-secret"), |ui| self.keys.show_for_target(ui, context));
+        form_row(ui, t!("keys-secret"), |ui| {
+            let owner = self.saved_name.clone().map(Owner::Target);
+            unread_notice(ui, context, owner, &mut self.forget_unread);
+            self.keys.show_for_target(ui, context);
+            widgets::hint(ui, self.place.text(ui, context));
+        });
         if context.config.endpoints.len() > 1 || !self.routes.is_empty() {
             form_row(ui, t!("side-endpoints"), |ui| self.show_routes(ui, context));
         }
@@ -102,8 +110,10 @@ impl TargetDialog {
     fn buttons(&mut self, ui: &mut Ui, context: &mut AppContext) {
         if self.change.buttons(ui, Button::new(t!("widget-save")).primary()) {
             let (target, old_name) = (self.target(), self.saved_name.clone());
-            self.change
-                .start(ui, context, move |engine| engine.save_target(old_name.as_deref(), target?));
+            let forget_unread = self.forget_unread;
+            self.change.start(ui, context, move |engine| {
+                engine.put_target(old_name.as_deref(), target?, forget_unread)
+            });
         }
         if let Some(name) = &self.saved_name {
             super::offer_removal(

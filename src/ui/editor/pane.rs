@@ -20,6 +20,7 @@ use crate::t;
 use crate::ui::context::AppContext;
 use crate::ui::deliveries::{Attempts, attempt};
 use crate::ui::job::Derived;
+use crate::ui::shortcuts;
 use crate::ui::theme::{Tone, icon};
 use crate::ui::widgets::{self, SecretField};
 
@@ -204,10 +205,8 @@ impl Pane {
     /// Whether the keys say to send, and to leave.
     fn keys(&mut self, ui: &Ui) -> (bool, bool) {
         let is_covered = ui.memory(|memory| memory.top_modal_layer().is_some());
-        // On a Mac, Cmd+H hides the window.
-        let replaces = [Modifiers::COMMAND, Modifiers::CTRL]
-            .map(|held| !is_covered && ui.input_mut(|input| input.consume_key(held, Key::H)));
-        if replaces.contains(&true) {
+        let replace = shortcuts::replace(ui.ctx());
+        if !is_covered && ui.input_mut(|input| input.consume_shortcut(&replace)) {
             self.shows_attempts = false;
             self.tabs.open_find(true);
         }

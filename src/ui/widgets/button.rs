@@ -4,6 +4,7 @@ use egui::{Atoms, KeyboardShortcut, Response, RichText, Stroke, StrokeKind, Ui, 
 
 use super::dialog_keys::{MAIN_KEYS, claim_main};
 use crate::t;
+use crate::ui::shortcuts;
 use crate::ui::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, Tone, font, icon, palette};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -104,7 +105,7 @@ impl Button {
             && claim_main(&mut response, self.is_risky);
         match (self.blocked, self.shortcut.or(is_main.then_some(MAIN_KEYS))) {
             (Some(reason), _) => response.on_disabled_hover_text(reason),
-            (None, Some(keys)) => response.on_hover_text(ui.ctx().format_shortcut(&keys)),
+            (None, Some(keys)) => response.on_hover_text(shortcuts::text(ui.ctx(), keys)),
             (None, None) => response,
         }
     }

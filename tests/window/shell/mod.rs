@@ -5,6 +5,7 @@ mod commands;
 mod delete;
 mod detail;
 mod list;
+mod mac;
 mod main_job;
 mod setup;
 mod shop;

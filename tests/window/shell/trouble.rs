@@ -135,3 +135,30 @@ fn with_no_display_the_program_points_to_listen() {
     assert_has(&message, "There is no display");
     assert_has(&message, "hookloupe listen");
 }
+
+#[test]
+fn unread_secrets_are_kept_until_the_user_gives_them_up() {
+    let bench = Bench::for_snapex();
+    bench.add_target("Staging", "http://127.0.0.1:1", None);
+    // No entries make up no secrets, so the keychain of whoever runs this is not asked.
+    let unread = "[keychain]\n\"endpoint/default\" = []\n\"target/Staging\" = []\n";
+    let file = bench.folder().join("secrets.toml");
+    fs::write(&file, unread).unwrap();
+    let mut window = bench.window();
+    window.wait_for("the endpoint default, the target Staging cannot be read");
+    assert_eq!(window.receive(&snapex::event("evt_1")).status(), 503);
+
+    window.command("Endpoint settings");
+    window.click("Save");
+    window.wait_gone("The saved secrets cannot be read");
+    window.command("Endpoint settings");
+    window.wait_for("The saved secrets cannot be read");
+    window.fill("Secret", crate::support::SECRET);
+    window.click("Save");
+    window.wait_for("give them up");
+    assert_eq!(fs::read_to_string(&file).unwrap(), unread);
+    window.click("Give them up, and keep only what is entered here");
+    window.click("Save");
+    window.wait_for("The secrets of the target Staging cannot be read");
+    assert_eq!(window.receive(&snapex::event("evt_1")).status(), 200);
+}

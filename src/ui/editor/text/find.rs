@@ -5,12 +5,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Key, Modifiers, Response, TextEdit, Ui};
+use egui::{Key, Response, TextEdit, Ui};
 use regex::RegexBuilder;
 
 use super::buffer::Buffer;
 use crate::t;
 use crate::ui::job::Derived;
+use crate::ui::shortcuts;
 use crate::ui::theme::icon;
 use crate::ui::widgets::{self, Button, Field};
 
@@ -83,13 +84,9 @@ impl Find {
         if self.query != before {
             (self.orders, self.replaced) = ([Order::Nearest].into(), None);
         }
-        for (modifiers, order) in
-            [(Modifiers::SHIFT, Order::Previous), (Modifiers::NONE, Order::Next)]
-        {
-            if ui.input_mut(|input| input.consume_key(modifiers, Key::F3)) {
-                self.orders.push_back(order);
-            }
-        }
+        let [previous, next] = shortcuts::find_again(ui);
+        self.orders.extend(previous.then_some(Order::Previous));
+        self.orders.extend(next.then_some(Order::Next));
         let done = self.obey(ui, buffer);
         self.is_open = !closes;
         // After Replace all, Ctrl+Z should be the text's.

@@ -7,6 +7,7 @@ use egui::{Event, ImeEvent, Key, Modifiers, Ui};
 use super::buffer::Buffer;
 use super::view::View;
 use super::wrap::{self, Wrapped};
+use crate::ui::shortcuts;
 
 const INDENT: &str = "  ";
 
@@ -26,15 +27,25 @@ pub fn handle(ui: &Ui, event: &Event, buffer: &mut Buffer, view: &mut View) -> b
         Event::Ime(event) => return compose(event, buffer, view),
         // While a word is being composed, the keys are the input method's.
         Event::Key { key, pressed: true, modifiers, .. }
-            if view.composing.is_empty()
-                && (step(*key, *modifiers, column, buffer, view)
-                    || edit(*key, *modifiers, buffer)) => {}
+            if view.composing.is_empty() && press(ui, *key, *modifiers, column, buffer, view) => {}
         _ => {
             view.column = column;
             return false;
         }
     }
     true
+}
+
+fn press(
+    ui: &Ui,
+    key: Key,
+    modifiers: Modifiers,
+    column: Option<usize>,
+    buffer: &mut Buffer,
+    view: &mut View,
+) -> bool {
+    let (key, modifiers) = shortcuts::plain_text_key(ui.ctx(), key, modifiers);
+    step(key, modifiers, column, buffer, view) || edit(key, modifiers, buffer)
 }
 
 /// What is being composed stays out of the text, so that it is never sent or saved.

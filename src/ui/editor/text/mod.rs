@@ -16,8 +16,9 @@ use egui::output::IMEOutput;
 use egui::text_edit::TextEditState;
 use egui::text_selection::visuals::paint_text_cursor;
 use egui::{
-    CursorIcon, Event, EventFilter, FocusDirection, IMEPurpose, Id, Key, Modifiers, PointerButton,
-    Rect, Response, Role, Sense, StrokeKind, Ui, UiBuilder, ViewportCommand, vec2,
+    CursorIcon, Event, EventFilter, FocusDirection, IMEPurpose, Id, Key, KeyboardShortcut,
+    Modifiers, PointerButton, Rect, Response, Role, Sense, StrokeKind, Ui, UiBuilder,
+    ViewportCommand, vec2,
 };
 
 use self::buffer::Buffer;
@@ -26,6 +27,7 @@ use self::find::Find;
 use self::page::Page;
 use self::view::{BAR_WIDTH, Reveal, View};
 use crate::t;
+use crate::ui::shortcuts;
 use crate::ui::theme::{CARD_RADIUS, GAP, LINE_HEIGHT, Tone, font, palette};
 use crate::ui::widgets;
 
@@ -252,22 +254,21 @@ impl TextArea {
     }
 
     fn menu(&mut self, ui: &Ui, response: &Response) {
-        let key = |key| {
-            let modifiers = Modifiers::COMMAND;
+        let command = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
+        let press = |KeyboardShortcut { modifiers, logical_key: key }| {
             Some(Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers })
         };
-        let outer = ui;
+        let (outer, redo) = (ui, shortcuts::redo(ui.ctx()));
         response.context_menu(|ui| {
-            for (name, letter, event) in [
-                (t!("editor-undo"), Key::Z, key(Key::Z)),
-                (t!("editor-redo"), Key::Y, key(Key::Y)),
-                (t!("editor-cut"), Key::X, Some(Event::Cut)),
-                (t!("editor-copy"), Key::C, Some(Event::Copy)),
-                (t!("editor-paste"), Key::V, None),
-                (t!("editor-select-all"), Key::A, key(Key::A)),
+            for (name, keys, event) in [
+                (t!("editor-undo"), command(Key::Z), press(command(Key::Z))),
+                (t!("editor-redo"), redo, press(redo)),
+                (t!("editor-cut"), command(Key::X), Some(Event::Cut)),
+                (t!("editor-copy"), command(Key::C), Some(Event::Copy)),
+                (t!("editor-paste"), command(Key::V), None),
+                (t!("editor-select-all"), command(Key::A), press(command(Key::A))),
             ] {
-                let keys = egui::KeyboardShortcut::new(Modifiers::COMMAND, letter);
-                let keys = ui.ctx().format_shortcut(&keys);
+                let keys = shortcuts::text(ui.ctx(), keys);
                 if widgets::menu_item(ui, name, keys).clicked() {
                     self.wants_focus = true;
                     match event {
