@@ -299,7 +299,9 @@ fn a_locked_keychain_stops_only_what_needs_its_secrets_and_none_is_lost() {
     session.ok("endpoint set default --provider snapex");
     session.ok("endpoint set shop --rename store --public-url https://shop.example");
     session.ok("target set staging --rename test");
-    let verdicts = json!(["missing", "valid", "invalid", "valid"]);
+    // The other endpoint is rechecked, and these verdicts stand.
+    assert_eq!(session.column("list", "provider")[3], "snapex");
+    let verdicts = json!(["valid", "invalid", "valid", "unchecked"]);
     assert_eq!(session.column("list", "signature"), verdicts);
     assert_eq!(session.files_holding(SECRET), [""; 0]);
 
