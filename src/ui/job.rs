@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::time::Duration;
 
-use crossbeam_channel::{Receiver, TryRecvError};
 use egui::{Context, Id};
+use tokio::sync::oneshot::{self, Receiver, error::TryRecvError};
 use tokio_util::sync::CancellationToken;
 
 /// How often progress is redrawn at most.
@@ -29,6 +29,24 @@ impl Control {
     }
 }
 
+/// Boxed, so that a hundred kinds of job share one copy of the threading code.
+type Work<T> = Box<dyn FnOnce(&Control) -> T + Send>;
+
+/// The frame comes after `work` is dropped, and so finds the job ended.
+fn run_on_thread(control: Control, delay: Duration, result: &'static str, work: Work<()>) {
+    let busy = Busy::new(&control.ctx);
+    std::thread::spawn(move || {
+        if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| work(&control))) {
+            let text = payload.downcast_ref::<String>().map(String::as_str);
+            let cause = text.or(payload.downcast_ref::<&str>().copied());
+            tracing::error!(cause, result, "a job panicked");
+            busy.0.has_panicked.store(true, Ordering::SeqCst);
+        }
+        control.ctx.request_repaint_after(delay);
+        drop(busy);
+    });
+}
+
 /// One piece of work at a time. Dropping the job, or starting another, cancels it.
 pub struct Job<T> {
     running: Option<(Control, Receiver<T>)>,
@@ -47,7 +65,7 @@ impl<T> Job<T> {
     where
         T: Send + 'static,
     {
-        self.spawn(ctx, Duration::ZERO, work);
+        self.spawn(ctx, Duration::ZERO, Box::new(work));
     }
 
     /// For work that a busy history repeats without end, and whose result is taken before anything
@@ -56,45 +74,27 @@ impl<T> Job<T> {
     where
         T: Send + 'static,
     {
-        self.spawn(ctx, Duration::from_nanos(1), work);
+        self.spawn(ctx, Duration::from_nanos(1), Box::new(work));
     }
 
-    fn spawn(
-        &mut self,
-        ctx: &Context,
-        delay: Duration,
-        work: impl FnOnce(&Control) -> T + Send + 'static,
-    ) where
+    fn spawn(&mut self, ctx: &Context, delay: Duration, work: Work<T>)
+    where
         T: Send + 'static,
     {
         self.cancel();
-        let (sender, receiver) = crossbeam_channel::bounded(1);
+        let (sender, receiver) = oneshot::channel();
         let control =
             Control { cancel: CancellationToken::new(), counts: Arc::default(), ctx: ctx.clone() };
         self.running = Some((control.clone(), receiver));
         self.has_failed = false;
-        let busy = Busy::new(ctx);
-        std::thread::spawn(move || {
-            match panic::catch_unwind(AssertUnwindSafe(|| work(&control))) {
-                // Nobody waits for the result of a job that was dropped.
-                Ok(result) => drop(sender.send(result)),
-                Err(payload) => {
-                    let text = payload.downcast_ref::<String>().map(String::as_str);
-                    let cause = text.or(payload.downcast_ref::<&str>().copied());
-                    tracing::error!(cause, result = std::any::type_name::<T>(), "a job panicked");
-                    busy.0.has_panicked.store(true, Ordering::SeqCst);
-                }
-            }
-            // Before the frame, which must find the job ended.
-            drop(sender);
-            control.ctx.request_repaint_after(delay);
-            drop(busy);
-        });
+        // Nobody waits for the result of a job that was dropped.
+        let work = Box::new(move |control: &Control| drop(sender.send(work(control))));
+        run_on_thread(control, delay, std::any::type_name::<T>(), work);
     }
 
     /// The result, once. Call it every frame.
     pub fn take(&mut self) -> Option<T> {
-        let result = self.running.as_ref()?.1.try_recv();
+        let result = self.running.as_mut()?.1.try_recv();
         if !matches!(result, Err(TryRecvError::Empty)) {
             self.running = None;
             self.has_failed = result.is_err();
@@ -109,7 +109,7 @@ impl<T> Job<T> {
 
     /// Blocks until the result is there. Only for a window that is closing.
     pub fn wait(&mut self) -> Option<T> {
-        self.running.take()?.1.recv().ok()
+        self.running.take()?.1.blocking_recv().ok()
     }
 
     /// True from [`Self::start`] until [`Self::take`] has given the result, or found none.

@@ -1,9 +1,9 @@
 value-copy = Копировать значение
 value-copy-path = Копировать путь
-value-only = Показать только с этим значением
-value-hide = Скрыть с этим значением
+value-only = Показать только запросы с этим значением
+value-hide = Скрыть запросы с этим значением
 value-column = Добавить как столбец
-value-edit = Изменить и отправить…
+value-edit = Изменить и переотправить…
 detail-query = Параметры URL
 detail-query-table = Таблица параметров URL
 detail-header-table = Таблица заголовков

@@ -34,9 +34,9 @@ view-new-events-title = Отправленные новые события
 view-new-events-open = Подробнее…
 status-forward = Эндпоинтов с пересылкой: { $count }
 status-forward-to = { $count ->
-    [one] { $count } эндпоинт пересылает на { $to }
-    [few] { $count } эндпоинта пересылают на { $to }
-   *[many] { $count } эндпоинтов пересылают на { $to }
+    [one] { $count } эндпоинт пересылает запросы на { $to }
+    [few] { $count } эндпоинта пересылают запросы на { $to }
+   *[many] { $count } эндпоинтов пересылают запросы на { $to }
 }
 column-order = Заказ
 column-amount = Сумма

@@ -48,7 +48,7 @@ flag-imported = Из импорта
 
 command-edit = Изменить и переотправить
 command-resend = Переотправить
-command-replay = Переотправить с настройками…
+command-replay = Переотправить с параметрами…
 command-retry = Повторять как провайдер
 command-audit-with = Аудит обработчика этим запросом…
 command-copy-curl = Копировать cURL
@@ -168,7 +168,7 @@ plot-name = Запросы по времени
 plot-step = Запросов за { $step }
 plot-good = Верные и свежие: { $count }
 plot-bad = Ошибка подписи или времени: { $count }
-plot-unchecked = Не проверены: { $count }
+plot-unchecked = Не сверены: { $count }
 plot-hint = Щёлкните или выделите период, чтобы отфильтровать список.
 
 ## The status bar
@@ -219,14 +219,14 @@ catch-up-dismiss-question =
     }
 catch-up-dismiss-consequence = В приложение ничего не уйдёт, и досылка их пропустит. Переотправить их по-прежнему можно, но теперь они могут быть удалены вместе со старыми запросами.
 dismiss-doubtful-question = Убрать из ожидания запросы, не прошедшие проверку секретом эндпоинта ({ $count })?
-timeline-schedule-part = Показаны попытки с { $first } по { $last }. Все интервалы: { $gaps }.
+timeline-schedule-part = Показаны попытки с { $first } по { $last }. Все паузы: { $gaps }.
 timeline-other-id = С id { $id }
 banner-more-owed = Ещё эндпоинты с непринятыми запросами ({ $count }): { $names }
 banner-show-all-owed = Показать все
 editor-question-title = Отправить черновик?
 replay-will-send = Будет отправлено запросов: { $count }.
 forecast-events = Будет отправлено событий: { $count }.
-forecast-owed = Запросов, которые ждут ваше приложение: { $count }.
+forecast-owed = Запросов, не доставленных приложению: { $count }.
 
 ## The empty window
 
@@ -355,7 +355,7 @@ clear-consequence = Будут удалены все запросы (сейча�
 clear-action = Удалить всё
 prune-title = Удаление старых запросов
 prune-keep = Оставить около
-prune-spared = Закреплённые запросы и события, которые ещё ждут ваше приложение, останутся.
+prune-spared = Закреплённые запросы и события, которые ещё не доставлены приложению, останутся.
 prune-action = Удалить
 
 keys-secret = Секрет
@@ -410,7 +410,7 @@ reply-bad-delay = «{ $text }» — не задержка. Пример: 500ms �
 
 target-add-title = Новый адресат
 target-title = Адресат { $name }
-target-name-hint = Локальный сервер, Стейджинг
+target-name-hint = Локальный сервер, Тестовый стенд
 target-url = URL
 target-url-hint = Если путь не указан, у каждого запроса остаётся свой.
 target-secret-hint = Им ваше приложение проверяет подпись. Если пусто, берётся секрет эндпоинта.

@@ -1,9 +1,9 @@
 agent-place = 智能体只能发往回环地址、按名称指定的已保存目标，或端点自己的应用。{ $place } 不在其中。
 agent-no-consent = 只有用户本人才能在窗口或命令行中同意此操作。
 agent-holds-secret = 此请求含有密钥或令牌，因此智能体只能把它发往已保存的目标或端点自己的应用。
-agent-other-provider = 端点 { $endpoint } 未设为 { $provider }，因此智能体不能用它的密钥按该方案签名。
-agent-file = { $path } 没有指向位于工作文件夹内、数据文件夹外的 .toml 文件。
+agent-other-provider = 端点 { $endpoint } 未设为 { $provider }，因此智能体不能用它的密钥以该服务商的身份签名。
+agent-file = { $path } 没有指向位于工作目录内、数据目录外的 .toml 文件。
 agent-short-signature = 签名比此方案要求的短。
-agent-other-attempt = 该次尝试属于另一个请求。
+agent-other-attempt = 该发送记录属于另一个请求。
 agent-request-count = 请提供 1 到 { $limit } 个请求。
 agent-filter-try = { $cause }试试：{ $meant }

@@ -5,7 +5,7 @@ audit-skipped = 已跳过
 audit-tally-pass = { $count } 项通过
 audit-tally-fail = { $count } 项未通过
 audit-tally-undetermined = { $count } 项无法判定
-audit-tally-skipped = { $count } 项跳过
+audit-tally-skipped = { $count } 项已跳过
 audit-columns = | 检查项 | 结果 | 详情 |
 audit-quote-cut = （另有 { $size }）
 audit-report-title = { $provider } 处理程序（{ $url }）
@@ -136,7 +136,7 @@ skip-no-unsigned-id = { $provider } 不发送未签名的 ID 请求头。
 
 ## Before an audit
 
-audit-notice = 将向 { $url } 发送 { $requests } 个请求。其中有 { $events } 个正确的事件，会在应用中实际生效。
+audit-notice = 将向 { $url } 发送 { $requests } 个请求。其中有 { $events } 个正确的事件，可能会在应用中实际生效。
 audit-notice-scenario = 将向 { $url } 发送 { $requests } 个正确的事件，会在应用中实际生效。
 audit-live = 这是生产事件，应用可能会对真实订单多次入账。
 audit-no-provider = 审计需要以某个服务商的身份签名。请选择服务商，或选择已设置服务商的端点。

@@ -386,7 +386,7 @@ cause-fields-changed = { $side ->
 }
 cause-fields-changed-fix = { $side ->
     [request] 请在框架、过滤器或日志处理字段之前取得请求。
-   *[computed] 请在中间件修剪或转义之前从原始请求读取字段，并严格按签名原文拼接。
+   *[computed] 请在中间件裁剪或转义之前从原始请求读取字段，并严格按签名原文拼接。
 }
 cause-query-merged = { $side ->
     [request] 查询字段与请求体字段一起被签名
@@ -406,7 +406,7 @@ cause-secret-cut-fix = 环境文件、Compose 和 shell 会把 # 当作注释、
 cause-text-changed = 密钥正确，但文本不是被签名的那份
 cause-text-changed-fix = 无需更换密钥。请验证收到时的原始字节，而不是日志或解析后的副本；如果这已是原始字节，说明请求被改动过，应予拒绝。
 cause-key-mismatch = 签名并非出自此密钥
-cause-key-mismatch-fix = 请使用服务商当前的公钥或证书，而不是你自己应用的；正式请求不要用沙箱的密钥。
+cause-key-mismatch-fix = 请使用服务商当前的公钥或证书，而不是你自己应用的；生产请求不要用沙箱的密钥。
 cause-body-lost = 请求体丢失
 cause-body-lost-fix = 请向服务商提供最终的 URL（协议、www 和末尾斜杠都要正确），以免发生重定向；如果请求是复制来的，请连同请求体一起复制。
 cause-host-rewritten = 代理可能改写了 Host
@@ -415,7 +415,7 @@ cause-signature-other = 只有服务商的另一个签名
 cause-signature-other-fix = 请连同全部请求头重新复制请求，并确认代理没有丢弃请求头。
 advice-no-match = { $side ->
     [request] 仅凭一个签名无法区分密钥错误、请求体被改动还是伪造。请让服务商直接向这里发送一个新请求：如果仍然失败，再重新复制密钥。
-   *[computed] 请记录你的代码所哈希的文本和密钥长度，与这里的签名原文和密钥比较；并确认摘要来自同一次投递。
+   *[computed] 请记录你的代码计算哈希所用的文本和密钥长度，与这里的签名原文和密钥比较；并确认摘要来自同一次投递。
 }
 advice-inexact = 这份副本可能不是被签名的原始字节。改动任何设置之前，请先在这里捕获请求，或把原始请求体存成文件再验证。
 advice-secret-works = 请比较这两个请求：此请求在途中被改动、来自其他发送方或模式，或者是伪造的。
@@ -426,5 +426,5 @@ advice-chunk-split = 请按字节收集各块，先拼接再解码，如 Buffer.
 advice-canonical = 该服务商把请求体中的值按自己的方式输出后再签名；请构造与 Hookloupe 所示完全一致的签名原文。
 advice-rsa-hash = 密钥和文本都正确；请让发送方使用服务商规定的哈希算法，或选择使用此算法的服务商。
 how-own-query = 略去查询字符串开头的字段
-cause-own-query = 通知地址自带查询参数，而这些参数未被签名
-cause-own-query-fix = 给网关一个不带查询参数的通知地址，或在校验时排除你自己的参数。
+cause-own-query = 通知 URL 自带查询参数，而这些参数未被签名
+cause-own-query-fix = 给网关一个不带查询参数的通知 URL，或在校验时排除你自己的参数。

@@ -33,6 +33,6 @@ save-exists = { $path } 已存在。
 save-live = 其中 { $count } 个是生产事件，文件中含有真实客户的数据。分享或提交之前请先检查。
 save-own-provider = { $provider } 是你自定义的服务商文件，运行此文件的人也需要它。
 step-bad-query = 查询字符串中不能有空格，请写成 %20。
-save-masked = 以下字段看起来是凭据，已被遮盖：{ $fields }。
+save-masked = 以下字段看起来是凭据，已脱敏：{ $fields }。
 step-expectation-why = 文件规定了应用应如何响应此事件。
 step-expectation-fix = 请修复处理程序；若是步骤的期望有误，则修改该步骤。
