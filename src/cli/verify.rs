@@ -14,10 +14,9 @@ use super::notes::Diagnose;
 use super::output::{Exit, exact, json_line, stdout, warn};
 use super::record::{Record, line};
 use super::shared::{Shared, moment};
-use crate::engine::{Config, Inspection, VerifyInput, renew};
+use crate::engine::{Inspection, renew};
 use crate::formats::Entry;
-use crate::model::{Marks, SendOptions, Summary, TimeChoice};
-use crate::signing;
+use crate::model::{SendOptions, TimeChoice};
 
 #[derive(Args)]
 pub struct Verify {
@@ -41,19 +40,11 @@ impl Verify {
         let mut out = stdout();
         let mut trusted = true;
         each_entry(&self.file, &self.reading, |mut entry| {
-            config.complete(config.endpoint_for(&entry.request), &mut entry);
+            let endpoint = config.endpoint_for(&entry.request);
+            let input = config.entry_input(endpoint, &mut entry, self.url.as_deref(), self.at)?;
             entry.caveats.iter().for_each(warn);
-            let arrived = self.at.or(entry.arrived).unwrap_or_else(Timestamp::now);
-            let input = input_of(&config, &entry, self.url.as_deref(), arrived)?;
-            let reading = input.read_entry(&mut entry);
-            let mut summary = Summary {
-                endpoint: reading.endpoint,
-                provider: reading.provider,
-                ..Summary::of(&entry.request, arrived)
-            };
-            summary.take_judgement(&reading.judgement, reading.has_secret);
+            let summary = input.summary_of(&mut entry);
             trusted &= summary.state.is_valid_and_fresh();
-            summary.state.marks.set(Marks::INEXACT, entry.inexact);
             let notes =
                 self.diagnose.notes(&Inspection::new(&config, input, &entry.request, &summary));
             if shared.json {
@@ -97,8 +88,8 @@ impl Sign {
         };
         each_entry(&self.file, &self.reading, |mut entry| {
             entry.caveats.iter().for_each(warn);
-            config.complete(config.endpoint_for(&entry.request), &mut entry);
-            let input = input_of(&config, &entry, self.url.as_deref(), Timestamp::now())?;
+            let endpoint = config.endpoint_for(&entry.request);
+            let input = config.entry_input(endpoint, &mut entry, self.url.as_deref(), None)?;
             let provider = input
                 .provider
                 .context("The request shows no provider. Name one with --provider.")?;
@@ -119,23 +110,6 @@ impl Sign {
         })?;
         Ok(Exit::Success)
     }
-}
-
-fn input_of<'a>(
-    config: &'a Config,
-    entry: &Entry,
-    url: Option<&str>,
-    arrived: Timestamp,
-) -> Result<VerifyInput<'a>> {
-    let request = &entry.request;
-    config.check_keys_read(config.endpoint_for(request))?;
-    let mut input =
-        config.input_at(config.endpoint_for(request), request, entry.url.as_deref(), Some(arrived));
-    if let Some(url) = url {
-        input.url = Some(signing::registered_url(url)?);
-    }
-    input.url = input.url.or_else(|| signing::public_url(request, None));
-    Ok(input)
 }
 
 /// A broken entry is reported and the others go on, but the whole then counts as unreadable.

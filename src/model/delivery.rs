@@ -1,4 +1,4 @@
-//! Where a capture stands with its endpoint's app. `docs/architecture.md` draws the transitions.
+//! Where a capture stands with its endpoint's app. `docs/forwarding.md` draws the transitions.
 
 use serde::Serialize;
 use strum::{Display, FromRepr, VariantArray};

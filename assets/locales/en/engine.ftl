@@ -46,7 +46,7 @@ next-gives-up = { $provider } gives up after this attempt.
 
 ## Sending
 
-send-no-secret = There is no secret to sign with. Give one, or keep the signature as it is.
+send-no-secret = There is no secret to sign with. Give one, or save one with the endpoint or the target.
 send-public-key = The endpoint's key can verify and not sign. Give a private key, or generate a test key pair.
 send-no-provider = No provider is known for this request, so it cannot be signed or given a new id. Choose a provider.
 send-not-http = This capture is not a whole HTTP request, so it cannot be sent.

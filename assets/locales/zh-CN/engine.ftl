@@ -46,7 +46,7 @@ next-gives-up = 此次尝试后，{ $provider } 不再重试。
 
 ## Sending
 
-send-no-secret = 没有可用于签名的密钥。请提供密钥，或保留原签名。
+send-no-secret = 没有可用于签名的密钥。请提供密钥，或将其保存到端点或目标。
 send-public-key = 端点的密钥只能验签，不能签名。请提供私钥，或生成测试密钥对。
 send-no-provider = 此请求的服务商未知，无法签名或更换 ID。请选择服务商。
 send-not-http = 这条记录不是完整的 HTTP 请求，无法发送。

@@ -11,9 +11,9 @@ use super::veil::Span;
 use super::{Agent, Untrusted};
 use crate::diagnosis::{Cause, Code, Effort};
 use crate::engine::{AttemptRecord, Inspection, Record, Source, Story, Verdicts};
-use crate::model::{Attempt, AttemptId, CaptureId, Marks, Summary};
+use crate::model::{Attempt, AttemptId, CaptureId, Summary};
 use crate::provider::Provider;
-use crate::{signing, t};
+use crate::t;
 
 const LONGEST_PAGE: usize = 64 << 10;
 /// Of each part but the one that is asked for.
@@ -270,21 +270,10 @@ impl Agent {
             if let Some(id) = &asked.provider {
                 endpoint.provider = Some(config.known_provider(id)?.id.clone());
             }
-            config.complete(&endpoint, &mut entry);
+            let input =
+                config.entry_input(&endpoint, &mut entry, asked.url.as_deref(), asked.at)?;
             let caveats = std::mem::take(&mut entry.caveats);
-            let arrived = asked.at.or(entry.arrived).unwrap_or_else(Timestamp::now);
-            let mut input =
-                config.input_at(&endpoint, &entry.request, entry.url.as_deref(), Some(arrived));
-            let given = asked.url.as_deref().map(signing::registered_url).transpose()?;
-            input.url = given.or(input.url).or_else(|| signing::public_url(&entry.request, None));
-            let reading = input.read_entry(&mut entry);
-            let mut summary = Summary {
-                endpoint: reading.endpoint,
-                provider: reading.provider,
-                ..Summary::of(&entry.request, arrived)
-            };
-            summary.take_judgement(&reading.judgement, reading.has_secret);
-            summary.state.marks.set(Marks::INEXACT, entry.inexact);
+            let summary = input.summary_of(&mut entry);
             let inspection = Inspection::new(config, input, &entry.request, &summary);
             let mut findings = self.findings(&inspection, &summary, asked.computed.as_deref());
             findings.remarks.extend(caveats.iter().map(|caveat| self.veil.sentence(caveat)));

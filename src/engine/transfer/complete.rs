@@ -1,12 +1,34 @@
-//! What a paste leaves out and the provider's description supplies.
+//! A request from a file or a paste: what it leaves out and the provider's description supplies,
+//! and its verdicts where it is not stored.
 
-use crate::engine::Config;
+use anyhow::Result;
+use jiff::Timestamp;
+
+use crate::engine::{Config, VerifyInput};
 use crate::formats::{Entry, Lacks};
-use crate::model::{Endpoint, Request};
+use crate::model::{Endpoint, Marks, Request, Summary};
 use crate::provider::{Place, Provider};
-use crate::t;
+use crate::{signing, t};
 
 impl Config {
+    /// Completes an entry. `url` and `at` are the user's word on where and when it arrived.
+    pub(crate) fn entry_input<'a>(
+        &'a self,
+        endpoint: &'a Endpoint,
+        entry: &mut Entry,
+        url: Option<&str>,
+        at: Option<Timestamp>,
+    ) -> Result<VerifyInput<'a>> {
+        self.check_keys_read(endpoint)?;
+        self.complete(endpoint, entry);
+        let arrived = at.or(entry.arrived).unwrap_or_else(Timestamp::now);
+        let mut input =
+            self.input_at(endpoint, &entry.request, entry.url.as_deref(), Some(arrived));
+        let given = url.map(signing::registered_url).transpose()?;
+        input.url = given.or(input.url).or_else(|| signing::public_url(&entry.request, None));
+        Ok(input)
+    }
+
     /// Puts a pasted signature where its provider looks for it. False, with a caveat, if the paste
     /// lacks what that takes.
     pub(crate) fn complete(&self, endpoint: &Endpoint, entry: &mut Entry) -> bool {
@@ -43,6 +65,21 @@ impl Config {
         }
         entry.caveats.push(t!("paste-body-alone"));
         false
+    }
+}
+
+impl VerifyInput<'_> {
+    /// The row that an entry would have, were it stored alone.
+    pub(crate) fn summary_of(&self, entry: &mut Entry) -> Summary {
+        let reading = self.read_entry(entry);
+        let mut summary = Summary {
+            endpoint: reading.endpoint,
+            provider: reading.provider,
+            ..Summary::of(&entry.request, self.arrived.unwrap_or_else(Timestamp::now))
+        };
+        summary.take_judgement(&reading.judgement, reading.has_secret);
+        summary.state.marks.set(Marks::INEXACT, entry.inexact);
+        summary
     }
 }
 

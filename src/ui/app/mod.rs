@@ -282,7 +282,6 @@ impl eframe::App for App {
             self.toasts.add(ctx, Tone::Bad, failure);
         }
     }
-
 }
 
 impl App {
