@@ -43,6 +43,13 @@ impl Window {
             Ok((Engine::open(&open)?, aside))
         });
     }
+
+    /// See [`App::close`].
+    pub fn close(&mut self) {
+        if let Ok(app) = &mut self.app {
+            app.close();
+        }
+    }
 }
 
 impl eframe::App for Window {
@@ -72,9 +79,7 @@ impl eframe::App for Window {
         &mut self,
         #[cfg(not(any(windows, target_os = "macos")))] _: Option<&eframe::glow::Context>,
     ) {
-        if let Ok(app) = &mut self.app {
-            app.close();
-        }
+        self.close();
     }
 
     fn persist_egui_memory(&self) -> bool {
