@@ -90,7 +90,7 @@ fn fields_and_headers_become_columns_and_a_bad_path_is_pointed_out() {
     window.receive(&paid(6, "D", 1));
     window.remove_cursor();
     window.wait_for_row(6, "Иван 6, evt_6");
-    wait_for_row(&mut restart(&bench, window), 2, "Иван 2, evt_2, default");
+    restart(&bench, window).wait_for_row(2, "Иван 2, evt_2, default");
 }
 
 #[test]
