@@ -13,6 +13,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 fn main() -> Result<()> {
     // The assets are embedded by folder, so an added file must trigger a build too.
     println!("cargo::rerun-if-changed=assets");
+    if env::var("CARGO_CFG_TARGET_OS")? == "windows" {
+        dress_for_windows()?;
+    }
     let mut ids = Vec::new();
     for file in fs::read_dir("assets/providers")? {
         let name = file?.file_name();
@@ -24,6 +27,22 @@ fn main() -> Result<()> {
         writeln!(cards, "{},", card(id).map_err(|cause| format!("{id}.toml: {cause}"))?)?;
     }
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("cards.rs"), format!("&[{cards}]"))?)
+}
+
+/// Gives the programs their icon, version and manifest, and the main thread's stack on Unix.
+fn dress_for_windows() -> Result<()> {
+    let is_msvc = env::var("CARGO_CFG_TARGET_ENV")? == "msvc";
+    let stack = if is_msvc { "/STACK:" } else { "-Wl,--stack," };
+    println!("cargo::rustc-link-arg-bins={stack}{}", 8 << 20);
+
+    let mut resources = winresource::WindowsResource::new();
+    resources.set("ProductName", "Hookloupe").set("FileDescription", "Hookloupe");
+    resources.set_icon("assets/icon.ico").set_manifest_file("assets/windows.manifest");
+    // rustup's GNU toolchain has no resource compiler, and the program works without.
+    if let Err(cause) = resources.compile() {
+        println!("cargo::warning=The program will have no icon or version: {cause}");
+    }
+    Ok(())
 }
 
 fn card(id: &str) -> Result<String> {

@@ -24,7 +24,11 @@ pub fn write_atomically<T>(path: &Path, write: impl FnOnce(&mut File) -> Result<
     let mut file = tempfile::NamedTempFile::new_in(folder).with_context(unwritable)?;
     let written = write(file.as_file_mut())?;
     file.as_file().sync_all().with_context(unwritable)?;
-    file.persist(&real).map_err(|failed| failed.error).with_context(unwritable)?;
+    // On Windows, tempfile's own `persist` fails while another process is reading the old file.
+    let (_, whole) = file.keep().map_err(|failed| failed.error).with_context(unwritable)?;
+    fs::rename(&whole, &real)
+        .inspect_err(|_| _ = fs::remove_file(&whole))
+        .with_context(unwritable)?;
     Ok(written)
 }
 
@@ -118,5 +122,16 @@ mod tests {
         assert!(failed.is_err());
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_file_is_replaced_while_it_is_being_read() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings");
+        write_bytes(&path, b"old").unwrap();
+        let reader = File::open(&path).unwrap();
+        write_bytes(&path, b"new").unwrap();
+        assert_eq!(io::read_to_string(reader).unwrap(), "old");
+        assert_eq!(fs::read(&path).unwrap(), b"new");
     }
 }

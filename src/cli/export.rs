@@ -26,7 +26,7 @@ pub struct Export {
     /// Only these captures, such as 3,7
     #[arg(long, value_name = "ID", value_delimiter = ',', value_parser = capture_id, conflicts_with = "filter")]
     ids: Vec<CaptureId>,
-    /// jsonl is lossless; curl is for bash [default: by the output's extension, else jsonl]
+    /// jsonl is lossless; curl and powershell are cURL commands, for bash and for PowerShell [default: by the output's extension, else jsonl]
     #[arg(long, ignore_case = true, value_parser = format_parser())]
     format: Option<ExportFormat>,
     /// Write to this file instead of standard output

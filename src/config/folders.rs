@@ -93,7 +93,9 @@ impl Folders {
     /// Keeps other processes from changing settings and secrets until the result is dropped.
     pub fn lock(&self) -> Result<File> {
         let path = self.data.join("settings.lock");
-        let locked = File::create(&path).and_then(|file| file.lock().map(|()| file));
+        // Not truncated: on Windows, another process's lock also guards the content.
+        let opened = File::options().write(true).create(true).truncate(false).open(&path);
+        let locked = opened.and_then(|file| file.lock().map(|()| file));
         locked.with_context(|| t!("config-unwritable", path = path.display().to_string()))
     }
 }

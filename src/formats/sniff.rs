@@ -16,6 +16,7 @@ static JSON: Lazy<BytesRegex> = bytes_lazy_regex!(r#"^\s*(\[\s*)?(\{\s*["}]|\[\s
 static COMMAND: Lazy<BytesRegex> = bytes_lazy_regex!(
     r#"(?x) ^\s* (?: (?: [^\s'"\#{<][^'"]{0,200}? )? [$%>❯➜] \s* | \S+@\S+\#\s* )??
         ( (?i: (?:/\S*/)? curl (?:\.exe)? ) \s+ (?: [-'"^$\\`] | \S+[:./]\S | localhost )
+        | \$hook(?:Body|Options)\ =\ \[IO
         | (?: printf | echo | cat ) \s (?-u:.)* \| \s* (?: curl\s | \\?\s*$ ) )"#
 );
 /// Prompts and times, whose colon would make them pass for a header.

@@ -18,15 +18,21 @@ pub enum ExportFormat {
     Jsonl,
     Har,
     Curl,
+    /// cURL commands too, for Windows' own shell.
+    Powershell,
     Http,
 }
 
 impl ExportFormat {
+    /// cURL commands for this system's usual shell.
+    pub const NATIVE_CURL: Self = if cfg!(windows) { Self::Powershell } else { Self::Curl };
+
     pub fn name(self) -> String {
         let format = match self {
             Self::Jsonl => Format::JsonLines,
             Self::Har => Format::Har,
             Self::Curl => Format::Curl,
+            Self::Powershell => return "PowerShell".into(),
             Self::Http => Format::Http,
         };
         format.name()
@@ -44,6 +50,7 @@ impl ExportFormat {
             Self::Jsonl => "jsonl",
             Self::Har => "har",
             Self::Curl => "sh",
+            Self::Powershell => "ps1",
             Self::Http => "http",
         }
     }
@@ -75,6 +82,7 @@ impl<W: Write> Writer<W> {
             ExportFormat::Jsonl => ("", serde_json::to_string(&jsonl::line(entry))?.into_bytes()),
             ExportFormat::Har => (",\n", serde_json::to_vec(&har::record(entry, reply))?),
             ExportFormat::Curl => ("\n", curl::command(entry).into_bytes()),
+            ExportFormat::Powershell => ("\r\n", curl::powershell_command(entry).into_bytes()),
             ExportFormat::Http => ("\r\n\r\n###\r\n", entry.request.clone().framed()?.to_bytes()),
         };
         if !std::mem::take(&mut self.is_first) {

@@ -1,5 +1,6 @@
 //! The only sockets.
 
+pub(crate) mod child;
 pub(crate) mod loopback;
 pub mod receiver;
 pub mod sender;

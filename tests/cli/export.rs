@@ -1,4 +1,4 @@
-//! `export`, with the real `bash` and `curl` where there are any.
+//! `export`, with the real `curl` in the system's own shell.
 
 use serde_json::json;
 
@@ -9,9 +9,13 @@ fn every_format_imports_as_what_was_captured() {
     let home = Home::for_snapex();
     let binary: Vec<u8> = (0..=255).collect();
     home.capture([snapex::event("a"), post("/b?c=%7e", &[], binary), post("/", &[], "")]);
-    for (format, file) in
-        [("jsonl", "a.jsonl"), ("har", "a.har"), ("curl", "a.sh"), ("http", "a.http")]
-    {
+    for (format, file) in [
+        ("jsonl", "a.jsonl"),
+        ("har", "a.har"),
+        ("curl", "a.sh"),
+        ("powershell", "a.ps1"),
+        ("http", "a.http"),
+    ] {
         let exported = home.run(&format!("export --format {format}")).ends_with(0).stdout;
         home.ok(&format!("export --output {file}"));
         assert_eq!(std::fs::read(home.path().join(file)).unwrap(), exported);
@@ -23,6 +27,19 @@ fn every_format_imports_as_what_was_captured() {
             assert_eq!(other.column("", field), home.column("", field), "{format}");
         }
     }
+}
+
+#[test]
+fn a_powershell_script_is_ascii_and_shows_what_is_plain() {
+    let home = Home::default();
+    home.capture([
+        post("/a", &[("X-A", "1")], r#"{"a":"it's"}"#),
+        post("/", &[("X-A", "’")], "订单"),
+    ]);
+    let script = home.ok("export --format powershell");
+    assert!(script.is_ascii(), "{script}");
+    assert_has(&script, r#"WriteAllText($hookBody, '{"a":"it''s"}')"#);
+    assert_has(&script, "  -H 'X-A: 1' `\r\n");
 }
 
 #[test]
@@ -47,7 +64,7 @@ fn credentials_need_asking_for_and_our_secrets_never_appear() {
         ("X-Gitlab-Event", "Push Hook"),
     ];
     home.capture([post("/", &headers, "{}")]);
-    for format in ["jsonl", "har", "curl", "http"] {
+    for format in ["jsonl", "har", "curl", "powershell", "http"] {
         let export =
             |options| home.run(&format!("export --format {format} {options}")).ends_with(0);
         let plain = export("");
@@ -71,15 +88,19 @@ fn a_failed_export_leaves_the_old_file() {
     assert_eq!(std::fs::read_dir(file.parent().unwrap()).unwrap().count(), 1);
 }
 
-#[cfg(unix)]
-mod in_bash {
+mod in_a_shell {
     use super::*;
     use crate::support::{App, Message, OTHER_SECRET, Ran};
 
     fn deliver(home: &Home, options: &str) -> Vec<Message> {
         let app = App::accepting();
-        home.ok(&format!("export --output send.sh --to http://127.0.0.1:{} {options}", app.port));
-        Ran::of(home.program("bash").args(["-e", "send.sh"])).ends_with(0);
+        let (shell, arguments, script): (_, &[_], _) = if cfg!(windows) {
+            ("powershell", &["-NoProfile", "-ExecutionPolicy", "Bypass", "-File"], "send.ps1")
+        } else {
+            ("bash", &["-e"], "send.sh")
+        };
+        home.ok(&format!("export --output {script} --to http://127.0.0.1:{} {options}", app.port));
+        Ran::of(home.program(shell).args(arguments).arg(script)).ends_with(0);
         app.received()
     }
 

@@ -41,3 +41,4 @@ mod space;
 mod timeline;
 mod transport;
 mod tunnel;
+mod tunnel_windows;

@@ -69,9 +69,8 @@ pub fn json_tokens(input: &[u8]) {
 /// Whatever can be read can be exported in every format, and reads back with the same body.
 pub fn import(input: &[u8]) {
     for entry in entries(input).into_iter().take(3) {
-        for format in
-            [ExportFormat::Jsonl, ExportFormat::Har, ExportFormat::Curl, ExportFormat::Http]
-        {
+        use ExportFormat::{Curl, Har, Http, Jsonl, Powershell};
+        for format in [Jsonl, Har, Curl, Powershell, Http] {
             if format.can_hold(&entry.request) {
                 let mut writer = Writer::new(Vec::new(), format).unwrap();
                 writer.write(&entry, None).unwrap();

@@ -1,6 +1,8 @@
 tls-bad-authority = The trusted certificates cannot be loaded: { $cause }.
 send-type-assumed = The body does not say its event type, so it goes out as “{ $kind }” in { $header }. Choose the type with --type.
 send-other-action = The type “{ $kind }” does not fit the body, whose action is “{ $action }”. Give the type without an action, or change the body.
+export-about-powershell = cURL commands for PowerShell that send the exact bytes.
+command-value-not-text = cmd would read the value of { $name } as part of the command. Read the variable inside a script instead
 
 ## Why TLS failed. Each follows a colon.
 

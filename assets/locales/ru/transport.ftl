@@ -1,6 +1,8 @@
 tls-bad-authority = Не удалось загрузить доверенные сертификаты: { $cause }.
 send-type-assumed = В теле не указан тип события, поэтому в { $header } будет отправлено «{ $kind }». Выберите тип через --type.
 send-other-action = Тип «{ $kind }» не подходит к телу, в котором действие — «{ $action }». Укажите тип без действия или измените тело.
+export-about-powershell = Команды cURL для PowerShell, которые отправляют точные байты.
+command-value-not-text = cmd прочитает значение { $name } как часть команды. Читайте эту переменную внутри скрипта
 
 ## Why TLS failed. Each follows a colon.
 

@@ -1,6 +1,8 @@
 tls-bad-authority = 无法加载受信任的证书：{ $cause }。
 send-type-assumed = 请求体未指明事件类型，因此 { $header } 将以“{ $kind }”发送。请用 --type 选择类型。
 send-other-action = 类型“{ $kind }”与请求体不符，请求体中的动作是“{ $action }”。请给出不带动作的类型，或修改请求体。
+export-about-powershell = 适用于 PowerShell 的 cURL 命令，按原样发送字节。
+command-value-not-text = cmd 会把 { $name } 的值当作命令的一部分。请改为在脚本中读取该变量
 
 ## Why TLS failed. Each follows a colon.
 

@@ -4,11 +4,13 @@ mod bash;
 mod cmd;
 mod names;
 mod options;
+mod powershell;
 mod write;
 
 use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
+pub use powershell::command as powershell_command;
 pub use write::command;
 
 use super::entry::LineCounter;
@@ -41,8 +43,11 @@ pub fn read(text: &[u8], start: usize, options: &ReadOptions, each: Sink) {
     let find = |(at, line)| Some((at + command_start(line)?, line));
     let mut from = start;
     while let Some((at, line)) = lines(text, from).find_map(find) {
-        let pipeline =
-            if cmd::wrote(line) { cmd::split(&text[at..]) } else { bash::split(&text[at..]) };
+        let pipeline = match &text[at..] {
+            command if powershell::wrote(command) => powershell::split(command),
+            command if cmd::wrote(line) => cmd::split(command),
+            command => bash::split(command),
+        };
         // An open quote has taken all the rest.
         from = pipeline.as_ref().map_or(text.len(), |pipeline| at + pipeline.length);
         from += text[from..].iter().take_while(|byte| b";&|".contains(byte)).count();

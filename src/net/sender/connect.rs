@@ -6,10 +6,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
 use hyper_util::client::proxy::matcher::{Intercept, Matcher};
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpStream, lookup_host};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsConnector;
 use tokio_rustls::rustls::pki_types::ServerName;
 use tokio_rustls::rustls::{self, CertificateError};
@@ -18,6 +20,10 @@ use super::{Stream, reply};
 use crate::model::{Address, Failure, HeadError, Request};
 use crate::net::tls;
 use crate::t;
+
+/// How long an address is tried alone. RFC 8305 advises the first, and allows no less than the second.
+const HEAD_START: Duration = Duration::from_millis(250);
+const LOOPBACK_HEAD_START: Duration = Duration::from_millis(10);
 
 pub(super) struct Route {
     address: Address,
@@ -103,13 +109,36 @@ async fn dial(host: &str, port: u16, server: &str) -> Result<TcpStream, Failure>
         resolve(host, port).await.map_err(|_| Failure::UnknownHost { host: host.to_owned() })?;
     // The last error is the one reported, and `localhost` often names an IPv6 address that is off.
     addresses.sort_by_key(SocketAddr::is_ipv4);
-    let stream = TcpStream::connect(&addresses[..])
-        .await
-        .and_then(|stream| stream.set_nodelay(true).map(|()| stream));
+    let stream =
+        race(&addresses).await.and_then(|stream| stream.set_nodelay(true).map(|()| stream));
     stream.map_err(|cause| match cause.kind() {
         io::ErrorKind::ConnectionRefused => Failure::Refused { server: server.to_owned() },
         _ => Failure::Unreachable { server: server.to_owned(), cause: cause.to_string() },
     })
+}
+
+/// Tries the addresses in order, without waiting for a slow one to fail: Windows takes two seconds
+/// to refuse a closed port. The error is the last address's.
+async fn race(addresses: &[SocketAddr]) -> io::Result<TcpStream> {
+    let attempt = async |address: SocketAddr| (address, TcpStream::connect(address).await);
+    let (mut untried, mut attempts) = (addresses.iter(), FuturesUnordered::new());
+    let mut failure = io::Error::from(io::ErrorKind::AddrNotAvailable);
+    loop {
+        let next = untried.next().copied();
+        attempts.extend(next.map(attempt));
+        let is_local = next.is_some_and(|address| address.ip().is_loopback());
+        let head_start = if is_local { LOOPBACK_HEAD_START } else { HEAD_START };
+        tokio::select! {
+            biased;
+            ended = attempts.next() => match ended {
+                Some((_, Ok(stream))) => return Ok(stream),
+                Some((address, Err(cause))) if Some(&address) == addresses.last() => failure = cause,
+                Some(_) => {}
+                None => return Err(failure),
+            },
+            () = sleep(head_start), if untried.len() > 0 => {}
+        }
+    }
 }
 
 /// Names under `localhost` are loopback (RFC 6761, 6.3). Many systems would ask DNS for them.
@@ -129,5 +158,31 @@ fn tls_failure(server: String, error: &io::Error) -> Failure {
             Failure::BadCertificate { server, cause: tls::cause(error) }
         }
         _ => Failure::Tls { server, cause: tls::cause(error) },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::net::{TcpListener, TcpSocket};
+
+    use super::*;
+
+    fn listener(backlog: u32) -> (TcpListener, SocketAddr) {
+        let socket = TcpSocket::new_v4().unwrap();
+        socket.bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
+        let address = socket.local_addr().unwrap();
+        (socket.listen(backlog).unwrap(), address)
+    }
+
+    #[tokio::test]
+    async fn an_address_that_does_not_answer_is_passed_over() {
+        let ((_full, silent), (_open, open)) = (listener(1), listener(8));
+        // Once its backlog is full, a listener leaves new connections waiting.
+        let mut waiting = Vec::new();
+        while let Ok(Ok(stream)) = timeout(HEAD_START, TcpStream::connect(silent)).await {
+            waiting.push(stream);
+        }
+        let stream = timeout(Duration::from_secs(60), race(&[silent, open])).await.unwrap();
+        assert_eq!(stream.unwrap().peer_addr().unwrap(), open);
     }
 }

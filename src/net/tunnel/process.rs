@@ -2,10 +2,12 @@
 
 use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, ExitStatus, Stdio};
 
 use crossbeam_channel::{Receiver, Sender};
 use tempfile::TempPath;
+
+use crate::net::child;
 
 /// In an argument, the path of a YAML or JSON file with no settings.
 const EMPTY_CONFIG: &str = "{empty_config}";
@@ -29,11 +31,10 @@ impl Process {
         let config = wants_config.then(empty_config).transpose()?;
         let path = config.as_ref().map(|path| path.to_string_lossy()).unwrap_or_default();
         let arguments = arguments.iter().map(|word| word.replace(EMPTY_CONFIG, &path));
-        let mut command = Command::new(program);
+        let mut command = child::command(program);
         // ssh ends its session when its input does, so that stays open.
         command.args(arguments).stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
-        let group = group::Group::around(&mut command)?;
-        let child = command.spawn()?;
+        let (group, child) = group::Group::spawn(&mut command)?;
         let (sender, lines) = crossbeam_channel::bounded(256);
         std::thread::spawn(move || pass_lines(output, &sender));
         Ok(Self { child, lines, group, _config: config })
@@ -96,16 +97,16 @@ mod group {
     pub struct Group(Child);
 
     impl Group {
-        pub fn around(command: &mut Command) -> io::Result<Self> {
+        pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
             let mut guard = Command::new("/bin/sh");
             guard.args(["-c", GUARD]).env("PATH", "/bin:/usr/bin").process_group(0);
             guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
             let group = Self(guard.spawn()?);
-            command.process_group(group.id().as_raw());
-            Ok(group)
+            let child = command.process_group(group.id().as_raw()).spawn()?;
+            Ok((group, child))
         }
 
-        pub fn ask_to_stop(&self, child: &mut Child) {
+        pub fn ask_to_stop(&mut self, child: &mut Child) {
             super::log_failure(killpg(self.id(), Signal::SIGTERM));
             let asked = Instant::now();
             while matches!(child.try_wait(), Ok(None)) && asked.elapsed() < GRACE {
@@ -130,24 +131,24 @@ mod group {
 #[cfg(windows)]
 mod group {
     use std::io;
-    use std::os::windows::process::CommandExt;
+    use std::os::windows::io::AsRawHandle;
     use std::process::{Child, Command};
 
-    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    use crate::net::child::Job;
 
-    pub struct Group;
+    /// It holds the children too: a package manager's shim starts the real program as one.
+    pub struct Group(Option<Job>);
 
     impl Group {
-        pub(crate) fn around(command: &mut Command) -> io::Result<Self> {
-            command.creation_flags(CREATE_NO_WINDOW);
-            Ok(Self)
+        pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
+            let (job, child) = (Job::new()?, command.spawn()?);
+            job.add(child.as_raw_handle());
+            Ok((Self(Some(job)), child))
         }
 
-        /// With its children: a package manager's shim starts the real program as one.
-        pub(crate) fn ask_to_stop(&self, child: &mut Child) {
-            let mut stop = Command::new("taskkill");
-            stop.args(["/T", "/F", "/PID", &child.id().to_string()]);
-            super::log_failure(stop.creation_flags(CREATE_NO_WINDOW).output());
+        /// Windows has no gentle way to stop a program on another console.
+        pub fn ask_to_stop(&mut self, _: &mut Child) {
+            drop(self.0.take());
         }
     }
 }

@@ -1,6 +1,7 @@
 //! How to start a tunnel program, and how to find its URL among what it prints.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 
@@ -11,6 +12,7 @@ use regex::Regex;
 use serde::{Deserialize, Deserializer};
 
 use crate::model::Address;
+use crate::net::child;
 use crate::{files, t};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/tunnels");
@@ -104,7 +106,9 @@ impl Program {
     /// Where it is installed, or how to get it. Unlike Windows itself, this finds `.cmd` files.
     pub fn find(&self) -> Result<PathBuf> {
         let name = self.executable();
-        which::which(name).ok().with_context(|| match &self.install {
+        let found =
+            which::which_in(name, child::search_path(), env::current_dir().unwrap_or_default());
+        found.ok().with_context(|| match &self.install {
             Some(url) => t!("tunnel-not-installed", name = name, url = url),
             None => t!("tunnel-not-found", name = name),
         })

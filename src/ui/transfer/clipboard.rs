@@ -41,7 +41,8 @@ enum Copied {
 impl Copier {
     pub fn start(&mut self, ctx: &Context, context: &AppContext, ids: Vec<CaptureId>, sign: bool) {
         let sign = sign.then_some(KeyChoice::Automatic);
-        let options = ExportOptions { format: ExportFormat::Curl, sign, ..Default::default() };
+        let options =
+            ExportOptions { format: ExportFormat::NATIVE_CURL, sign, ..Default::default() };
         let (engine, selection) = (context.engine.clone(), Selection::Picked(ids));
         self.0.start(ctx, move |control| {
             let plan = engine.plan_export(&selection, options.clone())?;

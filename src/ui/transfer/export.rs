@@ -89,6 +89,7 @@ impl ExportDialog {
             ExportFormat::Jsonl => t!("export-about-jsonl"),
             ExportFormat::Har => t!("export-about-har"),
             ExportFormat::Curl => t!("export-about-curl"),
+            ExportFormat::Powershell => t!("export-about-powershell"),
             ExportFormat::Http => t!("export-about-http"),
         };
         widgets::hint(ui, about);
