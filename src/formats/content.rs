@@ -134,7 +134,7 @@ pub fn encoded_again(form: &[u8]) -> Option<Vec<u8>> {
 /// A Node `Buffer` in JSON.
 fn buffer(value: &Value) -> Option<Vec<u8>> {
     (value.get("type")?.text()? == "Buffer").then_some(())?;
-    value.get("data")?.items().iter().map(|byte| byte.text()?.parse().ok()).collect()
+    value.get("data")?.items().iter().map(|byte| byte.text()?.parse::<u8>().ok()).collect()
 }
 
 /// Compact JSON as the usual senders print it.

@@ -137,6 +137,7 @@ fn lock(path: &Path) -> std::io::Result<std::fs::File> {
 }
 
 fn owner_only() -> std::fs::OpenOptions {
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut options = std::fs::OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

@@ -119,9 +119,9 @@ fn sending_changes_no_setting_and_saves_no_token_of_a_url() {
 #[test]
 fn an_endpoints_token_goes_only_to_its_own_app() {
     let (home, own, other) = (Home::default(), App::accepting(), App::accepting());
+    home.file("token", "production-token");
     home.ok(&format!(
-        "endpoint add git --provider gitlab --secret-file {} --forward {}",
-        home.file("token", "production-token").display(),
+        "endpoint add git --provider gitlab --secret-file token --forward {}",
         own.url
     ));
     let request = post(

@@ -263,9 +263,11 @@ fn an_audit_keeps_the_users_order_and_advises_on_an_unsigned_id() {
         std::fs::write(&count, seen.len().to_string()).unwrap();
         Answer::Status(200)
     });
-    let audit = |options| format!("audit {} --secret-env SECRET --provider {options}", app.url);
-    let found =
-        home.json(&audit("razorpay --check ignores-unsigned-id --count-command 'cat count'"));
+    let audit =
+        |options: &str| format!("audit {} --secret-env SECRET --provider {options}", app.url);
+    let print = if cfg!(windows) { "type" } else { "cat" };
+    let check = format!("razorpay --check ignores-unsigned-id --count-command '{print} count'");
+    let found = home.json(&audit(&check));
     assert_has(&found[0].to_string(), "this is advice");
 
     home.file("body", r#"{"update_type":"invoice_paid","payload":{"invoice_id":777}}"#);

@@ -7,6 +7,7 @@ use hookloupe::signing;
 use itertools::Itertools;
 use serde_json::Value;
 
+#[cfg(unix)]
 use crate::audit::shop::{self, COUNT, Fault};
 use crate::audit::with_result;
 use crate::support::{

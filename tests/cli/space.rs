@@ -1,6 +1,7 @@
 //! Pruning, deleting, and what strangers can take of disk, memory and connections.
 
 use std::fs;
+#[cfg(target_os = "linux")]
 use std::sync::Barrier;
 
 use bstr::ByteSlice;

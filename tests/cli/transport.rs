@@ -1,6 +1,8 @@
 //! The way to the app: its name, a proxy, and its certificate.
 
-use std::io::{BufReader, Write};
+#[cfg(unix)]
+use std::io::BufReader;
+use std::io::Write;
 use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
 
