@@ -18,15 +18,21 @@ pub enum ExportFormat {
     Jsonl,
     Har,
     Curl,
+    /// cURL commands too, for Windows' own shell.
+    Powershell,
     Http,
 }
 
 impl ExportFormat {
+    /// cURL commands for this system's usual shell.
+    pub const NATIVE_CURL: Self = if cfg!(windows) { Self::Powershell } else { Self::Curl };
+
     pub fn name(self) -> String {
         let format = match self {
             Self::Jsonl => Format::JsonLines,
             Self::Har => Format::Har,
             Self::Curl => Format::Curl,
+            Self::Powershell => return "PowerShell".into(),
             Self::Http => Format::Http,
         };
         format.name()
@@ -44,6 +50,7 @@ impl ExportFormat {
             Self::Jsonl => "jsonl",
             Self::Har => "har",
             Self::Curl => "sh",
+            Self::Powershell => "ps1",
             Self::Http => "http",
         }
     }
@@ -66,6 +73,7 @@ impl ExportFormat {
             }
             Self::Har => serde_json::to_vec(&har::record(entry, reply))?,
             Self::Curl => curl::command(entry).into_bytes(),
+            Self::Powershell => curl::powershell_command(entry).into_bytes(),
             Self::Http => entry.request.clone().framed()?.to_bytes(),
         })
     }
@@ -91,6 +99,7 @@ impl<W: Write> Writer<W> {
             ExportFormat::Jsonl => "",
             ExportFormat::Har => ",\n",
             ExportFormat::Curl => "\n",
+            ExportFormat::Powershell => "\r\n",
             ExportFormat::Http => "\r\n\r\n###\r\n",
         };
         if !std::mem::take(&mut self.is_first) {

@@ -43,3 +43,4 @@ mod space;
 mod timeline;
 mod transport;
 mod tunnel;
+mod tunnel_windows;
