@@ -10,7 +10,7 @@ use hookloupe::ui::Window;
 
 use crate::bench::{ANY_PORT, Bench, Inspect, options};
 use crate::harness::{Drive, builder};
-use crate::support::{Home, assert_has, exchange, post, snapex};
+use crate::support::{Home, exchange, post, snapex};
 
 fn open(folder: &std::path::Path) -> Harness<'static, Window> {
     builder().build_eframe(|made| Window::open(options(folder), ANY_PORT).attach(&made.egui_ctx))
@@ -132,6 +132,6 @@ fn without_a_chinese_font_the_window_names_one_in_english() {
 #[test]
 fn with_no_display_the_program_points_to_listen() {
     let message = Home::default().refused("--port 0");
-    assert_has(&message, "There is no display");
-    assert_has(&message, "hookloupe listen");
+    crate::support::assert_has(&message, "There is no display");
+    crate::support::assert_has(&message, "hookloupe listen");
 }
