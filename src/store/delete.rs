@@ -10,6 +10,7 @@ use super::row::Row;
 use super::selection::{DeleteSet, Item, Rule, Totals, is_prunable};
 use super::steps::{Allowance, Steps};
 use super::wipe::Deleting;
+use super::write::ROW_OVERHEAD;
 use super::writer::{Writer, keys};
 use super::{Result, Store, StoreError};
 use crate::model::{CaptureId, Marks, State};
@@ -41,6 +42,8 @@ type LoneKeys = Vec<(i64, CaptureId)>;
 
 /// The most that a key takes in the file, on a page that is a third full.
 const KEY_BYTES: u64 = 64;
+/// Removing a byte frees fewer than this many, even where it empties several pages at once.
+const MOST_SLACK: u64 = 256;
 
 impl Store {
     /// Deletes captures with their attempts, gives the space back, and wipes their bytes.
@@ -104,9 +107,12 @@ impl Writer {
         }
         // Zeroing a freed page takes a page of the log. The vacuum below overwrites or cuts it off.
         self.set_zeroing(!allowance.is_disk_full)?;
+        // What can go before the file must be measured again.
+        let mut surely_excess = 0;
         while let Some(&item) = items.get(progress.position) {
-            if let Rule::PruneTo(bytes) = rule {
+            if let (Rule::PruneTo(bytes), 0) = (rule, surely_excess) {
                 let excess = live_size(&self.db)?.saturating_sub(bytes);
+                surely_excess = excess / MOST_SLACK;
                 if excess == 0 {
                     progress.position = items.len();
                 }
@@ -117,7 +123,9 @@ impl Writer {
                 }
             }
             progress.position += 1;
-            allowance.spend(self.remove_item(item, rule, &mut progress.deleted, &mut lone)?);
+            let bytes = self.remove_item(item, rule, &mut progress.deleted, &mut lone)?;
+            surely_excess = surely_excess.saturating_sub(bytes + ROW_OVERHEAD);
+            allowance.spend(bytes);
             if allowance.is_spent() {
                 break;
             }
