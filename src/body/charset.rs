@@ -10,14 +10,16 @@ use super::form;
 
 /// The charset other than UTF-8 that a form's field, an XML declaration or `Content-Type` names.
 pub fn declared(head: &[u8], body: &[u8]) -> Option<&'static Encoding> {
-    // A search asks this of every body, and a plain look for the word is far the faster.
-    let form = if bstr::ByteSlice::contains_str(body, "charset") { body } else { b"" };
-    let labels = [
-        bytes_regex!(r"(?-u)(?:^|&)(?:charset|_input_charset|_charset_)=([\w-]+)").captures(form),
-        bytes_regex!(r#"(?-u)^<\?xml[^>]*encoding=["']([\w-]+)"#).captures(body),
-        bytes_regex!(r#"(?im-u)^content-type:.*charset="?([\w-]+)"#).captures(head),
+    // A search asks this of every body, and these plain looks are far faster than captures.
+    let form = if bytes_regex!("charset").is_match(body) { body } else { b"" };
+    let places = [
+        (bytes_regex!(r"(?-u)(?:^|&)(?:charset|_input_charset|_charset_)=([\w-]+)"), form),
+        (bytes_regex!(r#"(?-u)^<\?xml[^>]*encoding=["']([\w-]+)"#), body),
+        (bytes_regex!(r#"(?im-u)^content-type:.*charset="?([\w-]+)"#), head),
     ];
-    let mut named = labels.iter().flatten().filter_map(|label| Encoding::for_label(&label[1]));
+    let found = places.into_iter().filter(|(pattern, text)| pattern.is_match(text));
+    let mut named =
+        found.filter_map(|(pattern, text)| Encoding::for_label(&pattern.captures(text)?[1]));
     named.find(|charset| *charset != UTF_8)
 }
 
