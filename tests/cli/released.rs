@@ -1,23 +1,26 @@
 //! A data folder of each released format must open whole. These fixtures never change.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use crate::support::*;
 
+fn fixture(format: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/data").join(format)
+}
+
 /// A copy of the folder, and what its release printed for some commands.
 fn opened(format: &str) -> (Home, Value) {
-    let (home, fixture) = (
-        Home::default(),
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/data").join(format),
-    );
-    for name in ["history.sqlite", "settings.toml", "secrets.toml", "providers/acme.toml"] {
-        if let Ok(bytes) = std::fs::read(fixture.join("folder").join(name)) {
-            home.file(&format!("data/{name}"), bytes);
+    let (home, folder) = (Home::default(), fixture(format).join("folder"));
+    for file in walkdir::WalkDir::new(&folder).into_iter().map(Result::unwrap) {
+        if let Ok(bytes) = std::fs::read(file.path()) {
+            let name = file.path().strip_prefix(&folder).unwrap();
+            home.file(&format!("data/{}", name.display()), bytes);
         }
     }
-    (home, serde_json::from_slice(&std::fs::read(fixture.join("printed.json")).unwrap()).unwrap())
+    let printed = std::fs::read(fixture(format).join("printed.json")).unwrap();
+    (home, serde_json::from_slice(&printed).unwrap())
 }
 
 /// Later versions may add fields, and the flag `reissued`.
@@ -27,8 +30,8 @@ fn assert_holds(now: &Value, then: &Value) {
             fields.iter().for_each(|(name, value)| assert_holds(&now[name], value))
         }
         Value::Array(items) => {
-            let now =
-                Vec::from_iter(now.as_array().unwrap().iter().filter(|item| *item != "reissued"));
+            let is_added = |item: &Value| item == "reissued" && !items.contains(item);
+            let now = Vec::from_iter(now.as_array().unwrap().iter().filter(|item| !is_added(item)));
             assert_eq!(now.len(), items.len(), "{now:?}");
             now.iter().zip(items).for_each(|(now, then)| assert_holds(now, then));
         }
@@ -54,6 +57,32 @@ fn format_1_opens_whole() {
 
     home.ok("endpoint set Магазин --clear public-url");
     assert_holds(&home.json("list -id:15").into(), &printed["list"]);
+}
+
+/// Each event's id says what had become of it in 0.2.0.
+#[test]
+fn format_2_opens_whole() {
+    let ((home, printed), app) = (opened("2"), App::verifying(SECRET));
+    for (line, then) in printed.as_object().unwrap() {
+        assert_holds(&home.json(line).into(), then);
+    }
+    home.ok(&format!("endpoint set Магазин --forward {}", app.url));
+    home.ok(&format!("catch-up --to {}", app.url));
+    let got = Vec::from_iter(app.received().iter().map(|got| got.header("webhook-id").unwrap()));
+    assert_eq!(got, ["failed", "missed", "held"]);
+
+    let again =
+        Message { head: home.run("show 2 --head").stdout, body: home.run("show 2 --body").stdout };
+    home.capture([again]);
+    assert_holds(&home.json("show 12")[0], &json!({ "duplicate": "identical", "duplicate_of": 2 }));
+
+    let other = Home::for_snapex();
+    for name in ["paid.toml", "export.jsonl"] {
+        other.file(name, std::fs::read(fixture("2").join(name)).unwrap());
+    }
+    other.ok(&format!("test paid.toml --to {} --secret-env SECRET", app.url));
+    other.ok("import export.jsonl");
+    assert_eq!(other.column("", "body_sha256"), home.column("-id:12", "body_sha256"));
 }
 
 /// Each event's id says what had become of it in 0.1.0.

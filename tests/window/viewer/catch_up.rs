@@ -198,7 +198,8 @@ fn once_one_copy_is_caught_up_the_other_is_quiet() {
     for shown in ["retries in about", "no such sku"] {
         window.wait_for(shown);
     }
-    assert!(window.row(2).contains(", 500 ") && !window.sees("refused a valid event"));
+    window.wait_for_row(2, ", 500 ");
+    assert!(!window.sees("refused a valid event"));
 
     *is_fixed.lock() = true;
     window.click("Not delivered");
@@ -208,8 +209,8 @@ fn once_one_copy_is_caught_up_the_other_is_quiet() {
     window.wait_for("Copies of one event are sent once");
     window.click("Done");
     window.click("All");
-    window.settle();
-    assert!(window.row(1).contains(", 200 ") && window.row(2).ends_with(", Delivered"));
+    window.wait_for_row(1, ", 200 ");
+    window.wait_for_row(2, ", Delivered");
     for id in [1, 2] {
         window.select(id);
         window.settle();

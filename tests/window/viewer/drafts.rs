@@ -76,6 +76,21 @@ fn a_draft_of_the_first_release_opens_whole() {
 }
 
 #[test]
+fn the_windows_files_of_format_2_open_whole() {
+    let bench = bench_with(&App::accepting(), [event("evt_1"), event("evt_2")]);
+    let kept = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/data/2/folder");
+    let names = ["drafts.json", "window.json", "saved-events.json"];
+    for name in names {
+        std::fs::copy(format!("{kept}/{name}"), bench.folder().join(name)).unwrap();
+    }
+    let mut window = bench.window();
+    window.select(2);
+    window.click("Continue editing");
+    assert!(window.find("Body to send").value().unwrap().contains("Заказ 订单 delivered-edited"));
+    assert!(!window.sees(".unreadable"));
+}
+
+#[test]
 fn an_unreadable_file_is_set_aside_and_reported() {
     let bench = bench_with(&App::accepting(), [event("evt_1")]);
     std::fs::write(bench.folder().join("drafts.json"), "{\"captures\": mine").unwrap();
