@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use rusqlite::OptionalExtension;
 
-use super::index::Index;
 use super::read::{Counts, live_size};
 use super::row::Row;
 use super::selection::{DeleteSet, Item, Rule, Totals, is_prunable};
@@ -14,6 +13,9 @@ use super::write::ROW_OVERHEAD;
 use super::writer::{Writer, keys};
 use super::{Result, Store, StoreError};
 use crate::model::{CaptureId, Marks, State};
+
+/// Removing a byte frees fewer than this many, even where it empties several pages at once.
+const MOST_SLACK: u64 = 256;
 
 /// What a deletion came to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,20 +32,7 @@ struct DeleteProgress {
     /// Into the selection's items.
     position: usize,
     deleted: Totals,
-    /// How many [`LoneKeys`] are still in the table.
-    lone_keys: u64,
-    /// Whether removing those may be all that a prune has left to do.
-    is_near_size: bool,
 }
-
-/// Keys that no other capture has. Each lies on a random page, so they are removed together and in
-/// order, after their captures. After a crash they stay, and lead nowhere.
-type LoneKeys = Vec<(i64, CaptureId)>;
-
-/// The most that a key takes in the file, on a page that is a third full.
-const KEY_BYTES: u64 = 64;
-/// Removing a byte frees fewer than this many, even where it empties several pages at once.
-const MOST_SLACK: u64 = 256;
 
 impl Store {
     /// Deletes captures with their attempts, gives the space back, and wipes their bytes.
@@ -52,36 +41,16 @@ impl Store {
         let mut steps = Steps::new(&self.path, &self.queue);
         while !steps.run(|writer, allowance| writer.index.write_part(&writer.db, allowance.rows))? {
         }
-        let (mut progress, mut lone_keys) = (DeleteProgress::default(), LoneKeys::new());
+        let mut progress = DeleteProgress::default();
         while progress.position < selection.items.len() {
             let (items, rule) = (Arc::clone(&selection.items), selection.rule);
-            let (reached, more_keys) = steps.run(move |writer, allowance| {
+            progress = steps.run(move |writer, allowance| {
                 writer.remove_some(&items, rule, progress, allowance)
             })?;
-            lone_keys.extend(more_keys);
-            if reached.is_near_size || reached.position == selection.items.len() {
-                remove_keys(&mut steps, std::mem::take(&mut lone_keys))?;
-            }
-            let lone_keys = lone_keys.len() as u64;
-            progress = DeleteProgress { lone_keys, is_near_size: false, ..reached };
         }
         let is_wiped = deleting.finish(&mut steps)?;
         Ok(Deleted { captures: progress.deleted, is_wiped })
     }
-}
-
-fn remove_keys(steps: &mut Steps, mut keys: LoneKeys) -> Result<()> {
-    keys.sort_unstable();
-    let (keys, mut done) = (Arc::new(keys), 0);
-    while done < keys.len() {
-        let keys = keys.clone();
-        done += steps.run(move |writer, allowance| {
-            let some = &keys[done..keys.len().min(done + allowance.rows)];
-            some.iter().try_for_each(|&(key, id)| Index::remove(&writer.db, key, id))?;
-            Ok(some.len())
-        })?;
-    }
-    Ok(())
 }
 
 impl Writer {
@@ -91,8 +60,7 @@ impl Writer {
         rule: Rule,
         mut progress: DeleteProgress,
         mut allowance: Allowance,
-    ) -> Result<(DeleteProgress, LoneKeys)> {
-        let mut lone = LoneKeys::new();
+    ) -> Result<DeleteProgress> {
         self.write_keys()?;
         self.revision.edits += 1;
         if let Rule::Everything { last_id, last_attempt } = rule
@@ -100,7 +68,7 @@ impl Writer {
             && progress.position == 0
             && !allowance.is_disk_full
         {
-            (progress.position, progress.deleted) = (items.len(), self.remove_all()?);
+            progress = DeleteProgress { position: items.len(), deleted: self.remove_all()? };
         }
         if progress.position == 0 && !allowance.is_disk_full {
             self.forget_old_acceptances()?;
@@ -112,18 +80,14 @@ impl Writer {
         while let Some(&item) = items.get(progress.position) {
             if let (Rule::PruneTo(bytes), 0) = (rule, surely_excess) {
                 let excess = live_size(&self.db)?.saturating_sub(bytes);
-                surely_excess = excess / MOST_SLACK;
                 if excess == 0 {
                     progress.position = items.len();
-                }
-                progress.is_near_size =
-                    excess <= KEY_BYTES * (progress.lone_keys + lone.len() as u64);
-                if progress.is_near_size {
                     break;
                 }
+                surely_excess = excess / MOST_SLACK;
             }
             progress.position += 1;
-            let bytes = self.remove_item(item, rule, &mut progress.deleted, &mut lone)?;
+            let bytes = self.remove_item(item, rule, &mut progress.deleted)?;
             surely_excess = surely_excess.saturating_sub(bytes + ROW_OVERHEAD);
             allowance.spend(bytes);
             if allowance.is_spent() {
@@ -135,17 +99,11 @@ impl Writer {
             self.relink_stale(&mut allowance)?;
         }
         self.vacuum(allowance.pages)?;
-        Ok((progress, lone))
+        Ok(progress)
     }
 
     /// Gives the bytes that it stored.
-    fn remove_item(
-        &mut self,
-        item: Item,
-        rule: Rule,
-        deleted: &mut Totals,
-        lone: &mut LoneKeys,
-    ) -> Result<u64> {
+    fn remove_item(&mut self, item: Item, rule: Rule, deleted: &mut Totals) -> Result<u64> {
         match item {
             Item::Attempt { id, bytes } => {
                 self.db.prepare_cached("DELETE FROM attempts WHERE id = ?")?.execute([id])?;
@@ -160,7 +118,7 @@ impl Writer {
                     }
                     self.remember_if_accepted(&row)?;
                 }
-                self.remove(&row, lone)?;
+                self.remove(&row)?;
                 deleted.add(row.summary.state, 1);
                 Ok(row.summary.stored_bytes)
             }
@@ -184,7 +142,7 @@ impl Writer {
 
     /// Later captures of the event or object are only noted as stale, so that each is linked
     /// afresh once, however many steps the deletion takes.
-    fn remove(&mut self, row: &Row, lone: &mut LoneKeys) -> Result<()> {
+    fn remove(&mut self, row: &Row) -> Result<()> {
         let id = row.summary.id;
         for sql in [
             "DELETE FROM captures WHERE id = ?",
@@ -193,18 +151,10 @@ impl Writer {
         ] {
             self.db.prepare_cached(sql)?.execute([id])?;
         }
+        self.index.replace(&self.db, id, keys(row), Default::default())?;
         self.tally(&row.summary, -1);
         self.count_repeat(row.summary.duplicate_of, -1)?;
-        for key in keys(row).into_iter().flatten() {
-            let sql = "SELECT 1 FROM keys WHERE key = ? AND capture <> ?";
-            if !self.db.prepare_cached(sql)?.exists((key, id))? {
-                lone.push((key, id));
-                continue;
-            }
-            Index::remove(&self.db, key, id)?;
-            if ![row.identity.event, row.identity.object].contains(&Some(key)) {
-                continue;
-            }
+        for key in [row.identity.event, row.identity.object].into_iter().flatten() {
             let Some(next) = self.next_with_key(key, id)? else { continue };
             let sql = "INSERT INTO stale_links VALUES (?1, ?2)
                        ON CONFLICT DO UPDATE SET after = ?2 WHERE ?2 < after";
@@ -261,8 +211,7 @@ impl Writer {
     }
 
     fn next_with_key(&self, key: i64, after: CaptureId) -> Result<Option<CaptureId>> {
-        let sql = "SELECT capture FROM keys CROSS JOIN captures ON id = capture
-                   WHERE key = ? AND capture > ? ORDER BY capture LIMIT 1";
+        let sql = "SELECT capture FROM keys WHERE key = ? AND capture > ? ORDER BY capture LIMIT 1";
         Ok(self.db.prepare_cached(sql)?.query_row((key, after), |row| row.get(0)).optional()?)
     }
 
@@ -293,33 +242,6 @@ mod tests {
     use crate::store::{NewCapture, Reading};
 
     #[test]
-    fn a_key_that_outlives_its_capture_hides_no_import_and_makes_no_duplicate() {
-        let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(&folder.path().join("history.sqlite")).unwrap();
-        let judgement = Judgement { event_id: Some("evt_1".into()), ..Judgement::default() };
-        let reading = Reading { provider: Some("snapex".into()), judgement, ..Reading::default() };
-        let import = || {
-            let at = jiff::Timestamp::UNIX_EPOCH;
-            let capture = NewCapture::new(Request::default(), at, reading.clone(), Marks::empty());
-            store.import(vec![capture.with_import_key(7)]).wait().unwrap().remove(0)
-        };
-        let first = Item::Capture(import().unwrap().id);
-        let interrupted = store.queue.push(move |batch| {
-            let mut lone = LoneKeys::new();
-            batch.writer.write_keys()?;
-            batch.writer.remove_item(first, Rule::Each, &mut Totals::default(), &mut lone)?;
-            Ok(lone.len())
-        });
-        assert_eq!(interrupted.wait().unwrap(), 2);
-        let again = import().unwrap();
-        assert_eq!((again.duplicate_of, again.ordinal), (None, 1));
-
-        store.delete(&store.select(&[again.id]).unwrap()).unwrap();
-        let left = "SELECT 1 FROM keys WHERE capture = ?";
-        assert!(!store.read(|db| Ok(db.prepare(left)?.exists([again.id])?)).unwrap());
-    }
-
-    #[test]
     fn the_next_process_mends_the_links_of_an_interrupted_deletion() {
         let folder = tempfile::tempdir().unwrap();
         let open = || Store::open(&folder.path().join("history.sqlite")).unwrap();
@@ -338,7 +260,6 @@ mod tests {
                     Item::Capture(CaptureId(id)),
                     Rule::Each,
                     &mut Totals::default(),
-                    &mut LoneKeys::new(),
                 )?;
             }
             Ok(Row::load(&batch.writer.db, CaptureId(4))?.unwrap().running.previous)

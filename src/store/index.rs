@@ -1,7 +1,6 @@
 //! Which captures have a key. Keys are random, and one index write for each would touch a page
 //! for each; so the newest stay in memory until they can be written together. Nothing is lost in
-//! a crash, as they are read back from the captures themselves. For the same reason a deletion
-//! removes most keys after their captures, so a search must look that the capture is there.
+//! a crash, as they are read back from the captures themselves.
 
 use std::sync::LazyLock;
 
@@ -132,8 +131,7 @@ impl Index {
             return Ok(Some(latest));
         }
         let mut query = db.prepare_cached(
-            "SELECT capture FROM keys CROSS JOIN captures ON id = capture
-             WHERE key = ? AND capture < ? ORDER BY capture DESC LIMIT 1",
+            "SELECT capture FROM keys WHERE key = ? AND capture < ? ORDER BY capture DESC LIMIT 1",
         )?;
         Ok(query.query_row((key, id), |row| row.get(0)).optional()?)
     }
@@ -212,7 +210,7 @@ impl Index {
         rest.iter().try_for_each(|&(key, id)| Self::insert(db, key, id))
     }
 
-    /// Changes the written keys of a capture.
+    /// Changes the written keys of a capture. A recheck that has come to it has then passed it.
     pub fn replace(&mut self, db: &Connection, id: CaptureId, old: Keys, new: Keys) -> Result<()> {
         if let Some((through, passed)) = &mut self.passed
             && id <= through.next()
@@ -222,18 +220,14 @@ impl Index {
         }
         for (old, new) in old.into_iter().zip(new).filter(|(old, new)| old != new) {
             if let Some(key) = old {
-                Self::remove(db, key, id)?;
+                db.prepare_cached("DELETE FROM keys WHERE key = ? AND capture = ?")?
+                    .execute((key, id))?;
             }
             if let Some(key) = new {
                 self.bloom.add(key);
                 Self::insert(db, key, id)?;
             }
         }
-        Ok(())
-    }
-
-    pub fn remove(db: &Connection, key: i64, id: CaptureId) -> Result<()> {
-        db.prepare_cached("DELETE FROM keys WHERE key = ? AND capture = ?")?.execute((key, id))?;
         Ok(())
     }
 

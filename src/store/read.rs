@@ -142,25 +142,31 @@ impl Store {
     }
 
     pub fn capture(&self, id: CaptureId) -> Result<Capture> {
-        self.some_captures(&mut &[id][..])?.pop().ok_or(StoreError::NoCapture(id))
+        let found = self.some_captures(&mut &[id][..], |id| Some(*id))?.pop();
+        Ok(found.ok_or(StoreError::NoCapture(id))?.1)
     }
 
-    /// Takes as many off `ids` as are worth holding at once, and gives those that still exist.
-    pub(crate) fn some_captures(&self, ids: &mut &[CaptureId]) -> Result<Vec<Capture>> {
+    /// Takes as many off `items` as are worth holding at once, and gives those that have a capture.
+    pub(crate) fn some_captures<I: Copy>(
+        &self,
+        items: &mut &[I],
+        id_of: impl Fn(&I) -> Option<CaptureId>,
+    ) -> Result<Vec<(I, Capture)>> {
         self.read(|db| {
             let mut query = db.prepare_cached(WITH_BYTES)?;
             let (mut captures, mut bytes) = (Vec::new(), 0);
             while bytes < BYTES_AT_ONCE
-                && let Some(&id) = ids.split_off_first()
+                && let Some(item) = items.split_off_first()
             {
-                let Some(mut capture) = query.query_row([id], read_capture).optional()? else {
+                let Some(mut capture) = query.query_row([id_of(item)], read_capture).optional()?
+                else {
                     continue;
                 };
                 if capture.summary.state.marks.contains(Marks::SENT) {
-                    capture.reply = relayed_reply(db, id)?.or(capture.reply);
+                    capture.reply = relayed_reply(db, capture.summary.id)?.or(capture.reply);
                 }
                 bytes += capture.summary.stored_bytes;
-                captures.push(capture);
+                captures.push((*item, capture));
             }
             Ok(captures)
         })

@@ -44,8 +44,11 @@ impl Store {
         if order == Order::NewestFirst {
             windows.reverse();
         }
-        let run = |window| (self.read(|db| query.run(db, [window])), None);
-        self.in_lanes(&windows, run, |results| {
+        let run = |one: &mut &[_]| {
+            let one = std::mem::take(one);
+            self.read(|db| query.run(db, one.iter().copied()))
+        };
+        self.in_lanes(&windows, 1, run, |results| {
             for matches in results {
                 let mut matches = matches?;
                 matches.sort_unstable();

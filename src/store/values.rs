@@ -15,7 +15,7 @@ use crate::model::{
 };
 
 /// Captures that a thread takes at a time.
-const SHARE: usize = 4_096;
+const SHARE: usize = 2_048;
 /// A snapshot is given up after this long, as it keeps the log from being emptied.
 const SNAPSHOT_FOR: Duration = Duration::from_millis(50);
 
@@ -85,14 +85,12 @@ impl Store {
     ) -> Result<ControlFlow<()>> {
         // Disks read ahead only forwards.
         let ids = ids.iter().copied().sorted_unstable().dedup().collect_vec();
-        let shares = ids.chunks(SHARE).collect_vec();
-        let read = |mut left| {
+        let read = |left: &mut &[_]| {
             let mut values = Vec::new();
             let keep = |id, row: &rusqlite::Row| value(row).map(|value| values.push((id, value)));
-            let read = self.some_rows(&mut left, source, keep);
-            (read.map(|()| values), Some(left).filter(|left| !left.is_empty()))
+            self.some_rows(left, source, keep).map(|()| values)
         };
-        self.in_lanes(&shares, read, |results| {
+        self.in_lanes(&ids, SHARE, read, |results| {
             for values in results {
                 if found(values?).is_break() {
                     return Ok(ControlFlow::Break(()));

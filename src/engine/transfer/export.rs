@@ -12,15 +12,13 @@ use tokio_util::sync::CancellationToken;
 use crate::engine::send::{Candidate, Destination, Grant, SigningKeys};
 use crate::engine::{Config, Consent, Engine, Plan, Selection, renew};
 use crate::formats::{Entry, ExportFormat, Writer};
-use crate::model::{
-    Capture, CaptureId, KeyChoice, Keys, Marks, Request, SendOptions, Summary, Trust,
-};
+use crate::model::{Capture, KeyChoice, Keys, Marks, Request, SendOptions, Summary, Trust};
 use crate::provider::Provider;
 use crate::redact::{self, Redactor};
 use crate::{files, t};
 
 /// Captures that a thread takes at a time.
-const SHARE: usize = 512;
+const SHARE: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ExportOptions {
@@ -120,12 +118,13 @@ impl Engine {
         let consent = Consent { unverified: options.sign_unverified, live: true };
         let mut job = Exporting { options, config: config.clone(), routes: BTreeMap::new() };
         let mut candidates = Vec::new();
-        let read = |share| match selection {
-            Selection::Named(_) => (self.store.all_summaries(share), None),
-            Selection::Picked(_) | Selection::Matched(_) => (self.store.summaries(share), None),
+        let read = |share: &mut &[_]| match selection {
+            Selection::Named(_) => self.store.all_summaries(std::mem::take(share)),
+            Selection::Picked(_) | Selection::Matched(_) => {
+                self.store.summaries(std::mem::take(share))
+            }
         };
-        let shares = selection.ids().chunks(SHARE).collect_vec();
-        self.store.in_lanes(&shares, read, |summaries| {
+        self.store.in_lanes(selection.ids(), SHARE, read, |summaries| {
             for summary in summaries.flatten_ok() {
                 let summary = summary?;
                 let keys = &job.route(&summary.endpoint)?.signer.keys;
@@ -153,15 +152,12 @@ impl Engine {
         let out = BufWriter::with_capacity(256 << 10, out);
         let mut writer = Writer::new(out, plan.format())?;
         let mut exported = Exported::default();
-        let print = |share| match self.print_some(&plan.job, share) {
-            Ok((printed, rest)) => (Ok(printed), Some(rest).filter(|rest| !rest.is_empty())),
-            Err(cause) => (Err(cause), None),
-        };
-        self.store.in_lanes(&plan.candidates.chunks(SHARE).collect_vec(), print, |printed| {
+        let print = |share: &mut &[_]| self.print_some(&plan.job, share);
+        self.store.in_lanes(&plan.candidates, SHARE, print, |printed| {
             for (done, printed) in (0..).zip(printed.flatten_ok()) {
                 ensure!(!cancel.is_cancelled(), t!("export-cancelled"));
                 progress(done);
-                let Some(Printed { bytes, is_stripped }) = printed? else {
+                let Some(Printed { bytes, is_stripped }) = printed?? else {
                     exported.passed_over += 1;
                     continue;
                 };
@@ -175,30 +171,24 @@ impl Engine {
         Ok(exported)
     }
 
-    /// Prints the first of these that still exist, with `None` for one that the format cannot hold.
-    /// Gives the rest too.
-    fn print_some<'a>(
+    /// Takes some off `candidates`, and prints those that still exist. `None` stands for one that
+    /// the format cannot hold.
+    fn print_some(
         &self,
         job: &Exporting,
-        candidates: &'a [Candidate],
-    ) -> Result<(Vec<Option<Printed>>, &'a [Candidate])> {
-        let ids: Vec<CaptureId> = candidates.iter().filter_map(|one| one.id).collect();
-        let (mut left, mut job) = (&ids[..], job.clone());
-        let mut candidates_left = candidates.iter();
-        let print = |capture: Capture| {
+        candidates: &mut &[Candidate],
+    ) -> Result<Vec<Result<Option<Printed>>>> {
+        let mut job = job.clone();
+        let print = |(candidate, capture): (Candidate, Capture)| {
             let id = capture.summary.id;
-            let planned = candidates_left.find(|one| one.id == Some(id));
             if !job.options.format.can_hold(&capture.request) {
                 return Ok(None);
             }
             job.route(&capture.summary.endpoint)?;
-            let printed =
-                self.print(&job, capture, planned.map_or(Trust::Unknown, |one| one.trust));
+            let printed = self.print(&job, capture, candidate.trust);
             printed.map(Some).map_err(|cause| anyhow!("#{id}: {cause}"))
         };
-        let printed =
-            self.store.some_captures(&mut left)?.into_iter().map(print).collect::<Result<_>>()?;
-        Ok((printed, &candidates[candidates.len() - left.len()..]))
+        Ok(self.store.some_captures(candidates, |one| one.id)?.into_iter().map(print).collect())
     }
 
     /// As [`Self::export`]. The file is its owner's alone, and replaces another only once whole.
