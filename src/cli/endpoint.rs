@@ -12,7 +12,6 @@ use strum::VariantNames;
 use super::listen::Answering;
 use super::output::{Exit, STRONG, counted, json_line, paint, progress, safe, stdout, warn};
 use super::shared::{self, Shared};
-use crate::config::SecretPlace;
 use crate::engine::{EndpointEdit, EndpointPart, Engine};
 use crate::model::{Endpoint, Forward};
 
@@ -75,7 +74,6 @@ fn part() -> impl TypedValueParser<Value = EndpointPart> {
 impl Endpoints {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let engine = shared::open(&shared.saved())?;
-        let mut has_new_secret = false;
         // The name of the endpoint that was given a path.
         let mut placed = None;
         match self.action.unwrap_or(Action::List) {
@@ -87,25 +85,18 @@ impl Endpoints {
                 let name = fields.name.clone();
                 let mut edit = fields.edit(shared)?;
                 placed = Some(edit.name.get_or_insert(name).clone());
-                has_new_secret = !edit.keys.secrets.is_empty();
                 engine.edit_endpoint(None, edit)?;
             }
             Action::Set(fields) => {
                 let name = fields.name.clone();
                 let edit = fields.edit(shared)?;
                 placed = edit.path.is_some().then(|| edit.name.as_ref().unwrap_or(&name).clone());
-                has_new_secret = !edit.keys.secrets.is_empty();
                 engine.edit_endpoint(Some(&name), edit)?;
             }
             Action::Remove { name } => engine.remove_endpoint(&name)?,
         }
         shared::report_settings(&engine.config());
-        // Where there is no keychain, a warning has already named the file.
-        if has_new_secret
-            && (shared.has_data_dir() || engine.secret_place() == SecretPlace::Keychain)
-        {
-            warn(engine.secret_place());
-        }
+        shared.report_secret_place(&engine, false);
         if let Some(name) = placed {
             suggest_provider(&engine, &name)?;
         }

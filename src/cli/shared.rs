@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use unicode_width::UnicodeWidthStr;
 
 use super::output::{safe, warn};
-use crate::config::read_secret_file;
+use crate::config::{SecretPlace, read_secret_file};
 use crate::engine::{Config, Engine, OpenOptions, Overrides};
 use crate::model::filter::{FilterError, Test};
 use crate::model::{CaptureId, Filter, KeyChoice, Keys, Secret};
@@ -65,8 +65,15 @@ impl Shared {
         }))
     }
 
-    pub fn has_data_dir(&self) -> bool {
-        self.data_dir.is_some()
+    /// After a save, says where the secrets of these options have gone, and any `other` one.
+    pub fn report_secret_place(&self, engine: &Engine, other: bool) {
+        let lists = [self.secret_env.len(), self.secret_file.len(), self.param.len()];
+        // Where there is no keychain, a warning has already named the file.
+        if (other || lists != [0; 3])
+            && (self.data_dir.is_some() || engine.secret_place() == SecretPlace::Keychain)
+        {
+            warn(engine.secret_place());
+        }
     }
 
     /// The data folder as it is saved, without this run's provider and secrets.

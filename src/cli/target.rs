@@ -74,8 +74,12 @@ enum Part {
 impl Targets {
     pub fn run(self, shared: &Shared) -> Result<Exit> {
         let engine = shared::open(&shared.saved())?;
+        let gives_header = matches!(&self.action, Some(Action::Add(fields) | Action::Set(fields)) if !fields.header_env.is_empty());
         match self.action.unwrap_or(Action::List) {
-            Action::List => list(&engine, shared.json)?,
+            Action::List => {
+                shared::report_settings(&engine.config());
+                return list(&engine, shared.json).map(|()| Exit::Success);
+            }
             Action::Add(fields) => {
                 anyhow::ensure!(fields.url.is_some(), "Give the target's URL after its name.");
                 let blank = Target { name: fields.name.clone(), ..Target::default() };
@@ -90,6 +94,7 @@ impl Targets {
             Action::Remove { name } => engine.remove_target(&name)?,
         }
         shared::report_settings(&engine.config());
+        shared.report_secret_place(&engine, gives_header);
         Ok(Exit::Success)
     }
 }
@@ -104,6 +109,9 @@ impl Fields {
         };
         let named = || endpoint.as_ref().context("Say whose it is with --endpoint NAME.");
         for part in self.clear {
+            if !self.forget_unread && !matches!(part, Part::Path | Part::CaFile) {
+                config.check_read(Owner::Target(target.name.clone()))?;
+            }
             match part {
                 Part::Secret => match &endpoint {
                     Some(name) => _ = target.endpoint_keys.remove(name),

@@ -171,7 +171,8 @@ impl Saved {
         self.settings = new;
         self.doubts.clear();
         // The change is made, whether or not it can be tidied up and noted.
-        let tidied = self.vault.delete_discarded();
+        // A folder of its own writes no entries, so those that it lists are its original's.
+        let tidied = self.vault.delete_discarded(!self.folders.self_contained);
         if let Err(cause) = tidied.and(self.note(&self.folders.stamp())) {
             tracing::warn!("{cause:#}");
         }
@@ -197,9 +198,12 @@ impl Saved {
         forgotten: Option<&Owner>,
     ) -> Result<Vec<Owner>> {
         let mut given_up = Vec::new();
+        let frees_a_name = self.settings.endpoints.iter().any(|old| !new.has_endpoint(&old.name));
         for (owner, cause) in &self.unread {
             let heir = heir(owner, &self.settings, new).filter(|_| Some(owner) != forgotten);
-            if heir.as_ref().is_some_and(|heir| after.contains_key(heir)) {
+            // A target may have keys under that name, which the next to bear it would get.
+            let may_stray = frees_a_name && owner.endpoint().is_none();
+            if heir.as_ref().is_some_and(|heir| may_stray || after.contains_key(heir)) {
                 bail!(SecretsUnread { owners: vec![owner.clone()], cause: cause.clone() });
             }
             if heir.as_ref() != Some(owner) {

@@ -207,13 +207,14 @@ impl Vault {
     }
 
     /// Call it after [`Self::save`]. What cannot be deleted now stays listed for the next call.
-    pub fn delete_discarded(&mut self) -> Result<()> {
+    /// Entries that are not `ours` are only forgotten.
+    pub fn delete_discarded(&mut self, ours: bool) -> Result<()> {
         let Entries { in_keychain, keychain, discarded, .. } = &mut self.entries;
         for name in in_keychain.iter().chain(keychain.values().flatten()) {
             discarded.remove(name);
         }
         while let Some(name) = discarded.first() {
-            if let Err(cause) = keychain::delete(name) {
+            if ours && let Err(cause) = keychain::delete(name) {
                 tracing::warn!(%cause, "old secrets stay in the keychain until the next save");
                 break;
             }

@@ -55,6 +55,21 @@ fn a_filter_or_a_selection_chooses_and_notes_go_along() {
 }
 
 #[test]
+fn many_captures_keep_their_order_and_those_before_a_failure_are_printed() {
+    let home = Home::for_snapex();
+    let line = |number: usize| json!({ "hookloupe": 1, "head": format!("POST /{number} HTTP/1.1\r\n\r\n"), "body": "x".repeat(number % 7 * 3_000) });
+    home.file("in", Vec::from_iter((0..700).map(|number| line(number).to_string())).join("\n"));
+    home.ok("import in");
+    let heads = Vec::from_iter(home.run("export").records().iter().map(|one| one["head"].clone()));
+    assert_eq!(heads, Vec::from_iter((0..700).map(|number| line(number)["head"].clone())));
+
+    let home = Home::default();
+    home.capture([snapex::event("a"), post("/", &[], "of no provider")]);
+    let signing = "--resign --sign-unverified --secret-env SECRET --to http://127.0.0.1:1";
+    assert_eq!(home.run(&format!("export {signing}")).ends_with(2).records().len(), 1);
+}
+
+#[test]
 fn credentials_need_asking_for_and_our_secrets_never_appear() {
     let home = Home::default();
     let headers = [

@@ -282,6 +282,12 @@ fn a_locked_keychain_stops_only_what_needs_its_secrets_and_none_is_lost() {
         &format!("replay 2 --to {} --secret-env OTHER_SECRET", app.url),
         "replay 4 --to staging",
         "export",
+        "export --ids 4",
+        "save 4 --output events.toml --sign-unverified",
+        "endpoint set shop --clear secrets",
+        "target set staging --clear headers",
+        "endpoint set shop --rename store",
+        "endpoint remove shop",
         "save 1 --output events.toml",
         "import request.http",
         "verify request.http",
@@ -297,7 +303,8 @@ fn a_locked_keychain_stops_only_what_needs_its_secrets_and_none_is_lost() {
     assert_has(&session.ok("show 2").text(), "invalid: The saved secret cannot be read");
     session.ok(&format!("replay 4 --to {}", app.url));
     session.ok("endpoint set default --provider snapex");
-    session.ok("endpoint set shop --rename store --public-url https://shop.example");
+    session.ok("export --ids 4 --keep-credentials");
+    session.ok("endpoint set shop --public-url https://shop.example");
     session.ok("target set staging --rename test");
     // The other endpoint is rechecked, and these verdicts stand.
     assert_eq!(session.column("list", "provider")[3], "snapex");
@@ -311,7 +318,22 @@ fn a_locked_keychain_stops_only_what_needs_its_secrets_and_none_is_lost() {
     assert!(accepts(OTHER_SECRET, &replayed) && replayed.header("authorization").is_some());
     assert_has(&session.refused("replay 2 --to test"), "--sign-unverified");
     assert!(session.verifies("/shop", SECRET));
-    assert_eq!(session.column("endpoint list", "name"), json!(["default", "store"]));
+    assert_eq!(session.column("endpoint list", "name"), json!(["default", "shop"]));
+}
+
+#[test]
+#[ignore = "needs GNOME Keyring"]
+fn secrets_follow_a_rename_while_it_is_locked_and_outlive_changes_to_a_copy_of_the_folder() {
+    let mut session = Session::unlocked();
+    session.ok("endpoint add shop --provider snapex --secret-env SECRET");
+    for name in ["settings.toml", "secrets.toml"] {
+        session.home.file(&format!("copy/{name}"), session.read(&format!("hookloupe/{name}")));
+    }
+    session.ok("--data-dir copy endpoint set shop --secret-env OTHER_SECRET");
+    session.lock();
+    session.ok("endpoint set shop --rename store");
+    session.start_keyring(true);
+    assert!(session.verifies("/shop", SECRET));
 }
 
 #[test]

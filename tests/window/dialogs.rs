@@ -7,9 +7,9 @@ use hookloupe::model::Endpoint;
 use hookloupe::ui::theme::font;
 use hookloupe::ui::widgets::{self, Button, Modal};
 
-use crate::bench::{Bench, Inspect, Window};
+use crate::bench::{Bench, Inspect, Window, keys};
 use crate::harness::{Drive, panel};
-use crate::support::{Home, snapex};
+use crate::support::{Home, SECRET, closed_url, snapex};
 
 const ADD: &str = "Add an endpoint";
 const DISCARD: &str = "Discard your changes?";
@@ -273,6 +273,27 @@ fn the_suggestion_is_offered_in_the_dialog_and_the_command_and_never_taken_unask
     let said = String::from_utf8(said).unwrap();
     assert!(said.contains("hookloupe endpoint set shop --provider stripe"), "{said}");
     assert!(home.ok("endpoint list").contains("/hooks/stripe  detects the provider"));
+}
+
+/// As when the keychain is unlocked, or another process saves one.
+#[test]
+fn saving_a_dialog_keeps_a_secret_that_came_while_it_was_open() {
+    let (bench, url) = (Bench::default(), closed_url());
+    bench.add_target("Shop", &url, None);
+    let mut target = bench.engine.config().targets[0].clone();
+    target.keys = keys(SECRET);
+    let mut window = bench.window();
+    let mut save_after = |opener: &str, change: &dyn Fn()| {
+        window.click(opener);
+        window.find("Cancel");
+        change();
+        window.click("Save");
+        window.wait_gone("Cancel");
+    };
+    save_after("Settings of Any path", &|| bench.change_default(|own| own.keys = keys(SECRET)));
+    save_after("Shop", &|| bench.engine.save_target(Some("Shop"), target.clone()).unwrap());
+    let config = bench.engine.config();
+    assert!([&config.default_endpoint().keys, &config.targets[0].keys] == [&keys(SECRET); 2]);
 }
 
 #[test]

@@ -64,7 +64,7 @@ impl Agent {
         if let Some(problem) = &self.config.problem {
             bail!("{problem}");
         }
-        if let Some(unread) = self.config.unread_secrets().pop() {
+        if let Err(unread) = self.config.check_all_read() {
             bail!(unread.fact());
         }
         Ok(())

@@ -61,9 +61,8 @@ impl Engine {
         let provider = config.known_provider(id)?.clone();
         let (mut candidates, mut live, mut masked) = (Vec::new(), 0, BTreeSet::new());
         for draft in &mut drafts {
-            let endpoint = config.endpoint_or_default(&draft.endpoint);
-            config.check_keys_read(endpoint)?;
-            let keys = &endpoint.keys;
+            config.check_all_read()?;
+            let keys = &config.endpoint_or_default(&draft.endpoint).keys;
             candidates.push(match draft.capture {
                 Some(id) => {
                     let grant = Grant { signature: true, ..Grant::default() };

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use strum::{EnumString, VariantArray, VariantNames};
 
+use crate::config::Owner;
 use crate::engine::Engine;
 use crate::model::{Endpoint, Forward, Keys, ReplyRules};
 use crate::t;
@@ -42,6 +43,12 @@ pub enum EndpointPart {
     Reply,
 }
 
+impl EndpointPart {
+    pub(crate) fn is_secret(self) -> bool {
+        matches!(self, Self::Secrets | Self::Params)
+    }
+}
+
 impl Engine {
     /// Changes the endpoint with this name, or with `None` adds one.
     pub(crate) fn edit_endpoint(&self, name: Option<&str>, edit: EndpointEdit) -> Result<()> {
@@ -55,6 +62,9 @@ impl Engine {
             }
         };
         let forget_unread = edit.forget_unread;
+        if !forget_unread && edit.clear.iter().any(|part| part.is_secret()) {
+            config.check_read(Owner::Endpoint(base.name.clone()))?;
+        }
         self.put_endpoint(name, edit.apply(base)?, forget_unread)
     }
 }

@@ -29,6 +29,11 @@ impl Config {
         self.check_read(Owner::Endpoint(name.clone()))
     }
 
+    /// For what leaves this computer masked: a secret that is not known would pass unmasked.
+    pub(crate) fn check_all_read(&self) -> Result<(), SecretsUnread> {
+        self.unread_secrets().pop().map_or(Ok(()), Err)
+    }
+
     /// One for each cause.
     pub(crate) fn unread_secrets(&self) -> Vec<SecretsUnread> {
         let causes = self.unread.values().filter(|cause| **cause != Unread::NotAsked).unique();

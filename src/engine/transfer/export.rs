@@ -114,6 +114,9 @@ impl Engine {
         options: ExportOptions,
     ) -> Result<Plan<Exporting>> {
         let (config, signs) = (self.config(), options.sign.is_some());
+        if !options.credentials {
+            config.check_all_read()?;
+        }
         // Nothing is sent, so live events need no yes.
         let consent = Consent { unverified: options.sign_unverified, live: true };
         let mut job = Exporting { options, config: config.clone(), routes: BTreeMap::new() };

@@ -12,7 +12,7 @@ use crate::signing::{self, NewKeys};
 use crate::t;
 use crate::ui::commands::{self, Command, CommandState};
 use crate::ui::context::AppContext;
-use crate::ui::dialogs::{Change, KeysForm};
+use crate::ui::dialogs::{Change, KeysForm, SecretPlace};
 use crate::ui::editor::SAMPLE_PROVIDER;
 use crate::ui::job::Job;
 use crate::ui::providers;
@@ -25,6 +25,7 @@ pub struct Welcome {
     saved: Option<Endpoint>,
     provider: Option<String>,
     keys: KeysForm,
+    place: SecretPlace,
     making: Job<Result<NewKeys>>,
     change: Change,
 }
@@ -60,6 +61,9 @@ impl Welcome {
             step(ui, 2, t!("welcome-secret"), |ui| {
                 providers::picker(ui, context, &mut self.provider);
                 self.keys.show(ui, context, self.provider.as_deref());
+                if !self.keys.keys().secrets.is_empty() {
+                    widgets::hint(ui, self.place.text(ui, context));
+                }
             });
             step(ui, 3, t!("welcome-try"), |ui| self.try_it(ui, context, endpoint));
             ui.horizontal_wrapped(|ui| {

@@ -72,6 +72,11 @@ impl EndpointDialog {
     fn edit(&self, config: &Config) -> Result<EndpointEdit> {
         let path = self.path();
         ensure!(self.is_default() || !path.is_empty(), t!("endpoint-needs-path"));
+        // Secrets that were left alone stay as they are saved now, which the form may not have known.
+        let shown = self.saved.as_ref().map(|saved| KeysForm::holding(&saved.keys).keys());
+        let keys = Some(self.keys.keys())
+            .filter(|keys| self.forget_unread || Some(keys) != shown.as_ref());
+        let parts = EndpointPart::VARIANTS.iter().copied();
         Ok(EndpointEdit {
             name: optional(&self.name).or_else(|| Some(config.name_for_path(&path))),
             path: Some(path),
@@ -79,9 +84,9 @@ impl EndpointDialog {
             public_url: optional(&self.public_url),
             forward: optional(&self.forward.to).map(|to| Forward { to, ..self.forward.clone() }),
             reply: Some(self.reply.rules()?),
-            keys: self.keys.keys(),
+            clear: parts.filter(|part| keys.is_some() || !part.is_secret()).collect(),
+            keys: keys.unwrap_or_default(),
             forget_unread: self.forget_unread,
-            clear: EndpointPart::VARIANTS.to_vec(),
             ..EndpointEdit::default()
         })
     }

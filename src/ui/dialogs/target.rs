@@ -6,7 +6,7 @@ use super::route::Route;
 use super::{Change, KeysForm, SecretPlace, header_fields, optional, unread_notice};
 use crate::config::Owner;
 use crate::engine::Engine;
-use crate::model::{Address, Endpoint, Target};
+use crate::model::{Address, Endpoint, Keys, Target};
 use crate::t;
 use crate::ui::context::{AppContext, Dialog};
 use crate::ui::widgets::{self, Button, Field, FileChooser, Modal, SecretField, form_row};
@@ -15,6 +15,8 @@ use crate::ui::widgets::{self, Button, Field, FileChooser, Modal, SecretField, f
 pub struct TargetDialog {
     /// `None` for a new one.
     saved_name: Option<String>,
+    /// What the form was filled from.
+    shown: Target,
     name: String,
     url: String,
     keys: KeysForm,
@@ -34,6 +36,7 @@ impl TargetDialog {
         Self {
             routes: routes.collect(),
             saved_name: Some(target.name.clone()),
+            shown: target.clone(),
             name: target.name.clone(),
             url: target.url.clone(),
             keys: KeysForm::holding(&target.keys),
@@ -110,9 +113,14 @@ impl TargetDialog {
     fn buttons(&mut self, ui: &mut Ui, context: &mut AppContext) {
         if self.change.buttons(ui, Button::new(t!("widget-save")).primary()) {
             let (target, old_name) = (self.target(), self.saved_name.clone());
-            let forget_unread = self.forget_unread;
+            let (shown, forget_unread) = (self.shown.clone(), self.forget_unread);
             self.change.start(ui, context, move |engine| {
-                engine.put_target(old_name.as_deref(), target?, forget_unread)
+                let mut target = target?;
+                if let Some(saved) = engine.config().target(&shown.name).filter(|_| !forget_unread)
+                {
+                    keep_untouched_secrets(&mut target, &shown, saved);
+                }
+                engine.put_target(old_name.as_deref(), target, forget_unread)
             });
         }
         if let Some(name) = &self.saved_name {
@@ -124,6 +132,20 @@ impl TargetDialog {
                 Engine::remove_target,
             );
         }
+    }
+}
+
+/// Secrets that were left alone stay as they are saved now, which the form may not have known.
+fn keep_untouched_secrets(edited: &mut Target, shown: &Target, saved: &Target) {
+    if edited.keys == shown.keys {
+        edited.keys = saved.keys.clone();
+    }
+    if edited.headers == shown.headers {
+        edited.headers = saved.headers.clone();
+    }
+    edited.endpoint_keys.retain(|_, keys| *keys != Keys::default());
+    if edited.endpoint_keys == shown.endpoint_keys {
+        edited.endpoint_keys = saved.endpoint_keys.clone();
     }
 }
 
