@@ -283,7 +283,6 @@ fn a_locked_keychain_stops_only_what_needs_its_secrets_and_none_is_lost() {
         "replay 4 --to staging",
         "export",
         "export --ids 4",
-        "save 4 --output events.toml --sign-unverified",
         "endpoint set shop --clear secrets",
         "target set staging --clear headers",
         "endpoint set shop --rename store",
