@@ -34,8 +34,8 @@ pub fn all(folder: &Path) {
     report(&format!("frames drawn in {IDLE_SPAN:?} of idling"), drawn);
     searching(&mut window);
     under_load(&mut window);
-    arranging(&mut window);
     with_field_columns(&mut window);
+    arranging(&mut window);
 }
 
 /// From the last key of a filter until `done`.
@@ -68,6 +68,7 @@ fn arranging(window: &mut Window) {
             window.fill("Type the column to sort by", choice);
             window.settle();
             window.press(Modifiers::NONE, Key::Enter);
+            assert!(!window.sees("Nothing has that name"));
         }
         let began = Instant::now();
         window.settle();
@@ -75,8 +76,7 @@ fn arranging(window: &mut Window) {
     };
     timed("grouping by order", "Group by order", None);
     timed("ungrouping", "Group by order", None);
-    timed("sorting by a body field", "Sort by", Some("data.id asc"));
-    timed("back to the order of arrival", "Sort by", Some("time desc"));
+    timed("sorting by a field column", "Sort by", Some("status asc"));
 }
 
 fn with_field_columns(window: &mut Window) {
@@ -135,13 +135,16 @@ fn under_load(window: &mut Window) {
     let received = senders.join().unwrap();
     report("a frame, under load", format_args!("{drawn}, at {:.0}/s", received.per_second));
 
-    let load = Load { lasts: Duration::from_secs(5), ..Load::default() };
-    let senders = std::thread::spawn(move || load.on(port));
-    for round in (0..).take_while(|_| !senders.is_finished()) {
-        window.fill("Filter", &format!("nowhere{round} "));
-        window.wait_until("its end", |window| senders.is_finished() || is_idle(window));
-    }
-    report("receiving during searches", senders.join().unwrap().as_share_of(&received));
+    let [idle, searching] = [false, true].map(|searches| {
+        let load = Load { lasts: Duration::from_secs(5), ..Load::default() };
+        let senders = std::thread::spawn(move || load.on(port));
+        for round in (0..).take_while(|_| searches && !senders.is_finished()) {
+            window.fill("Filter", &format!("nowhere{round} "));
+            window.wait_until("its end", |window| senders.is_finished() || is_idle(window));
+        }
+        senders.join().unwrap()
+    });
+    report("receiving during searches", searching.as_share_of(&idle));
     window.fill("Filter", "");
     window.settle();
 }

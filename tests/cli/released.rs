@@ -73,7 +73,7 @@ fn format_2_opens_whole() {
 
     let again =
         Message { head: home.run("show 2 --head").stdout, body: home.run("show 2 --body").stdout };
-    home.capture([again]);
+    home.listen("").send(&again);
     assert_holds(&home.json("show 12")[0], &json!({ "duplicate": "identical", "duplicate_of": 2 }));
 
     let other = Home::for_snapex();
