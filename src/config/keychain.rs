@@ -3,7 +3,8 @@
 //! user at every reading.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, mpsc};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use keyring::{Entry, Error};
@@ -17,6 +18,8 @@ const SERVICE: &str = "Hookloupe";
 const ENTRY_BYTES: usize = 2_560;
 /// Windows limits an entry's name too.
 const LABEL_LETTERS: usize = 60;
+/// Long enough to type a password into the system's prompt.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 /// Why secrets that the keychain should hold are not at hand.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
@@ -25,6 +28,8 @@ pub enum Unread {
     Absent,
     #[error("{}", t!("keychain-locked"))]
     Locked,
+    #[error("{}", t!("keychain-unanswered"))]
+    Unanswered,
     #[error("{}", t!("keychain-failed", cause = .0))]
     Failed(String),
     #[error("{}", t!("keychain-lost"))]
@@ -49,10 +54,27 @@ impl From<Error> for Unread {
 /// What the keychain has answered, by entry.
 static ANSWERS: Mutex<BTreeMap<String, Result<Secret, Unread>>> = Mutex::new(BTreeMap::new());
 
+/// The system waits without end for a prompt that nobody sees, so it is asked on a thread that
+/// can be left behind.
+fn ask<T: Send + 'static>(call: impl FnOnce() -> T + Send + 'static) -> Result<T, Unread> {
+    let (answer, answered) = mpsc::channel();
+    std::thread::spawn(move || answer.send(call()).ok());
+    answered.recv_timeout(PATIENCE).map_err(|_| Unread::Unanswered)
+}
+
+fn with_entry<T: Send + 'static>(
+    name: &str,
+    call: impl FnOnce(Entry) -> Result<T, Error> + Send + 'static,
+) -> Result<T, Unread> {
+    let name = name.to_owned();
+    Ok(ask(move || Entry::new(SERVICE, &name).and_then(call))??)
+}
+
 /// The system is asked once, so that secrets go where the user was told that they would.
+/// One that is silent counts as there, so that no secret goes to the file for that.
 pub(super) fn is_available() -> bool {
     static AVAILABLE: LazyLock<bool> =
-        LazyLock::new(|| Entry::store_status().is_ok() && has_collection());
+        LazyLock::new(|| ask(|| Entry::store_status().is_ok() && has_collection()) != Ok(false));
     *AVAILABLE
 }
 
@@ -95,30 +117,28 @@ pub(super) fn read(name: &str) -> Result<Secret, Unread> {
         return answer.clone();
     }
     // Whoever has declined to unlock it is not asked again for each entry.
-    if answers.values().any(|answer| *answer == Err(Unread::Locked)) {
-        return Err(Unread::Locked);
+    let is_shut = |answer: &&_| matches!(answer, Err(Unread::Locked | Unread::Unanswered));
+    if let Some(refusal) = answers.values().find(is_shut) {
+        return refusal.clone();
     }
-    let bytes = Entry::new(SERVICE, name).and_then(|entry| entry.get_secret());
-    let answer = bytes
-        .map_err(Unread::from)
+    let answer = with_entry(name, |entry| entry.get_secret())
         .and_then(|bytes| String::from_utf8(bytes).map(Secret::new).map_err(|_| Unread::Lost));
     answers.insert(name.to_owned(), answer.clone());
     answer
 }
 
 pub(super) fn write(name: &str, text: &str) -> Result<()> {
-    let written = Entry::new(SERVICE, name).and_then(|entry| entry.set_secret(text.as_bytes()));
-    written.map_err(|cause| {
-        anyhow!(t!("keychain-not-saved", cause = Unread::from(cause).to_string()))
-    })?;
-    ANSWERS.lock().insert(name.to_owned(), Ok(Secret::new(text)));
+    let secret = Secret::new(text);
+    let secret =
+        with_entry(name, |entry| entry.set_secret(secret.expose().as_bytes()).map(|()| secret))
+            .map_err(|cause| anyhow!(t!("keychain-not-saved", cause = cause.to_string())))?;
+    ANSWERS.lock().insert(name.to_owned(), Ok(secret));
     Ok(())
 }
 
 pub(super) fn delete(name: &str) -> Result<(), Unread> {
     ANSWERS.lock().remove(name);
-    let deleted = Entry::new(SERVICE, name).and_then(|entry| entry.delete_credential());
-    match deleted.map_err(Unread::from) {
+    match with_entry(name, |entry| entry.delete_credential()) {
         Err(Unread::Lost) => Ok(()),
         deleted => deleted,
     }

@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 use serde_json::{Value, json};
 
 use crate::support::snapex::{accepts, body, now, signed};
@@ -95,6 +97,10 @@ impl Session {
     fn lock(&self) {
         let login = "/org/freedesktop/secrets/collection/login";
         assert!(self.ask("secrets", &format!("Service.Lock array:objpath:{login}")));
+    }
+
+    fn signal(&self, signal: Signal) {
+        kill(Pid::from_raw(self.keyring.as_ref().unwrap().0.id() as i32), signal).unwrap();
     }
 
     fn stop(&mut self) {
@@ -432,4 +438,26 @@ fn an_entry_of_the_first_release_is_read_follows_a_rename_and_is_replaced() {
     assert!(session.verifies("/shop", SECRET) && session.verifies("/shop", OTHER_SECRET));
     let [(name, _)] = &session.entries()[..] else { panic!("{:?}", session.entries()) };
     assert_has(name, "endpoint/store#");
+}
+
+#[test]
+#[ignore = "needs GNOME Keyring"]
+fn a_keychain_that_never_answers_is_given_up_with_a_message_and_loses_nothing() {
+    let app = App::accepting();
+    let session = Session::set_up(&app);
+    session.signal(Signal::SIGSTOP);
+    let listed = session.ok("endpoint list");
+    assert_has(&listed.stderr, "the endpoint shop, the target staging cannot be read");
+    assert_has(&listed.stderr, "has not answered");
+    session.signal(Signal::SIGCONT);
+    assert!(session.verifies("/shop", SECRET));
+}
+
+#[test]
+#[ignore = "needs GNOME Keyring"]
+fn a_keychain_that_never_answers_sends_no_secret_to_a_file() {
+    let session = Session::unlocked();
+    session.signal(Signal::SIGSTOP);
+    assert_has(&session.refused("endpoint add shop --secret-env SECRET"), "has not answered");
+    assert_eq!(session.files_holding(SECRET), [""; 0]);
 }

@@ -26,6 +26,7 @@ secrets-unread-forget = Give them up, and keep only what is entered here
 secrets-filed = There is no keychain here, so the secrets of { $owners } are kept unencrypted in { $path }.
 keychain-absent = This session has no keychain. Start Hookloupe from your desktop, or work in a folder of your own with --data-dir.
 keychain-locked = The system's keychain is locked. Unlock it and try again, or work in a folder of your own with --data-dir.
+keychain-unanswered = The system's keychain has not answered. Answer its prompt if it shows one and try again, or work in a folder of your own with --data-dir.
 keychain-failed = The system's keychain refused ({ $cause }). See that it is unlocked and lets Hookloupe in, then start Hookloupe again.
 keychain-lost = The keychain's entry is gone, or another program has changed it.
 keychain-not-asked = This command does not open the keychain.

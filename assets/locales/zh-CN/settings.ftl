@@ -26,6 +26,7 @@ secrets-unread-forget = 放弃它们，只保留此处输入的内容
 secrets-filed = 此处没有钥匙串，因此{ $owners }的密钥未加密地保存在 { $path } 中。
 keychain-absent = 当前会话没有钥匙串。请从桌面启动 Hookloupe，或用 --data-dir 指定自己的目录。
 keychain-locked = 系统钥匙串已锁定。请解锁后重试，或用 --data-dir 指定自己的目录。
+keychain-unanswered = 系统钥匙串没有响应。如果它弹出了提示，请处理后重试，或用 --data-dir 指定自己的目录。
 keychain-failed = 系统钥匙串拒绝了请求（{ $cause }）。请确认它已解锁并允许 Hookloupe 访问，然后重新启动 Hookloupe。
 keychain-lost = 钥匙串中的条目已不存在，或被其他程序改动过。
 keychain-not-asked = 此命令不会打开钥匙串。
