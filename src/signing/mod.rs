@@ -40,7 +40,7 @@ pub use handshake::{Asked, delivered_secret, handshake, is_accepted, success_rep
 pub use judge::{judge, read_event};
 pub use key::{NewKeys, check_keys, generate_keys};
 pub use sample::{new_request, sample};
-pub use self_test::{made_up_keys, self_test, signed_samples};
+pub use self_test::{made_up_keys, refuses_samples, self_test, signed_samples};
 pub use sign::{sign, sign_with_time_text};
 pub use url::{public_url, registered_url};
 

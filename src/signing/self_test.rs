@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::key::generate_for;
 use super::{Context, Signer, as_retry, judge, sample, sign};
-use crate::model::{Keys, Request, Secret};
+use crate::model::{Judgement, Keys, Request, Secret, SignatureVerdict};
 use crate::provider::{Filter, Provider};
 use crate::t;
 
@@ -30,16 +30,32 @@ pub fn made_up_keys(provider: &Provider) -> Result<Keys> {
 
 /// Each sample, signed with made-up keys under which it verifies.
 pub fn signed_samples(provider: &Provider, now: Timestamp) -> Result<Vec<Request>> {
-    let keys = made_up_keys(provider)?;
+    samples_under(provider, &made_up_keys(provider)?, now)
+}
+
+/// Whether `reader` calls a correct request of `sender`'s invalid, given the right keys.
+pub fn refuses_samples(reader: &Provider, sender: &Provider, now: Timestamp) -> Result<bool> {
+    let keys = made_up_keys(sender)?;
+    let verdict = |sample| judge_sample(reader, sample, &keys, now).signature;
+    Ok(samples_under(sender, &keys, now)?.iter().map(verdict).contains(&SignatureVerdict::Invalid))
+}
+
+fn url(request: &Request) -> String {
+    format!("https://example.com{}", request.target())
+}
+
+fn judge_sample(provider: &Provider, sample: &Request, keys: &Keys, now: Timestamp) -> Judgement {
+    judge(provider, sample, &Context { keys, url: Some(&url(sample)), arrived: Some(now) })
+}
+
+fn samples_under(provider: &Provider, keys: &Keys, now: Timestamp) -> Result<Vec<Request>> {
     let mut samples = Vec::new();
     for kind in provider.sample_types().map(Some).pad_using(1, |_| None) {
         let request = sample(provider, kind, now)?;
-        let url = |target: &str| format!("https://example.com{target}");
-        let signer = Signer { keys: &keys, url: Some(&url(request.target())), time: Some(now) };
+        let signer = Signer { keys, url: Some(&url(&request)), time: Some(now) };
         let failure = || t!("own-self-test", kind = kind.unwrap_or("{}"));
         let signed = sign(provider, request, &signer).with_context(failure)?;
-        let context = Context { keys: &keys, url: Some(&url(signed.target())), arrived: Some(now) };
-        let verifies = || judge(provider, &signed, &context).is_valid_and_fresh();
+        let verifies = || judge_sample(provider, &signed, keys, now).is_valid_and_fresh();
         ensure!(provider.scheme.is_unsigned() || verifies(), failure());
         as_retry(provider, &signed).with_context(failure)?;
         samples.push(signed);

@@ -52,7 +52,7 @@ fn sign_stamped(
     let mut url = signer.url.map(str::to_owned);
     for (scheme, _) in &plan {
         add_carrier(provider, scheme, &mut request)?;
-        write::edit_units(scheme, &mut request, |unit| prepare(scheme, unit, stamp))?;
+        write::edit_units(scheme, &mut request, |unit| prepare(provider, scheme, unit, stamp))?;
         renew_body_hash(scheme, &mut request, &mut url)?;
     }
     let signer = Signer { url: url.as_deref(), ..*signer };
@@ -144,18 +144,27 @@ fn add_carrier(provider: &Provider, scheme: &Scheme, request: &mut Request) -> R
 }
 
 /// Writes what the signed text is made from.
-fn prepare(scheme: &Scheme, request: &mut Request, stamp: Stamp) -> Result<()> {
+fn prepare(
+    provider: &Provider,
+    scheme: &Scheme,
+    request: &mut Request,
+    stamp: Stamp,
+) -> Result<()> {
     if let Some((place, value)) = &scheme.declares {
         write::set(request, place, value.as_bytes())?;
     }
-    // A message id or a nonce that the request lacks is made up, as the provider would.
+    // A message id or a nonce that the request lacks is made up, as the provider would,
+    // unless it has that id in another place.
     for piece in &scheme.signed.0 {
         let Piece::Part(part, _) = piece else { continue };
         for part in part.with_inner() {
             if let Part::Field(place) = part
                 && Fields::new(request).find(place).is_none()
             {
-                write::set(request, place, new_event_id(None).as_bytes())?;
+                let (ids, fields) = (&provider.event.id, Fields::new(request));
+                let known = fields.first(ids).filter(|_| ids.contains(place));
+                let id = known.map_or_else(|| new_event_id(None), |(_, id)| id.text().into());
+                write::set(request, place, id.as_bytes())?;
             }
         }
     }

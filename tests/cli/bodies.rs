@@ -88,3 +88,15 @@ fn an_audits_body_goes_out_as_the_chosen_type() {
     let types = app.received().into_iter().map(|got| got.header("x-github-event").unwrap());
     assert_eq!(Vec::from_iter(types), ["push", "release"]);
 }
+
+#[test]
+fn a_signed_id_that_an_event_lacks_is_the_one_that_it_has_elsewhere() {
+    let (home, app) = (Home::default(), App::accepting());
+    home.file("token", "whsec_c2lnbmluZyB0b2tlbiBmb3IgdGVzdHM=");
+    home.ok(&format!(
+        "send {} --provider gitlab --secret-file token --sample 'Push Hook'",
+        app.url
+    ));
+    let sent = app.received().remove(0);
+    assert_eq!(sent.header("webhook-id"), Some(sent.header("idempotency-key").unwrap()));
+}

@@ -320,3 +320,13 @@ fn saving_a_provider_does_not_take_the_requests_of_another_of_the_users() {
     home.capture([post("/", &[("X-Sig", "00")], "{}")]);
     assert_eq!(home.column("", "provider"), json!(["one"]));
 }
+
+#[test]
+fn saving_a_provider_makes_no_request_of_a_built_in_one_invalid() {
+    let home = Home::default();
+    let notion = home.ok("providers show notion --file");
+    home.file("acme.toml", notion.replace("[scheme]", "[scheme]\nalgorithm = 'hmac-sha512'"));
+    assert_has(&home.refused("providers add acme.toml"), "also fits the requests of Notion");
+    home.file("my-notion.toml", notion);
+    home.ok("providers add my-notion.toml");
+}

@@ -73,7 +73,7 @@ impl Engine {
     /// Writes a file that has no mistake into the providers folder, and rechecks the history.
     /// Without `replace`, an id that is taken is refused.
     ///
-    /// A file that would take the requests of another of the user's providers is refused, or
+    /// A file that would take [another provider's requests](displaced_by) is refused, or
     /// saved with `detect = []` if it has no `detect`.
     pub(crate) fn save_provider(&self, id: &str, text: &str, replace: bool) -> Result<PathBuf> {
         let config = self.config();
@@ -159,23 +159,27 @@ impl Engine {
     }
 }
 
-/// Another of the user's providers whose samples would no longer be detected, with `new` saved.
+/// Another provider whose samples would no longer be detected, with `new` saved. A built-in one
+/// counts only if they would become invalid: `new` may be the user's own file for the same sender.
 fn displaced_by<'a>(new: &Provider, catalogue: &'a Catalogue) -> Option<&'a Provider> {
-    let changed = catalogue.with(new.clone());
-    let mut others = catalogue.own().iter().filter(|other| other.id != new.id);
-    others.find(|other| {
-        let detects = |catalogue: &Catalogue, request: &Request| {
-            matches!(catalogue.detection(request).candidates[..], [only] if only.id == other.id)
-        };
-        match signing::signed_samples(other, jiff::Timestamp::now()) {
-            Ok(samples) => samples
-                .iter()
-                .any(|sample| detects(catalogue, sample) && !detects(&changed, sample)),
-            Err(cause) => {
-                tracing::debug!(provider = other.id, %cause, "no samples to compare detection on");
-                false
-            }
-        }
+    let (changed, now) = (catalogue.with(new.clone()), jiff::Timestamp::now());
+    let is_displaced = |other: &Provider| {
+        let detects = |catalogue: &Catalogue, request: &Request| matches!(catalogue.detection(request).candidates[..], [only] if only.id == other.id);
+        let is_taken = |sample: &Request| detects(catalogue, sample) && !detects(&changed, sample);
+        anyhow::Ok(
+            signing::signed_samples(other, now)?.iter().any(is_taken)
+                && (!other.is_built_in || signing::refuses_samples(new, other, now)?),
+        )
+    };
+    // Of the built-in ones, only those that its samples look like: to sign them all takes seconds.
+    let samples = signing::signed_samples(new, now).unwrap_or_default();
+    let alike = samples.iter().flat_map(|sample| catalogue.detection(sample).candidates);
+    let others = catalogue.own().iter().chain(alike).unique_by(|other| &other.id);
+    others.filter(|other| other.id != new.id).find(|other| {
+        is_displaced(other).unwrap_or_else(|cause| {
+            tracing::debug!(provider = other.id, %cause, "no samples to compare detection on");
+            false
+        })
     })
 }
 
