@@ -74,7 +74,8 @@ fn every_providers_copy_and_retry_are_repeats_and_its_next_event_is_not() {
     for provider in signing_providers() {
         let event = new_event(provider);
         let first = signed(provider, event.clone(), 30);
-        let retry = signed(provider, retried(provider, &event), 0);
+        // Each at a time of its own, as some schemes sign nothing else.
+        let retry = signed(provider, retried(provider, &event), 15);
         let next = signed(provider, new_event(provider), 0);
         // With no signed time or changing field, a retry has the first one's bytes and signature.
         let is_alike = delivery_hash(provider, &retry) == delivery_hash(provider, &first);
