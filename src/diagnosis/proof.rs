@@ -42,8 +42,8 @@ impl Baseline<'_> {
         if let Some(cause) = self.other_signature(hit, &mistakes).filter(|_| !is_keyless) {
             return vec![cause];
         }
-        let is_doubtful =
-            self.side == Side::Request && (is_keyless || mistakes.iter().any(|one| one.is_lossy));
+        let is_lossy = mistakes.iter().any(|one| one.is_lossy) || self.hides_letters(hit.guess);
+        let is_doubtful = self.side == Side::Request && (is_keyless || is_lossy);
         let also = if mistakes.len() > 1 { "-too" } else { "" };
         let signed_texts = self.signed_texts(hit.guess);
         let is_whole = |url: &String| url.parse::<Address>().is_ok();
@@ -132,6 +132,13 @@ impl Baseline<'_> {
             how: How::With(how, hash.to_string()),
             is_lossy: false,
         })
+    }
+
+    /// Whether letters have become question marks, as any others would have.
+    fn hides_letters(&self, guess: Guess) -> bool {
+        let marks = |bytes: &[u8]| memchr::memchr_iter(b'?', bytes).count();
+        guess.body.has(Code::BodyCharset)
+            && marks(&guess.body.value) > marks(guess.payload.bytes(self.inputs.fields.request))
     }
 
     fn encoding(&self, hit: &Hit) -> Option<Mistake> {

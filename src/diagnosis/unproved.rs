@@ -24,7 +24,7 @@ pub struct Background {
 impl Background {
     /// Takes the blame off the secret where this speaks against it.
     pub fn apply(self, causes: &mut Vec<Cause>) {
-        if self.verified.is_some() {
+        if self.verified.is_some() || self.is_inexact {
             causes.retain(|cause| cause.code != Code::SecretWrongKind);
         }
         for cause in causes {

@@ -49,6 +49,7 @@ impl Content {
         let (length, mut caveats) = (stated_length(&headers), entry.caveats.clone());
         if length != Some(self.bytes.len()) {
             self.decode_base64(length);
+            self.prefer(Vec::from_iter(go_bytes(&self.bytes)));
             // A terminal or an editor may have changed what ends the lines.
             if self.bytes.contains(&b'\n') {
                 self.others.push(bstr::join("\n", self.bytes.lines().map(<[u8]>::trim_ascii_end)));
@@ -129,6 +130,12 @@ pub fn encoded_again(form: &[u8]) -> Option<Vec<u8>> {
     (is_form(form) && form.iter().any(shows_it)).then_some(())?;
     let field = |field: &[u8]| field.splitn_str(2, "=").map(encode).collect::<Vec<_>>().join("=");
     Some(bstr::join("&", form.split_str("&").map(field)))
+}
+
+/// A `[]byte` as Go prints it.
+fn go_bytes(text: &[u8]) -> Option<Vec<u8>> {
+    let (_, numbers) = bytes_regex_captures!(r"(?-u)^\[(\d+(?: \d+)+)\]\s*$", text)?;
+    numbers.fields().map(|number| number.to_str().ok()?.parse().ok()).collect()
 }
 
 /// A Node `Buffer` in JSON.

@@ -13,10 +13,7 @@ const CHUNKS: [usize; 5] = [64 << 10, 16 << 10, 8 << 10, 4 << 10, 1 << 10];
 
 pub(super) const REPAIRS: &[Row] = &[
     ("how-bom-removed", COMMON, |body| body.strip_prefix(BOM).map(Vec::from)),
-    ("how-as-latin1", COMMON, |body| {
-        let text = wide(body).filter(|text| mem::is_str_latin1(text))?;
-        Some(mem::encode_latin1_lossy(text).into())
-    }),
+    ("how-as-latin1", COMMON, as_latin1),
 ];
 
 pub(super) const DAMAGE: &[Row] = &[
@@ -76,6 +73,12 @@ pub fn split_characters(body: &[u8], head_bytes: usize) -> impl Iterator<Item = 
         out.extend(&body[from..]);
         Varied::new(out, Code::BodyCharset, How::With("how-chunk-split", ends[0].to_string()), RARE)
     })
+}
+
+/// Undoes a reading of UTF-8 as ISO-8859-1.
+pub(super) fn as_latin1(body: &[u8]) -> Option<Vec<u8>> {
+    let text = wide(body).filter(|text| mem::is_str_latin1(text))?;
+    Some(mem::encode_latin1_lossy(text).into())
 }
 
 /// The body's text, if it has any beyond ASCII.

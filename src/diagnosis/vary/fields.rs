@@ -47,6 +47,7 @@ const CHARSETS: &[Row] = &[
     ("how-values-from-gbk", COMMON, |text| read_as(text, GBK)),
     ("how-values-as-1251", RARE, |text| written_as(text, WINDOWS_1251)),
     ("how-values-from-1251", RARE, |text| read_as(text, WINDOWS_1251)),
+    ("how-values-as-latin1", RARE, charset::as_latin1),
     ("how-values-as-latin1", RARE, |text| written_as(text, WINDOWS_1252)),
     ("how-values-from-latin1", RARE, |text| {
         Some(encoding_rs::mem::decode_latin1(text).as_bytes().into())

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::body::{Change, REPRINT_LIMIT_BYTES, Recipe, recipe};
 use super::{COMMON, How, RARE, Rarity};
 use crate::body::json::quote;
-use crate::body::print::{Numbers, Style, Text, Value};
+use crate::body::print::{KeyOrder, Numbers, Style, Text, Value};
 use crate::diagnosis::Code;
 
 const WORDS: &[(&str, Rarity)] = &[
@@ -33,6 +33,9 @@ const FORMS: &[(&str, Rarity, Change)] = &[
     ("{'key': 'value'}", COMMON, |body| PYTHON.of(body)),
     ("{key=value}", COMMON, |body| JAVA.of(body)),
     ("{key=value}", RARE, |body| Notation { numbers: Numbers::JavaDoubles, ..JAVA }.of(body)),
+    ("{key=value}", RARE, |body| {
+        JAVA.of(&Value::parse(body)?.print(&Style { keys: KeyOrder::HashMap, ..Style::AS_WRITTEN }))
+    }),
     (r#"{"key"=>"value"}"#, COMMON, |body| RUBY.of(body)),
     (r#"{"key" => "value"}"#, COMMON, |body| Notation { pair: " => ", ..RUBY }.of(body)),
     (r#""{\"key\": …}""#, COMMON, |body| Some(quote(str::from_utf8(body).ok()?).into())),

@@ -89,14 +89,16 @@ pub fn variations<'a>(
     let home_made = home_made.into_iter().filter(|(text, _)| !text.has(&Part::SortedJson));
     all.extend(home_made.map(|(template, is_usual)| {
         let how = How::With("how-layout", template.to_string().escape_debug().to_string());
-        Varied::new(
-            guess_of(template),
-            Code::OtherScheme,
-            how,
-            if is_usual { RARE } else { REMOTE },
-        )
+        let rarity = if is_usual { RARE } else { REMOTE };
+        lossy_without_body(Varied::new(guess_of(template), Code::OtherScheme, how, rarity))
     }));
     all
+}
+
+/// A text of chosen fields, or of a body printed again, leaves the rest to a forger.
+fn lossy_without_body(text: Varied<TextGuess>) -> Varied<TextGuess> {
+    let is_lossy = !text.value.template.has(&Part::Body);
+    text.lossy_if(is_lossy)
 }
 
 /// Many other schemes need a field that this request lacks. Some make nothing of it, or only its
@@ -199,6 +201,7 @@ fn borrowed<'a>(
             Varied::new(guess, Code::OtherScheme, How::With("how-scheme", names), COMMON),
             Varied::new(text_alone, Code::OtherScheme, layout, RARE),
         ]
+        .map(lossy_without_body)
     });
     named.collect()
 }

@@ -83,7 +83,9 @@ pub fn variations(url: &str, request: &Request) -> Vec<Varied<String>> {
         .chain(partial)
         .filter(|(other, _)| other != url);
     all.map(|(other, rarity)| {
+        let drops_query = query.len() > 1 && !other.contains('?');
         Varied::new(other.clone(), Code::UrlMismatch, How::With("how-url", other), rarity)
+            .lossy_if(drops_query)
     })
     .collect()
 }

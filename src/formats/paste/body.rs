@@ -1,7 +1,7 @@
 //! The values in a paste: a whole request, its headers, or its body.
 
 use bstr::ByteSlice;
-use lazy_regex::{bytes_regex_find, bytes_regex_is_match};
+use lazy_regex::{bytes_regex_captures, bytes_regex_find, bytes_regex_is_match};
 
 use super::Reader;
 use super::draft::Candidate;
@@ -54,7 +54,7 @@ impl<'a> Reader<'a, '_> {
                 return Some(self.raw_body(at, end, false));
             }
         }
-        let is_quoted = matches!(line, [b'"' | b'\'', ..])
+        let is_quoted = matches!(line, [b'"' | b'\'' | b'`', ..])
             && (is_labelled || awaits_body || self.draft.start.is_none());
         for start in is_quoted.then_some(0).into_iter().chain(line::openings(line)) {
             let start = from + start;
@@ -86,10 +86,12 @@ impl<'a> Reader<'a, '_> {
                 }
             }
         }
-        if let Some(form) =
-            bytes_regex_find!(r"(?-u)[ \t][\w.%-]+=[^\s&]*(&[\w.%\[\]-]+=[^&]*){2,}$", line)
-        {
-            self.raw_body(from + line.len() - form.len() + 1, below, false);
+        // A form after a log's words, which in Chinese end in a wide colon and no space.
+        if let Some((_, form)) = bytes_regex_captures!(
+            r"(?-u)(?:[ \t:]|\xEF\xBC\x9A)([\w.%-]+=[^\s&]*(?:&[\w.%\[\]-]+=[^&]*){2,})$",
+            line
+        ) {
+            self.raw_body(from + line.len() - form.len(), below, false);
             return Some(below);
         }
         let kind = value_of(&self.draft.head.headers, "content-type").filter(|_| awaits_body);
@@ -243,7 +245,10 @@ impl<'a> Reader<'a, '_> {
     fn add_body(&mut self, at: usize, content: Content) {
         let is_labelled = self.expected.take() == Some(Label::Body);
         let draft = &self.draft;
-        if !draft.bodies.is_empty() && (draft.body_leads || draft.is_full()) {
+        // What was printed above the headers is not their body, if another is called that.
+        let outranks =
+            is_labelled && draft.has_headers() && draft.bodies.iter().all(|one| !one.is_labelled);
+        if !draft.bodies.is_empty() && (draft.body_leads && !outranks || draft.is_full()) {
             self.flush(at);
         }
         self.draft.body_leads |= !self.draft.has_headers();

@@ -13,7 +13,7 @@ const MAX_LEAD: usize = 400;
 
 /// One of the things that loggers put before a message, with the space after it.
 static PREFIX: Lazy<BytesRegex> = bytes_lazy_regex!(
-    r"(?x-u) ^ [\ \t]* (?: [\w.-]+ \ * \| | > | \d{4}[-/]\d\d[-/]\d\d (?:T[\d:.,+Z-]+)?
+    r"(?x-u) ^ [\ \t]* (?: (?:\d+\|)? [\w.-]+ \ * \| | > | \d{4}[-/]\d\d[-/]\d\d (?:T[\d:.,+Z-]+)?
         | \d\d:\d\d:\d\d [\d.,+:Z-]* | [A-Z][a-z]{2} \ +\d+ \ [\d:]{8} \ \S+ | [0-9a-f-]{36}
         | [\w./-]* \[ [\w\ .:/+\#@,-]{1,80} \] :? | (?:\w+\.)? (?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR) :?
         | \w+ (?:\.[\w$]+)+ \ + [-:] | \d+ \ --- | \w+\.go:\d+: ) (?: [\ \t] | \r?$ )"
@@ -26,7 +26,7 @@ static LABEL: Lazy<BytesRegex> = bytes_lazy_regex!(
 static REQUEST: Lazy<BytesRegex> =
     bytes_lazy_regex!(r#"(?-u)(?:^|[\s"])(GET|POST|PUT|PATCH|DELETE) +"?((?:/|https?://)[^\s"]*)"#);
 static OPENING: Lazy<BytesRegex> = bytes_lazy_regex!(
-    r#"(?-u)\bmap\[|\b[Aa]rray\s*(\(|$)|\bstring\(\d|<Buffer|\bb['"]|[\[{]|\(['"\[]|<\?xml|<xml>"#
+    r#"(?-u)\bmap\[|\b[Aa]rray\s*(\(|$)|\bstring\(\d|<Buffer|\bb['"]|[\[{]|\(b?['"\[]|<\?xml|<xml>"#
 );
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -212,6 +212,6 @@ fn meaning(word: &str) -> Option<Label> {
     })
 }
 
-fn lead(line: &[u8]) -> &[u8] {
+pub fn lead(line: &[u8]) -> &[u8] {
     &line[..line.len().min(MAX_LEAD)]
 }

@@ -4,7 +4,7 @@ mod body;
 mod draft;
 mod line;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 use lazy_regex::{bytes_regex_find, bytes_regex_is_match};
 
@@ -27,6 +27,10 @@ pub fn read(text: &[u8], each: Sink) -> Result<Option<Format>> {
         return Ok(Some(Format::Record));
     }
     let text = line::without_prefixes(text);
+    // A script's braces would be read as a value, and the command inside them never looked at.
+    if !matches!(sniff::first_request(&text), Some((sniff::Syntax::Headers, _))) {
+        text.lines().try_for_each(refuse_powershell)?;
+    }
     let mut reader = Reader::new(&text, each);
     reader.run()?;
     Ok(reader.format)
@@ -204,7 +208,9 @@ impl<'a, 'b> Reader<'a, 'b> {
             return Ok(below);
         }
 
-        let labelled = line::labelled(line).filter(|_| !super::content::is_form(line));
+        let labelled = line::labelled(line).filter(|(label, end)| {
+            !super::content::is_form(line) || is_before_its_part(label, &line[*end..])
+        });
         let names_a_part = matches!(labelled, Some((Label::Body | Label::Headers, _)));
         let starts_with_label =
             |name: &str| labelled.as_ref().is_some_and(|(_, end)| *end <= name.len() + 2);
@@ -306,7 +312,7 @@ impl<'a, 'b> Reader<'a, 'b> {
         }
         self.draft.start.get_or_insert(at);
         if self.draft.head.headers.len() <= super::http::MAX_HEADERS {
-            self.draft.head.headers.push((name.into(), value.into()));
+            self.draft.head.headers.push((name.into(), value.trim_start().into()));
         }
         (self.in_block, self.expected) = (true, None);
     }
@@ -339,6 +345,15 @@ impl<'a, 'b> Reader<'a, 'b> {
     }
 }
 
+/// Tells `body=a=1&b=2` from a form whose first field is called `body`.
+fn is_before_its_part(label: &Label, rest: &[u8]) -> bool {
+    match label {
+        Label::Headers => rest.starts_with(b"{"),
+        Label::Body => bytes_regex_is_match!(r#"(?-u)^(b?['"]|[\w.%\[\]-]+=[^=&])"#, rest),
+        _ => false,
+    }
+}
+
 /// A header's name on a line of its own, above its value, as browsers copy their tables.
 fn lone_name(line: &[u8], next: &[u8], in_block: bool) -> Option<Label> {
     let is_name = bytes_regex_is_match!(r"(?-u)^[A-Za-z][A-Za-z0-9-]{1,60}$", line);
@@ -351,15 +366,20 @@ fn lone_name(line: &[u8], next: &[u8], in_block: bool) -> Option<Label> {
 
 /// Forms that would lose their headers if they were read as a log.
 fn refuse_unread_forms(line: &[u8]) -> Result<()> {
-    let line = &line[..line.len().min(400)];
-    if bytes_regex_is_match!(
+    refuse_powershell(line)?;
+    let is_logged = bytes_regex_is_match!(
+        r#"(?-u)^[^{]*\] "[A-Z]+ \S+ HTTP/[\d.]+" \d{3} .*\\x22"#,
+        line::lead(line)
+    );
+    ensure!(!is_logged, t!("paste-access-log"));
+    Ok(())
+}
+
+fn refuse_powershell(line: &[u8]) -> Result<()> {
+    let is_command = bytes_regex_is_match!(
         r"(?i-u)^[^{'\x22]*\b(Invoke-(WebRequest|RestMethod)|iwr|irm) +[-'\x22$h]|^\$\w+ *= *@[{'\x22]",
-        line
-    ) {
-        bail!(t!("paste-powershell"));
-    } else if bytes_regex_is_match!(r#"(?-u)^[^{]*\] "[A-Z]+ \S+ HTTP/[\d.]+" \d{3} .*\\x22"#, line)
-    {
-        bail!(t!("paste-access-log"));
-    }
+        line::lead(line)
+    );
+    ensure!(!is_command, t!("paste-powershell"));
     Ok(())
 }

@@ -140,6 +140,12 @@ impl<'a> Parser<'a> {
         self.admit(depth)?;
         let start = self.at;
         match self.rest().trim_ascii_start() {
+            // Java quotes no keys, so this is a string that holds JSON.
+            [b'[', b'{', b'"', ..] | [b'{', b'"', ..] => {
+                let inner = self.value(depth + 1)?;
+                let text = inner.is_json().then(|| Kind::Text(inner.written.into()));
+                Some(text.map_or(inner, |text| self.finish(text, start)))
+            }
             [b'[', b'{' | b'"' | b'\'' | b']', ..] | [b'{', ..] => self.value(depth + 1),
             [b'"' | b'\'', ..] | [b'b', b'\'', ..] => self.value(depth + 1),
             [b'[', ..] => {
