@@ -10,8 +10,10 @@ use lazy_regex::regex_is_match;
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::body::edit::edit_unpacked;
+use crate::body::view::Content;
+use crate::body::{form, json};
 use crate::model::{Keys, Reply, Request, Secret};
-use crate::provider::{Place, Provider, Scheme};
+use crate::provider::{Fields, Place, Provider, Scheme, looks_like_json};
 
 pub const MASK: &str = "[secret]";
 /// Shorter text turns up in a payload by chance, so it is masked only as a header's or query's value.
@@ -80,6 +82,51 @@ pub fn secrets_in_headers(headers: &[(String, Secret)]) -> impl Iterator<Item = 
     secret.map(|(_, value)| value.clone())
 }
 
+/// The body's fields that are named or shaped like credentials, but for those that the provider
+/// reads. A short value is none: `token` may well be `USDT`.
+pub fn credentials_in_body(
+    provider: Option<&Provider>,
+    request: &Request,
+) -> Vec<(String, Secret)> {
+    let fields = Fields::new(request);
+    let read = provider.into_iter().flat_map(|provider| {
+        let (signed, event) =
+            (provider.schemes().flat_map(|one| one.signed.places()), &provider.event);
+        signed.chain(event.id.iter()).chain(event.object.iter()).chain(event.order.iter())
+    });
+    let read = read.filter_map(|place| Some(fields.get(place)?.text().into_owned())).collect_vec();
+    let is_credential = |(name, value): &(String, String)| {
+        let is_named = names_a_credential(name) && regex_is_match!(r"^\S{16,}$", value);
+        (is_named || regex_is_match!(r"^(whsec|[sr]k_(live|test))_\S{8,}$", value))
+            && !read.contains(value)
+    };
+    let found = named_values(&Content::unpacked(request.body())).into_iter().filter(is_credential);
+    found.map(|(name, value)| (name, Secret::new(&value))).collect()
+}
+
+/// Each text of a JSON body or a form, with its field's name.
+fn named_values(body: &[u8]) -> Vec<(String, String)> {
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    if !looks_like_json(body) {
+        let of_field = |field: form::Field| {
+            if looks_like_json(&field.value) {
+                named_values(&field.value)
+            } else {
+                vec![(text(&field.name), text(&field.value))]
+            }
+        };
+        return form::fields(body).flat_map(of_field).collect();
+    }
+    let members = json::Tokens::new(body).tuple_windows().filter_map(|(key, colon, value)| {
+        if colon.kind != json::Kind::Colon {
+            return None;
+        }
+        let [key, value] = [key, value].map(|token| json::scalar(&body[token.span]));
+        Some((key?.into_owned(), value?.into_owned()))
+    });
+    members.collect()
+}
+
 impl Redactor {
     pub fn new(secrets: impl IntoIterator<Item = Secret>) -> Self {
         Self { secrets: secrets.into_iter().collect(), pattern: OnceLock::new() }
@@ -144,6 +191,8 @@ fn pattern(secrets: &[Secret]) -> Option<Regex> {
     let lines = secrets.iter().flat_map(|secret| secret.expose().lines());
     let lines = lines.map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("-----"));
     let words = lines.clone().flat_map(|line| line.split([' ', ';', '=']).chain([line]));
+    // Libraries take the label off, and the rest is the key.
+    let words = words.flat_map(|word| [word, word.trim_start_matches("whsec_")]);
     let long = words.filter(|word| word.len() >= SHORTEST_ANYWHERE).unique();
     let short =
         lines.filter(|line| line.len() < SHORTEST_ANYWHERE).unique().map(spellings).join("|");

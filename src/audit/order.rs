@@ -9,8 +9,9 @@ use lazy_regex::{bytes_regex, regex_is_match};
 
 use super::stand_in::Created;
 use crate::body::edit::FieldEdit;
+use crate::body::{FieldPath, Step};
 use crate::model::Request;
-use crate::provider::{Fields, Provider};
+use crate::provider::{Fields, Place, Provider};
 use crate::signing::{self, write};
 
 /// An id this long stands nowhere else by chance.
@@ -30,6 +31,30 @@ impl Order {
         let lines = output.trim_start_matches('\u{feff}').lines().map(str::trim);
         let edits = lines.filter(|line| regex_is_match!(r#"^[\w\[][\w.\[\]"-]*:?="#, line));
         Ok(Self { edits: edits.map(str::parse).collect::<Result<_>>()?, created: None })
+    }
+
+    /// The order without the fields that the user's `edits` change. It keeps those that say which
+    /// order it is: the provider's, and `named`.
+    pub(super) fn sparing(
+        &self,
+        provider: &Provider,
+        edits: &[FieldEdit],
+        named: Option<&FieldPath>,
+    ) -> Self {
+        let naming = provider.event.object.iter().chain(provider.event.order.iter());
+        let naming = naming.filter_map(path_of).chain(named.cloned()).collect_vec();
+        let is_kept =
+            |path: &FieldPath| naming.contains(path) || edits.iter().all(|edit| edit.path != *path);
+        Self {
+            edits: self.edits.iter().filter(|edit| is_kept(&edit.path)).cloned().collect(),
+            created: self.created.clone().map(|created| created.retaining(provider, is_kept)),
+        }
+    }
+
+    /// The fields that it may set in an event.
+    pub(super) fn paths(&self, provider: &Provider) -> Vec<FieldPath> {
+        let given = self.created.iter().flat_map(|created| created.paths(provider));
+        given.chain(self.edits.iter().map(|edit| edit.path.clone())).unique().collect()
     }
 
     pub(super) fn apply(&self, provider: &Provider, events: &mut [Request]) -> Result<()> {
@@ -110,6 +135,15 @@ pub(super) fn renew_ids(provider: &Provider, events: &mut [Request]) -> Result<(
         }
     }
     Ok(())
+}
+
+/// The place as an edit names it, if it is in the body.
+pub(super) fn path_of(place: &Place) -> Option<FieldPath> {
+    match place.unconditional() {
+        Place::Json(path) => Some(path.clone()),
+        Place::Form(name) => Some(FieldPath(vec![Step::Key(name.clone())])),
+        _ => None,
+    }
 }
 
 #[cfg(test)]

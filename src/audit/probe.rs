@@ -9,6 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::awkward::Awkward;
 use super::scenario::Spoiled;
 use super::{Order, tamper};
+use crate::body::edit::FieldEdit;
 use crate::model::{Keys, Request, SignatureVerdict};
 use crate::provider::{Fields, Place, Provider, TimePlace};
 use crate::signing::{self, Context, Evidence, Signer, write};
@@ -101,6 +102,8 @@ pub struct Prober<'a> {
     pub origin: &'a str,
     /// A correct event with an id of its own, unsigned.
     pub event: &'a dyn Fn() -> Result<Request>,
+    /// Those of the user's that `event` has made.
+    pub edits: &'a [FieldEdit],
     /// Aims an event at the handler, and signs it.
     pub address: &'a dyn Fn(Request) -> Result<Request>,
     /// The events' order ids mean nothing to the app.
@@ -239,7 +242,7 @@ impl Prober<'_> {
 
     fn event_for(&self, order: &Order) -> Result<Request> {
         let mut events = [(self.event)()?];
-        order.apply(self.provider, &mut events)?;
+        order.sparing(self.provider, self.edits, None).apply(self.provider, &mut events)?;
         let [event] = events;
         self.signed((self.address)(event)?, SignedDuration::ZERO)
     }

@@ -162,6 +162,21 @@ impl StandIn {
 }
 
 impl Created {
+    /// Where each given field stands in an event.
+    pub(super) fn paths(&self, provider: &Provider) -> Vec<FieldPath> {
+        self.given.iter().filter_map(|(path, _)| in_event(provider, path)).collect()
+    }
+
+    /// With only the given fields whose place in an event `is_kept`.
+    pub(super) fn retaining(
+        mut self,
+        provider: &Provider,
+        is_kept: impl Fn(&FieldPath) -> bool,
+    ) -> Self {
+        self.given.retain(|(path, _)| in_event(provider, path).iter().all(&is_kept));
+        self
+    }
+
     /// The event as one about this object.
     pub(super) fn adopt(&self, provider: &Provider, event: &Request) -> Result<Request> {
         let event = about_object(provider, event, &self.id)?;
@@ -196,6 +211,12 @@ impl Created {
         }
         merged
     }
+}
+
+/// Where a field of the object stands in an event, if events hold the object.
+fn in_event(provider: &Provider, field: &FieldPath) -> Option<FieldPath> {
+    let object = provider.samples().api.as_ref()?.object.as_ref()?;
+    Some(FieldPath([&object.0[..], &field.0].concat()))
 }
 
 /// The value as a string or a number, whichever the object has there.

@@ -116,6 +116,7 @@ impl RigOptions {
             },
             patience: self.count_wait.unwrap_or(audit::USUAL_PATIENCE),
             api_port: self.api_port,
+            ..Rig::default()
         }
     }
 }

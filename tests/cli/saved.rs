@@ -351,3 +351,36 @@ fn every_providers_event_can_be_saved_and_run() {
         all.filter_map(|provider| Some(format!("{}: {:#}", provider.id, run(provider).err()?)));
     assert_eq!(failures.collect_vec(), [""; 0]);
 }
+
+#[test]
+fn braces_that_name_no_variable_are_told() {
+    let (home, app) = (Home::for_snapex(), App::accepting());
+    let step =
+        "provider = 'snapex'\n[[step]]\ntype = 'invoice.paid'\nset = 'data.external_id={{ x }}'";
+    for (vars, sent) in [("", "{{ x }}"), ("[vars]\nx = 'A-1'", "A-1")] {
+        home.file("a.toml", format!("{step}\n{vars}"));
+        let said = home.run(&format!("test a.toml --to {}", app.url)).ends_with(0).stderr;
+        assert_eq!(said.contains("no variable x, so it was sent as text"), vars.is_empty());
+        assert_eq!(app.received().pop().unwrap().json()["data"]["external_id"], sent);
+    }
+}
+
+#[test]
+fn a_delivered_step_that_fails_its_expectation_is_not_told_to_answer_with_success() {
+    let (home, app) = (Home::for_snapex(), App::accepting());
+    home.file(
+        "a.toml",
+        "provider = 'snapex'\n[[step]]\ntype = 'invoice.paid'\nexpect.text = 'credited'",
+    );
+    let results = home.run(&format!("test a.toml --to {} --json", app.url)).ends_with(1).records();
+    assert_has(results[0]["fix"].as_str().unwrap(), "Mend the handler, or the step");
+}
+
+#[test]
+fn a_count_that_no_step_checks_is_told() {
+    let (home, app) = (Home::for_snapex(), App::accepting());
+    home.file("a.toml", "provider = 'snapex'\n[[step]]\ntype = 'invoice.paid'\ntimes = 2");
+    let said = |options| home.run(&format!("test a.toml --to {} {options}", app.url)).stderr;
+    assert_has(&said("--count-command 'echo 0'"), "No step checks the count");
+    assert!(!said("").contains("count"));
+}

@@ -145,6 +145,7 @@ audit-notice-scenario = This sends { $requests ->
    *[other] { $requests } correct events to { $url }, and they take
 } effect in the app.
 audit-live = The event is in live mode, so the app may credit a real order several times.
+audit-order-live = The order command makes live-mode events, which were not sent. Put the app in test mode.
 audit-no-provider = An audit needs a provider to sign as. Choose one, or an endpoint that has one.
 
 ## Scenarios

@@ -9,6 +9,9 @@ step-needs-count = This step expects a count, and no count command is given.
 step-needs-state = This step expects a state, and no state command is given.
 scenario-many-steps = A scenario may have { $limit } steps.
 scenario-no-variable = [vars] has no variable { $name }.
+scenario-uncounted = No step checks the count, so a double credit would pass. Give a repeat “expect.count = 0”.
+scenario-overwritten = The app's order replaced these fields of the saved event: { $fields }. To keep one, “set” it in the step.
+scenario-braces-sent = [vars] has no variable { $name }, so it was sent as text, with its braces.
 scenario-no-order = These events have no field for an order id. Name one with order in the file.
 scenario-too-large = A scenario file may be { $limit } at most.
 scenario-unreadable = { $path } cannot be read

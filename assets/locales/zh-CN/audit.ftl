@@ -139,6 +139,7 @@ skip-no-unsigned-id = { $provider } 不发送未签名的 ID 请求头。
 audit-notice = 将向 { $url } 发送 { $requests } 个请求。其中有 { $events } 个正确的事件，可能会在应用中实际生效。
 audit-notice-scenario = 将向 { $url } 发送 { $requests } 个正确的事件，会在应用中实际生效。
 audit-live = 这是生产事件，应用可能会对真实订单多次入账。
+audit-order-live = 下单命令生成的是正式环境事件，因此未发送。请将应用切换到测试模式。
 audit-no-provider = 审计需要以某个服务商的身份签名。请选择服务商，或选择已设置服务商的端点。
 
 ## Scenarios

@@ -9,6 +9,9 @@ step-needs-count = 此步骤要检查计数，但没有提供计数命令。
 step-needs-state = 此步骤要检查状态，但没有提供状态命令。
 scenario-many-steps = 一个场景最多 { $limit } 个步骤。
 scenario-no-variable = [vars] 中没有变量 { $name }。
+scenario-uncounted = 没有步骤检查计数，因此重复入账也会通过。请为重复的步骤加上“expect.count = 0”。
+scenario-overwritten = 应用的订单替换了已保存事件的这些字段：{ $fields }。如需保留，请在步骤的“set”中设置。
+scenario-braces-sent = [vars] 中没有变量 { $name }，因此它连同花括号被当作文本发送。
 scenario-no-order = 这些事件中没有订单号字段。请在文件中用 order 指定。
 scenario-too-large = 场景文件最大为 { $limit }。
 scenario-unreadable = 无法读取 { $path }

@@ -5,16 +5,16 @@ use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
 use base64::prelude::*;
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 use jiff::{SignedDuration, Timestamp};
 use lazy_regex::regex_is_match;
 
 use super::step::lines;
 use super::{Scenario, Step};
 use crate::audit::Order;
-use crate::audit::order::{about_object, edit_each, renew_ids};
+use crate::audit::order::{about_object, edit_each, path_of, renew_ids};
 use crate::body::edit::{Change, FieldEdit, NewValue};
-use crate::body::{self, FieldPath, form, json, splice};
+use crate::body::{FieldPath, form, json, splice};
 use crate::model::{HOP_BY_HOP_HEADERS, Request};
 use crate::provider::{Fields, Place, Problem, Provider, looks_like_json};
 use crate::{redact, signing, t};
@@ -64,13 +64,35 @@ impl Scenario {
             edit_each(&mut events, &[FieldEdit { path, change }])?;
         }
         edit_each(&mut events, edits)?;
-        order.apply(provider, &mut events)?;
+        order.sparing(provider, edits, self.order.as_ref()).apply(provider, &mut events)?;
         for (step, event) in self.steps().zip(&mut events) {
             for (span, edit) in self.edits_of(step)? {
                 self.at(span, edit_each(std::slice::from_mut(event), &[edit]))?;
             }
         }
         Ok(events)
+    }
+
+    /// The fields of steps' own bodies that `order` has changed in `events`, but for its ids.
+    pub(super) fn overwritten(
+        &self,
+        provider: &Provider,
+        order: &Order,
+        events: &[Request],
+    ) -> Result<Vec<FieldPath>> {
+        let (mut paths, naming) = (order.paths(provider), self.naming_paths(provider, events));
+        paths.retain(|path| !naming.contains(path));
+        if paths.is_empty() {
+            return Ok(paths);
+        }
+        let written = self.events(provider, None, &[], &Order::default())?;
+        let pairs = izip!(self.steps(), &written, events).filter(|(step, ..)| step.has_body());
+        let value = |event: &Request, path: &FieldPath| {
+            json::locate(event.body(), path).map(|span| event.body().slice(span))
+        };
+        paths
+            .retain(|path| pairs.clone().any(|(_, old, new)| value(old, path) != value(new, path)));
+        Ok(paths)
     }
 
     pub(super) fn edits_of(&self, step: &Step) -> Result<Vec<(Range<usize>, FieldEdit)>, Problem> {
@@ -220,13 +242,4 @@ fn put_header(
         event.append_header(name, value)?;
     }
     Ok(())
-}
-
-/// The place as an edit names it, if it is in the body.
-pub(super) fn path_of(place: &Place) -> Option<FieldPath> {
-    match place.unconditional() {
-        Place::Json(path) => Some(path.clone()),
-        Place::Form(name) => Some(FieldPath(vec![body::Step::Key(name.clone())])),
-        _ => None,
-    }
 }

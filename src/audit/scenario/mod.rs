@@ -32,7 +32,7 @@ use crate::t;
 use crate::text::Language;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenarios");
-static VARIABLE: Lazy<Regex> = lazy_regex!(r"\{\{([\w-]+)\}\}");
+static VARIABLE: Lazy<Regex> = lazy_regex!(r"\{\{ *([\w-]+) *\}\}");
 pub const MAX_STEPS: usize = 1_000;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -99,11 +99,8 @@ impl Scenario {
             self.at(spanned.span(), step.check())?;
             self.edits_of(step)?;
             self.wanted_fields(step)?;
-            let keys =
-                [&step.headers, &step.add, &step.set, &step.expect.text, &step.expect.fields];
-            let single = step.query.iter().chain(&step.expect.state);
-            let single = single.map(|text| (spanned.span(), text.as_str()));
-            for (span, text) in keys.into_iter().flat_map(lines).chain(single) {
+            // In a file with no variables, as 0.1.0 had them, braces are text.
+            for (span, text) in fillable(spanned).filter(|_| !self.vars.is_empty()) {
                 if let Some(name) = self.unknown_variable(text) {
                     return Err(self.problem(span, t!("scenario-no-variable", name = name)));
                 }
@@ -112,10 +109,18 @@ impl Scenario {
         Ok(())
     }
 
-    /// In a file with no variables, braces are text.
     fn unknown_variable<'a>(&self, text: &'a str) -> Option<&'a str> {
         let mut names = VARIABLE.captures_iter(text).map(|found| found.extract::<1>().1[0]);
-        names.find(|name| !self.vars.is_empty() && !self.vars.contains_key(*name))
+        names.find(|name| !self.vars.contains_key(*name))
+    }
+
+    /// What looks like a variable and goes out as text. A saved body may have braces of its own,
+    /// so it counts only in a file with variables.
+    fn unfilled_variable(&self) -> Option<&str> {
+        let bodies = self.steps().filter_map(|step| step.body.as_deref());
+        let bodies = bodies.filter(|_| !self.vars.is_empty());
+        let texts = self.steps.iter().flat_map(fillable).map(|(_, text)| text);
+        texts.chain(bodies).find_map(|text| self.unknown_variable(text))
     }
 
     /// The text with each variable's value, as `escape` writes it.
@@ -182,6 +187,14 @@ impl Scenario {
     fn words(&self) -> Option<&Words> {
         self.translation.get(Language::current().tag())
     }
+}
+
+/// A step's texts that may hold variables, but for its body.
+fn fillable(spanned: &Spanned<Step>) -> impl Iterator<Item = (Range<usize>, &str)> {
+    let step = spanned.get_ref();
+    let keys = [&step.headers, &step.add, &step.set, &step.expect.text, &step.expect.fields];
+    let single = step.query.iter().chain(&step.expect.state);
+    keys.into_iter().flat_map(lines).chain(single.map(|text| (spanned.span(), text.as_str())))
 }
 
 /// The built-in scenarios and the user's.

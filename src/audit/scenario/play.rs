@@ -1,7 +1,9 @@
 //! Playing a scenario to a handler.
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
+use super::step::Expect;
 use super::watch::{Moved, Releases, States};
 use super::{Scenario, Step};
 use crate::audit::check::Exchange;
@@ -103,8 +105,10 @@ impl Play<'_> {
         {
             others = run.control(control, self.edits)?;
         }
-        let events =
-            scenario.events(prober.provider, self.order, self.edits, &handler.new_order()?)?;
+        let order = handler.new_order()?;
+        let events = scenario.events(prober.provider, self.order, self.edits, &order)?;
+        let order = order.sparing(prober.provider, self.edits, None);
+        let overwritten = scenario.overwritten(prober.provider, &order, &events)?.iter().join(", ");
         if counted.is_some() {
             run.releases.begin();
         }
@@ -118,7 +122,18 @@ impl Play<'_> {
             }
         }
         run.await_late_work(&mut played);
-        Ok(run.report(played, &others))
+        let mut report = run.report(played, &others);
+        if !overwritten.is_empty() {
+            report.notes.push(t!("scenario-overwritten", fields = overwritten));
+        }
+        // Whoever sends an event twice and gives a count expects a double credit to fail.
+        let is_uncounted = self.control.is_some() && !scenario.watches_count();
+        if is_uncounted && scenario.expect.is_none() && self.size(handler.commands()) > 1 {
+            report.notes.push(t!("scenario-uncounted"));
+        }
+        let stray = scenario.unfilled_variable();
+        report.notes.extend(stray.map(|name| t!("scenario-braces-sent", name = name)));
+        Ok(report)
     }
 }
 
@@ -229,7 +244,11 @@ impl Run<'_> {
         for ((step, played), number) in self.scenario.steps().zip(played).zip(1..) {
             let Played { findings, exchanges, moved } = played;
             let count = step.expect.count.map(|wanted| self.releases.finding_of(wanted, moved));
-            let expects_delivery = step.expect.status.is_none() && exchanges[0].is_correct;
+            // Once it is delivered, only what else the step expects can fail.
+            let is_delivered = exchanges.iter().all(|one| one.attempt.delivered);
+            let expects_delivery = exchanges[0].is_correct
+                && step.expect.status.is_none()
+                && (!is_delivered || step.expect == Expect::default());
             let topic = Topic {
                 name: format!("step-{number}"),
                 title: exchanges[0].probe.clone(),

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 use toml_edit::Value;
 
-use super::events::{is_runners, path_of};
+use super::events::is_runners;
 use crate::body::edit::{Change, FieldEdit, NewValue};
 use crate::model::Request;
 use crate::provider::Provider;
@@ -57,7 +57,7 @@ fn write_step(text: &mut String, provider: &Provider, step: &SavedStep) -> Resul
     let lines = headers
         .map(|(name, value)| format!("{name}: {}", value.to_str_lossy()).trim_end().to_owned());
     write_list(text, "headers", lines)?;
-    write_list(text, "set", step.edits.iter().filter_map(|edit| pinning(provider, edit)))?;
+    write_list(text, "set", step.edits.iter().filter_map(|edit| pinning(request, edit)))?;
     match request.body().to_str() {
         Ok(body) if body.lines().all(|line| line.len() <= LONG_LINE_BYTES) => {
             writeln!(text, "body = {}", Value::from(body))?;
@@ -80,11 +80,12 @@ fn write_list(text: &mut String, key: &str, items: impl Iterator<Item = String>)
     Ok(())
 }
 
-/// An edit to an id is made again on each run, which would otherwise renew that id.
-fn pinning(provider: &Provider, edit: &FieldEdit) -> Option<String> {
-    let mut ids = provider.event.id.iter().chain(provider.event.object.iter()).filter_map(path_of);
+/// An edit is made again on each run, whose new ids or order would otherwise undo it. One that the
+/// request does not show was masked or edited over.
+fn pinning(request: &Request, edit: &FieldEdit) -> Option<String> {
     let (Change::Set(value) | Change::Add(value)) = &edit.change else { return None };
-    ids.contains(&edit.path).then(|| match value {
+    let again = request.clone().edited(std::slice::from_ref(edit));
+    again.is_ok_and(|again| again.body() == request.body()).then(|| match value {
         NewValue::Text(text) => format!("{}={text}", edit.path),
         NewValue::Json(json) => format!("{}:={json}", edit.path),
     })

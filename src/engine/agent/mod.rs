@@ -41,6 +41,7 @@ impl Agent {
         engine.finish_upgrade()?;
         let (config, folder) = (engine.config(), folder.canonicalize()?);
         let (veil, cancel) = (Veil::new(config.clone()), CancellationToken::new());
+        let rig = Rig { refuses_live: true, ..rig };
         Ok(Self { engine, folder, rig, config, veil, cancel })
     }
 

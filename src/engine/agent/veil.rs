@@ -77,9 +77,11 @@ impl Veil {
     pub fn learn(&mut self, provider: Option<&Provider>, request: &Request) {
         self.provider = provider.map(|provider| provider.id.clone());
         let headers = request.headers().filter(|header| self.is_credential(header.name));
+        let in_body = redact::credentials_in_body(provider, request).into_iter();
         let found = headers
             .filter_map(|header| Secret::typed(&String::from_utf8_lossy(header.value)))
             .chain(redact::secrets_in_url(request.target()))
+            .chain(in_body.map(|(_, secret)| secret))
             .filter(|secret| secret.expose().len() <= LONGEST_CREDENTIAL);
         let found = Vec::from_iter(found.take(MOST_CREDENTIALS));
         if found != self.credentials {

@@ -18,7 +18,7 @@ use crate::engine::send::Destination;
 use crate::model::Attempt;
 use crate::net::loopback::Server;
 use crate::provider::Provider;
-use crate::{t, text};
+use crate::{signing, t, text};
 
 const READING_TIMEOUT: Duration = Duration::from_secs(10);
 const ORDER_TIMEOUT: Duration = Duration::from_secs(60);
@@ -32,11 +32,18 @@ pub struct Rig {
     pub patience: Duration,
     /// Where the provider's API is stood in for, on 127.0.0.1.
     pub api_port: Option<NonZeroU16>,
+    /// An order can make an event live, which no plan foresees. Such an event is then not sent.
+    pub refuses_live: bool,
 }
 
 impl Default for Rig {
     fn default() -> Self {
-        Self { commands: Commands::default(), patience: audit::USUAL_PATIENCE, api_port: None }
+        Self {
+            commands: Commands::default(),
+            patience: audit::USUAL_PATIENCE,
+            api_port: None,
+            refuses_live: false,
+        }
     }
 }
 
@@ -45,6 +52,8 @@ pub(super) struct App<'a> {
     pub destination: &'a Destination,
     pub provider: &'a Provider,
     pub rig: &'a Rig,
+    /// The user has been told that the events are live.
+    pub is_live: bool,
     pub cancel: &'a CancellationToken,
     /// It is told how many requests have been answered.
     pub progress: &'a dyn Fn(usize),
@@ -54,13 +63,14 @@ struct Running<'a> {
     app: App<'a>,
     api: Option<Arc<Mutex<StandIn>>>,
     sent: Cell<usize>,
+    became_live: Cell<bool>,
 }
 
 impl App<'_> {
     /// The stand-in API is there for as long as `work` takes.
     pub fn test(self, work: impl FnOnce(&dyn Handler) -> Result<Report>) -> Result<Report> {
         let Some(port) = self.rig.api_port.map(NonZeroU16::get) else {
-            return work(&Running { app: self, api: None, sent: Cell::new(0) });
+            return self.run(None, work);
         };
         let (engine, redactor) = (self.engine, self.destination.redactor.clone());
         let api = Arc::new(Mutex::new(StandIn::new(self.provider)?));
@@ -68,10 +78,24 @@ impl App<'_> {
         let server = Server::start(port, Arc::new(move |request| served.lock().answer(request)));
         let server =
             engine.block_on(server).with_context(|| t!("api-no-port", port = port.to_string()))?;
-        let report = work(&Running { app: self, api: Some(api.clone()), sent: Cell::new(0) });
+        let report = self.run(Some(api.clone()), work);
         engine.block_on(server.stop());
         let mut report = report?;
         report.notes.extend(api.lock().note().map(|note| redactor.text(&note)));
+        Ok(report)
+    }
+
+    fn run(
+        self,
+        api: Option<Arc<Mutex<StandIn>>>,
+        work: impl FnOnce(&dyn Handler) -> Result<Report>,
+    ) -> Result<Report> {
+        let running = Running { app: self, api, sent: Cell::new(0), became_live: Cell::new(false) };
+        let mut report = work(&running)?;
+        if running.became_live.get() {
+            ensure!(!running.app.rig.refuses_live, t!("audit-order-live"));
+            report.notes.push(t!("audit-live"));
+        }
         Ok(report)
     }
 }
@@ -116,8 +140,14 @@ impl Running<'_> {
 
 impl Handler for Running<'_> {
     fn send(&self, requests: &[Outbound]) -> Vec<Attempt> {
-        let App { engine, destination, provider, cancel, progress, .. } = self.app;
+        let App { engine, destination, provider, rig, is_live, cancel, progress } = self.app;
         let deliver = async |one: &Outbound| {
+            if !is_live && signing::read_event(provider, &one.request).live {
+                self.became_live.set(true);
+                if rig.refuses_live {
+                    return Attempt::not_sent(&anyhow!(t!("audit-order-live")));
+                }
+            }
             if let Some(api) = &self.api
                 && one.is_correct
                 && let Err(cause) = api.lock().learn(&one.request)

@@ -156,6 +156,7 @@ impl Audit {
             keys: &signer.keys,
             origin: address.origin(),
             event: &|| self.new_event(),
+            edits,
             address: &|event| self.address(event),
             makes_up_orders: matches!(event, AuditEvent::Sample(_))
                 && edits.is_empty()
@@ -245,7 +246,8 @@ impl Engine {
         let audit = &plan.job;
         let (provider, url) = (audit.provider()?, &audit.url);
         let (destination, rig) = (&audit.destination, &audit.options.rig);
-        let app = App { engine: self, destination, provider, rig, cancel, progress: &progress };
+        let (is_live, progress) = (audit.is_live, &progress);
+        let app = App { engine: self, destination, provider, rig, is_live, cancel, progress };
         let name = &provider.name;
         app.test(|handler| {
             audit.probing(|prober| match audit.play() {

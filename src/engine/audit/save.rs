@@ -5,15 +5,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
-use lazy_regex::regex_is_match;
 
 use crate::audit::{MAX_STEPS, SavedStep, file_text};
 use crate::body::edit::FieldEdit;
-use crate::body::view::Content;
-use crate::body::{form, json, splice};
+use crate::body::{form, splice};
 use crate::engine::send::{Candidate, Grant};
 use crate::engine::{Config, Consent, Engine, Plan, Selection};
-use crate::model::{AttemptId, Draft, Keys, Request, Secret};
+use crate::model::{AttemptId, Draft, Keys, Request};
 use crate::provider::{Fields, Place, Provider, Span, looks_like_json};
 use crate::signing::{self, write};
 use crate::{files, redact, t};
@@ -75,7 +73,7 @@ impl Engine {
             live += u64::from(was_live || candidates.last().is_some_and(|one| one.is_live));
             let request = cleaned(&provider, keys, &draft.request, &options)?;
             let (names, secrets): (Vec<_>, Vec<_>) =
-                credentials_in_body(&provider, &request).into_iter().unzip();
+                redact::credentials_in_body(Some(&provider), &request).into_iter().unzip();
             draft.request = config.redactor.and(secrets).request(&request, |_| false);
             masked.extend(names);
         }
@@ -197,45 +195,6 @@ fn cleaned(
         request.set_target(format!("/?{kept}").trim_end_matches('?'))?;
     }
     Ok(request)
-}
-
-/// The body's fields that are named or shaped like credentials, but for those that the provider
-/// reads. A short value is none: `token` may well be `USDT`.
-fn credentials_in_body(provider: &Provider, request: &Request) -> Vec<(String, Secret)> {
-    let (fields, event) = (Fields::new(request), &provider.event);
-    let read = provider.schemes().flat_map(|scheme| scheme.signed.places());
-    let read = read.chain(event.id.iter()).chain(event.object.iter()).chain(event.order.iter());
-    let read = read.filter_map(|place| Some(fields.get(place)?.text().into_owned())).collect_vec();
-    let is_credential = |(name, value): &(String, String)| {
-        let is_named = redact::names_a_credential(name) && regex_is_match!(r"^\S{16,}$", value);
-        (is_named || regex_is_match!(r"^(whsec|[sr]k_(live|test))_\S{8,}$", value))
-            && !read.contains(value)
-    };
-    let found = named_values(&Content::unpacked(request.body())).into_iter().filter(is_credential);
-    found.map(|(name, value)| (name, Secret::new(&value))).collect()
-}
-
-/// Each text of a JSON body or a form, with its field's name.
-fn named_values(body: &[u8]) -> Vec<(String, String)> {
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    if !looks_like_json(body) {
-        let of_field = |field: form::Field| {
-            if looks_like_json(&field.value) {
-                named_values(&field.value)
-            } else {
-                vec![(text(&field.name), text(&field.value))]
-            }
-        };
-        return form::fields(body).flat_map(of_field).collect();
-    }
-    let members = json::Tokens::new(body).tuple_windows().filter_map(|(key, colon, value)| {
-        if colon.kind != json::Kind::Colon {
-            return None;
-        }
-        let [key, value] = [key, value].map(|token| json::scalar(&body[token.span]));
-        Some((key?.into_owned(), value?.into_owned()))
-    });
-    members.collect()
 }
 
 /// Signing encrypts it again, under the runner's own key.

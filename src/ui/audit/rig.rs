@@ -48,6 +48,7 @@ impl RigFields {
             },
             patience: patience.transpose()?.unwrap_or(USUAL_PATIENCE),
             api_port: api_port.transpose()?,
+            ..Rig::default()
         })
     }
 

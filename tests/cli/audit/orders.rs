@@ -12,6 +12,8 @@ use super::{audit, message, with_result};
 use crate::support::{Answer, App, Home, Message, SECRET, assert_has, exchange, post, snapex};
 
 const STATE: &str = r#"--state-command 'cat "state-$HOOKLOUPE_ORDER"'"#;
+const SAVED: &str = r#"{"id":"evt_1","type":"invoice.paid","data":{"invoice_id":"INV-SAVED001",
+"external_id":"A-1","environment":"test","status":"paid","amount_usd":"49.90"}}"#;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Habit {
@@ -199,6 +201,36 @@ fn a_shop_that_asks_the_provider_is_audited_against_the_stand_in() {
     );
     assert_has(&ran.stderr, "never called the stand-in");
     assert_has(&message(&ran, "end-state"), "give an order command");
+}
+
+#[test]
+fn the_users_edits_outlast_an_order_and_what_it_replaces_in_a_saved_event_is_named() {
+    let (home, port) = (Home::for_snapex(), free_port());
+    let (app, order) = open(&home, Habit::ReadsBack(port));
+    let rig = format!("{order} --api-port {port}");
+    let last = |field: &str| app.received().pop().unwrap().json()["data"][field].take();
+    for start in ["--check accepts-valid", "--scenario paid"] {
+        let edits = "--set data.amount_usd=0.01 --set data.external_id=mine";
+        audit(&home, &app, &format!("{start} {rig} {edits}")).ends_with(0);
+        assert_eq!(last("amount_usd"), "0.01");
+        assert_has(last("external_id").as_str().unwrap(), "заказ");
+    }
+
+    home.capture([snapex::signed("/", "evt_1", SAVED, SECRET, snapex::now())]);
+    home.ok("save 1 --output plain.toml");
+    home.ok("save 1 --output edited.toml --set data.amount_usd=49,90");
+    let test = |file| home.run(&format!("test {file} --to {} {rig}", app.url)).ends_with(0).stderr;
+    assert!(!test("edited.toml").contains("replaced"));
+    assert_eq!(last("amount_usd"), "49,90");
+    assert_has(&test("plain.toml"), "replaced these fields of the saved event: data.amount_usd.");
+    assert_eq!(last("amount_usd"), "5");
+}
+
+#[test]
+fn an_order_that_makes_the_events_live_is_told() {
+    let (home, app) = (Home::for_snapex(), App::accepting());
+    let options = "--check accepts-valid --order-command 'echo data.environment=live'";
+    assert_has(&audit(&home, &app, options).stderr, "is in live mode");
 }
 
 #[test]

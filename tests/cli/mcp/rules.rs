@@ -34,6 +34,21 @@ fn a_strangers_words_stay_inside_their_marking() {
 }
 
 #[test]
+fn a_credential_in_a_body_and_a_secret_without_its_label_are_not_shown() {
+    let bare = SECRET.strip_prefix("whsec_").unwrap();
+    let app = App::new(move |_| Answer::Text(500, format!("bad key {bare}")));
+    let home = Home::forwarding_to(&app.url);
+    let body = snapex::body("evt_1")
+        .replace("\"rate\"", r#""client_secret":"pi_3Abc_secret_9Xy7","rate""#);
+    home.listen("--quiet").send(&with_body("evt_1", &body));
+    let mut client = Client::start(&home, "");
+    let shown = client.ok("show_capture", json!({ "id": 1 }));
+    assert_has(text(&shown["body"]), r#""client_secret":"[secret]""#);
+    assert_eq!(text(&shown["reply"]["body"]), "bad key [secret]");
+    assert_eq!(ids(&client.ok("list_captures", json!({ "filter": "secret_9Xy7" }))), json!([]));
+}
+
+#[test]
 fn secrets_are_neither_shown_nor_matched_nor_sent_to_a_listener() {
     let echo =
         App::new(|request| Answer::Text(500, String::from_utf8_lossy(&request.to_bytes()).into()));
@@ -223,6 +238,10 @@ fn a_live_event_is_not_sent_however_it_is_made() {
     ] {
         assert_has(&client.refused(tool, input), "live-mode");
     }
+    home.file("paid.toml", PAID);
+    let mut client = Client::start(&home, "--order-command 'echo data.environment=live'");
+    assert_has(&client.refused("audit_handler", json!({})), "live-mode");
+    assert_has(&client.refused("run_tests", json!({ "paths": ["paid.toml"] })), "live-mode");
     assert!(app.received().is_empty());
 }
 
