@@ -262,6 +262,7 @@ fn the_suggestion_is_offered_in_the_dialog_and_the_command_and_never_taken_unask
         dialog.find("Use Stripe");
         if takes {
             dialog.click("Use Stripe");
+            dialog.wait_until("the focus", |dialog| dialog.find("Secret").is_focused());
         }
         dialog.click("Save");
         dialog.wait_gone(ADD);

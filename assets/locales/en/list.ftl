@@ -92,7 +92,7 @@ view-owed-captures =
        *[other] { $count } captures are not delivered
     }
 catch-up-copies-once = Copies of one event are sent once, so there may be fewer events than captures.
-list-app-by-copy = Your app has accepted this event, though not this copy at { $time }.
+list-app-by-copy = Your app has accepted this event, though not the attempt at { $time }.
 attempt-earlier-forward = Earlier: the original, forwarded to { $place } at { $time }
 attempt-earlier-send = Earlier: sent to { $place } at { $time }
 card-reissued-brief = Same event, new id

@@ -10,7 +10,7 @@ use super::notices::Then;
 use super::views::{NameDialog, SavedView};
 use super::welcome::send_sample;
 use crate::engine::{Config, Engine, Events, Progress, Selection, SendRequest, ToSave};
-use crate::model::filter::{Test, narrowed};
+use crate::model::filter::{Is, Test, narrowed};
 use crate::model::{CaptureId, Endpoint, Filter, SendOptions};
 use crate::ui::audit::AuditDialog;
 use crate::ui::batch::BatchDialog;
@@ -123,6 +123,8 @@ impl App {
 
     fn run(&mut self, ctx: &Context, now: &CommandState, command: Command) {
         let (saved, whole_filter) = (self.saved_view().cloned(), self.whole_filter());
+        // A list of what is owed says which of it is meant.
+        let owed = self.is_narrowed_to(Is::Undelivered).then(|| self.list.filter().clone());
         let (config, context) = (self.context.config.clone(), &mut self.context);
         let viewed = viewed_endpoint(self.list.filter(), &config);
         let (current, ids) = (self.list.current(), self.list.selected());
@@ -136,8 +138,10 @@ impl App {
                 (Some(name), _) if context.engine.usual_place(name).is_none() => {
                     context.open(BatchDialog::new(picked(), endpoint));
                 }
-                (_, &[id]) => self.tasks.start_then(ctx, context, move |engine| resend(engine, id)),
-                _ => context.open(BatchDialog::resend(picked())),
+                (_, &[id]) => {
+                    self.tasks.start_then(ctx, context, move |engine| resend(engine, id, endpoint))
+                }
+                _ => context.open(BatchDialog::resend(picked(), None)),
             },
             Command::ResendWithOptions => context.open(BatchDialog::new(picked(), endpoint)),
             Command::Retry => current.into_iter().for_each(|id| self.editor.retry(id)),
@@ -190,7 +194,7 @@ impl App {
             }
             Command::CatchUp => {
                 let forwards = config.endpoints.iter().any(|endpoint| endpoint.forward.is_some());
-                context.open(BatchDialog::catch_up(Filter::default(), forwards));
+                context.open(BatchDialog::catch_up(owed.unwrap_or_default(), forwards));
             }
             Command::ResendList => {
                 let endpoint = viewed.map(|endpoint| endpoint.name.clone()).or(endpoint);
@@ -250,7 +254,7 @@ impl App {
             Command::Find if now.selected == 1 => self.detail.open_find(),
             Command::Find => FilterBar::focus(ctx),
             Command::SwitchFocus => {
-                self.show_tab(Tab::Request);
+                self.editor.close();
                 self.detail.switch_focus();
             }
             Command::RequestTab => self.show_tab(Tab::Request),
@@ -303,13 +307,13 @@ fn viewed_endpoint<'a>(filter: &Filter, config: &'a Config) -> Option<&'a Endpoi
 }
 
 /// Sends the capture to its usual place and says what came of it. A plan with a question opens a dialog.
-fn resend(engine: &Engine, id: CaptureId) -> Result<Then> {
+fn resend(engine: &Engine, id: CaptureId, endpoint: Option<String>) -> Result<Then> {
     let selection = Selection::Picked(vec![id]);
     let plan = engine
         .plan_send(SendRequest::new(Events::Captures(selection.clone()), SendOptions::default()));
     let Some(plan) = plan.ok().filter(|plan| plan.question().is_none()) else {
         // The dialog makes the plan again, and shows its question or its error beside the options.
-        return Ok(Box::new(|context| context.open(BatchDialog::resend(selection))));
+        return Ok(Box::new(|context| context.open(BatchDialog::resend(selection, endpoint))));
     };
     let mut last = None;
     engine.send(&plan, &CancellationToken::new(), |progress| {

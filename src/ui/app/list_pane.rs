@@ -6,7 +6,6 @@ use super::App;
 use crate::model::Request;
 use crate::model::filter::{Is, Test};
 use crate::t;
-use crate::ui::batch::BatchDialog;
 use crate::ui::commands::{Command, CommandState};
 use crate::ui::context::{AppContext, Dialog};
 use crate::ui::deliveries::Attempts;
@@ -50,7 +49,7 @@ impl App {
         self.list.read_rows(ui.ctx(), &self.context, revision);
     }
 
-    fn is_narrowed_to(&self, wanted: Is) -> bool {
+    pub(super) fn is_narrowed_to(&self, wanted: Is) -> bool {
         let mut terms = self.list.filter().terms.iter().filter(|term| !term.negated);
         terms.any(|term| matches!(term.test, Test::Is(is) if is == wanted))
     }
@@ -99,9 +98,7 @@ impl App {
             |ui: &mut Ui| Button::new(t!("view-send-owed")).primary().icon(icon::SEND).show(ui);
         let ((), button) = strip(ui, |ui| widgets::split(ui, |ui| _ = ui.label(count), offer));
         if button.clicked() {
-            let endpoints = &self.context.config.endpoints;
-            let forwards = endpoints.iter().any(|endpoint| endpoint.forward.is_some());
-            self.context.open(BatchDialog::catch_up(self.list.filter().clone(), forwards));
+            self.context.run(Command::CatchUp);
         }
     }
 

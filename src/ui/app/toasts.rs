@@ -14,7 +14,7 @@ const CHROME_WIDTH: f32 = 104.0;
 struct Toast {
     tone: Tone,
     text: String,
-    /// On egui's clock. A failure has none, and waits to be read.
+    /// On egui's clock. A failure has none, and waits to be read or for the next success.
     ends: Option<f64>,
 }
 
@@ -23,7 +23,7 @@ pub struct Toasts(Vec<Toast>);
 
 impl Toasts {
     pub fn add(&mut self, ctx: &egui::Context, tone: Tone, text: String) {
-        self.0.retain(|toast| toast.text != text);
+        self.0.retain(|toast| toast.text != text && (tone != Tone::Good || toast.ends.is_some()));
         self.0.drain(..self.0.len().saturating_sub(MOST - 1));
         let ends = (tone != Tone::Bad).then(|| ctx.time() + LIFETIME_SECONDS);
         self.0.push(Toast { tone, text, ends });

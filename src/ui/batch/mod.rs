@@ -41,7 +41,7 @@ enum Stage {
 pub struct BatchDialog {
     events: Events,
     form: BatchForm,
-    /// The endpoint whose place the form starts with, until the first frame.
+    /// The endpoint whose place the form starts with, until the form is first shown.
     endpoint: Option<String>,
     starts_at_once: bool,
     /// Whether the plan that is being made waits for a click, even with no question.
@@ -70,9 +70,10 @@ impl BatchDialog {
     }
 
     /// Skips the options, and sends each capture to its usual place. Several wait for a click.
-    pub fn resend(selection: Selection) -> Self {
+    /// If that is refused, the form starts with the place of `endpoint`.
+    pub fn resend(selection: Selection, endpoint: Option<String>) -> Self {
         let confirms = selection.ids().len() > 1;
-        Self { starts_at_once: true, confirms, ..Self::of(Events::Captures(selection)) }
+        Self { starts_at_once: true, confirms, ..Self::new(selection, endpoint) }
     }
 
     /// Skips the options if the events' endpoint `forwards`.
@@ -273,13 +274,14 @@ impl BatchDialog {
 
 impl Dialog for BatchDialog {
     fn show(&mut self, ui: &mut Ui, context: &mut AppContext) -> bool {
-        if let Some(endpoint) = self.endpoint.take() {
-            self.form.choices.suggest(&context.config, context.engine.suggested_place(&endpoint));
-        }
         if std::mem::take(&mut self.starts_at_once) {
             self.check(ui, context);
         }
         self.advance(ui, context);
+        if let Some(endpoint) = self.endpoint.take_if(|_| matches!(self.stage, Stage::Choosing(_)))
+        {
+            self.form.choices.suggest(&context.config, context.engine.suggested_place(&endpoint));
+        }
         let error = if let Stage::Choosing(error) = &self.stage { error.clone() } else { None };
         let title = match &self.events {
             Events::Captures(selection) => t!("replay-title", count = selection.ids().len()),

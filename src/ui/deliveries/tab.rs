@@ -30,6 +30,8 @@ type Opened = (Exchange, Option<Attempt>);
 
 #[derive(Default)]
 pub struct DeliveriesTab {
+    /// Its rows are to take the keyboard, or give it up.
+    pub switches_focus: bool,
     story: Derived<Basis, HistoryResult<Story>>,
     expired: u32,
     /// The row that the user chose, and the newest row of that moment. A newer one takes over.
@@ -95,7 +97,13 @@ impl DeliveriesTab {
         let area = ScrollArea::vertical().id_salt("story").auto_shrink(false);
         area.min_scrolled_height(0.0).show(ui, |ui| {
             standing(ui, &story);
-            if let Some(item) = rows(ui, context, &story, own, chosen.item) {
+            let held = ui.memory(|memory| memory.focused());
+            let switches_focus = std::mem::take(&mut self.switches_focus);
+            if let Some(held) = held.filter(|_| switches_focus) {
+                ui.memory_mut(|memory| memory.surrender_focus(held));
+            }
+            let takes_focus = switches_focus && held.is_none();
+            if let Some(item) = rows(ui, context, &story, own, chosen.item, takes_focus) {
                 self.chosen = Some((item, newest.item));
                 ui.ctx().request_repaint();
             }
@@ -178,13 +186,14 @@ fn standing(ui: &mut Ui, story: &Story) {
     }
 }
 
-/// Gives the row that was clicked.
+/// Gives the row that was clicked. With `takes_focus`, the chosen one gets the keyboard.
 fn rows(
     ui: &mut Ui,
     context: &mut AppContext,
     story: &Story,
     own: CaptureId,
     chosen: Item,
+    takes_focus: bool,
 ) -> Option<Item> {
     let count = story.episodes.len();
     let names = story.episodes.iter().map(|episode| episode.item.to_string().len());
@@ -202,6 +211,9 @@ fn rows(
                 };
                 let is_chosen = count > 1 && episode.item == chosen;
                 let row = attempt::row(ui, name, is_chosen, words(episode, name_letters));
+                if takes_focus && episode.item == chosen {
+                    row.request_focus();
+                }
                 if row.gained_focus() {
                     row.scroll_to_me(None);
                 }

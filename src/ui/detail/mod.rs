@@ -109,7 +109,12 @@ impl Detail {
         if let Some(shown) = self.shown.as_mut().filter(|shown| shown.capture.summary.id == id)
             && std::mem::take(&mut self.switches_focus)
         {
-            shown.tabs.request.shown_body().switch_focus();
+            if self.tab == Tab::Deliveries {
+                shown.tabs.deliveries.switches_focus = true;
+            } else {
+                self.tab = Tab::Request;
+                shown.tabs.request.shown_body().switch_focus();
+            }
         }
         let wanted = (id, context.history_revision, context.config_revision);
         if self.asked != Some(wanted) && !self.loading.is_running() {
@@ -220,9 +225,13 @@ fn several(ui: &mut Ui, context: &mut AppContext, now: &CommandState) {
             commands::button(ui, context, now, Command::ResendWithOptions, |button| {
                 button.primary()
             });
-            for command in
-                [Command::Compare, Command::ExportSelected, Command::Pin, Command::Delete]
-            {
+            for command in [
+                Command::Compare,
+                Command::SaveAs,
+                Command::ExportSelected,
+                Command::Pin,
+                Command::Delete,
+            ] {
                 commands::button(ui, context, now, command, |button| button);
             }
         });

@@ -168,6 +168,8 @@ impl EndpointDialog {
             let offer = offer.icon(icon::WAND).show(ui);
             if offer.on_hover_text(t!("endpoint-use-provider-why")).clicked() {
                 self.provider = Some(provider.id.clone());
+                // The button goes, and a secret pasted next must not land in the path.
+                self.keys.wants_focus = true;
                 widgets::note_edit(ui);
             }
         }

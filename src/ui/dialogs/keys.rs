@@ -19,6 +19,8 @@ pub struct KeysForm {
     /// Further secrets that are accepted, while one is being rotated.
     others: Vec<SecretField>,
     params: BTreeMap<String, SecretField>,
+    /// The first secret's field is to take the keyboard.
+    pub wants_focus: bool,
 }
 
 impl KeysForm {
@@ -30,6 +32,7 @@ impl KeysForm {
             first: secrets.next().unwrap_or_default(),
             others: secrets.collect(),
             params: params.collect(),
+            wants_focus: false,
         }
     }
 
@@ -65,6 +68,9 @@ impl KeysForm {
 
     fn secrets(&mut self, ui: &mut Ui) -> bool {
         let first = self.first.show(ui, t!("keys-secret"), t!("keys-secret-hint"));
+        if std::mem::take(&mut self.wants_focus) {
+            first.request_focus();
+        }
         let mut number = 1;
         self.others.retain_mut(|other| {
             number += 1;

@@ -90,9 +90,10 @@ impl Cells<'_> {
             Column::Time => Some(verdict::local(self.row.received_at, "%F %T")),
             Column::App => self.row.latest_attempt.map(|latest| {
                 let time = verdict::clock(latest.sent_at);
+                let is_delivered = self.row.state.delivery() == Some(Delivery::Delivered);
                 match (latest.to_own_app, latest.delivered) {
                     (true, true) => t!("list-app-accepted", time = time),
-                    (true, false) if is_made_good(self.row) => t!("list-app-by-copy", time = time),
+                    (true, false) if is_delivered => t!("list-app-by-copy", time = time),
                     (true, false) => t!("list-app-failed", time = time),
                     (false, _) => t!("list-app-elsewhere", time = time),
                 }
@@ -169,8 +170,7 @@ fn app(row: &Summary) -> Vec<Piece> {
     let calm = |word| vec![Piece::new(word, font::body(), Tone::Quiet)];
     match (row.state.delivery(), row.latest_attempt) {
         (Some(Delivery::Forwarding), _) => calm(t!("list-sending")),
-        _ if is_made_good(row) => calm(t!("list-delivered")),
-        (_, Some(latest)) => attempt(latest, row.state.is_owed()),
+        (delivery, Some(latest)) => attempt(latest, delivery),
         (Some(Delivery::Delivered), None) => calm(t!("list-delivered")),
         (Some(Delivery::Dismissed), None) => calm(t!("list-dismissed")),
         (Some(Delivery::Failed | Delivery::Missed | Delivery::Held), None) => {
@@ -180,27 +180,29 @@ fn app(row: &Summary) -> Vec<Piece> {
     }
 }
 
-/// The app failed on this copy, and has accepted the event all the same.
-fn is_made_good(row: &Summary) -> bool {
-    row.state.delivery() == Some(Delivery::Delivered)
-        && (row.repeats > 0 || row.state.duplicate.is_some())
-        && row.latest_attempt.is_some_and(|latest| latest.to_own_app && !latest.delivered)
-}
-
-fn attempt(latest: LatestAttempt, is_owed: bool) -> Vec<Piece> {
-    let Some(status) = latest.status else {
-        return vec![Piece::of(&Look::loud(Tone::Bad, "", t!("list-no-reply")))];
+fn attempt(latest: LatestAttempt, delivery: Option<Delivery>) -> Vec<Piece> {
+    let tone = match delivery {
+        _ if latest.delivered => Tone::Quiet,
+        // The app has the event from another attempt, so less is at stake.
+        Some(Delivery::Delivered) => Tone::Warning,
+        Some(_) | None => Tone::Bad,
     };
-    let tone = if latest.delivered { Tone::Quiet } else { Tone::Bad };
-    let status = Piece::new(status.to_string(), font::mono(), tone);
-    let took = Piece::new(text::duration(latest.elapsed), font::body(), Tone::Quiet).optional();
-    // A success somewhere else must not pass for the app's.
-    let mark = if is_owed && latest.delivered {
-        Some(Piece::of(&not_delivered()))
-    } else {
-        (!latest.to_own_app).then(|| Piece::new(icon::SEND, font::small(), Tone::Quiet))
+    let result = match latest.status {
+        Some(status) => vec![
+            Piece::new(status.to_string(), font::mono(), tone),
+            Piece::new(text::duration(latest.elapsed), font::body(), Tone::Quiet).optional(),
+        ],
+        None => vec![Piece::of(&Look::loud(tone, "", t!("list-no-reply")))],
     };
-    [status, took].into_iter().chain(mark).collect()
+    let mark = match (delivery.is_some_and(Delivery::is_owed), latest.delivered) {
+        // A success somewhere else must not pass for the app's.
+        (true, true) => Some(Piece::of(&not_delivered())),
+        (true, false) => Some(Piece::new(icon::PLUG, font::small(), Tone::Bad)),
+        (false, _) => {
+            (!latest.to_own_app).then(|| Piece::new(icon::SEND, font::small(), Tone::Quiet))
+        }
+    };
+    result.into_iter().chain(mark).collect()
 }
 
 /// What else is worth knowing of a capture at a glance, each with the message that explains it.

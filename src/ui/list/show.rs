@@ -47,7 +47,9 @@ impl List {
         }
         let area = self.grid.fit(ui, table, self.has_dates);
         let rows = &mut ui.new_child(UiBuilder::new().max_rect(area));
-        self.pointed_at = self.show_rows(rows, context, table, now);
+        // The button for what is held must stay while the pointer goes up to it.
+        let is_on_its_way = self.waiting() > 0 && ui.rect_contains_pointer(rect);
+        self.pointed_at = self.show_rows(rows, context, table, now) || is_on_its_way;
         // In a sorted list, arrivals have no one end at which to wait for a scroll.
         let is_scrolled = !self.rows.is_at_top() && self.arranger.lines().is_none();
         let newest = self.held_at.or(self.feed.ids().front().copied());

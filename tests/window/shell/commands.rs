@@ -56,7 +56,7 @@ fn theme_zoom_panes_view_and_filter_come_back() {
     window.drop_at(moved);
     window.click("Duplicates");
     window.fill("Filter", "evt_1 ");
-    window.command("Switch between dark and light");
+    window.command("theme");
     window.press(Modifiers::COMMAND, Key::Minus);
     window.settle();
     window.state_mut().close();

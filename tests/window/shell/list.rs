@@ -57,6 +57,9 @@ fn a_new_request_neither_moves_the_row_under_the_pointer_nor_takes_the_selection
     window.wait_for("1 new");
     window.wait_for("has not accepted 1 request");
     assert_eq!(window.find(&name).rect(), place);
+    window.find("1 new").hover();
+    window.run_steps(5);
+    assert!(window.sees("1 new"), "the button stays for a click");
     window.remove_cursor();
     wait_for_rows(&mut window, &[5, 4, 3, 2, 1]);
     assert!(window.sees("#3 · "));

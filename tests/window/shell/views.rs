@@ -112,7 +112,7 @@ fn the_not_delivered_view_sends_what_it_lists() {
     window.wait_for("1 endpoint forwards");
     window.click("Not delivered");
     wait_for_rows(&mut window, &[2, 1]);
-    window.wait_until("No reply", |window| window.row(1).ends_with("No reply"));
+    window.wait_for_row(1, ", No reply");
     window.fill("Filter", "order:B ");
     wait_for_rows(&mut window, &[2]);
     window.click("Send them");

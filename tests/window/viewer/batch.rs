@@ -118,8 +118,8 @@ fn the_summary_marks_a_changed_reply_and_opens_it_beside_the_last() {
     assert!(!window.sees("changed since"));
 
     is_broken.store(true, Ordering::SeqCst);
-    let mut window =
-        bench.dialog(BatchDialog::resend(Selection::Picked(vec![CaptureId(1), CaptureId(2)])));
+    let mut window = bench
+        .dialog(BatchDialog::resend(Selection::Picked(vec![CaptureId(1), CaptureId(2)]), None));
     window.click("Resend");
     for shown in ["1 of 2 delivered", "1 × 500", "1 reply changed since the last attempt"] {
         window.wait_for(shown);
@@ -155,7 +155,7 @@ fn the_form_starts_from_the_endpoints_own_app_and_enter_sends() {
     window.press(Modifiers::NONE, Key::Enter);
     window.wait_gone("1 of 1 delivered");
 
-    let mut window = bench.dialog(BatchDialog::resend(Selection::Picked(vec![CaptureId(2)])));
+    let mut window = bench.dialog(BatchDialog::resend(Selection::Picked(vec![CaptureId(2)]), None));
     window.click("Send again…");
     window.click("Resend");
     window.wait_for("1 of 1 delivered");

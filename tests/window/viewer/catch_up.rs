@@ -3,6 +3,7 @@
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use hookloupe::model::Endpoint;
+use hookloupe::ui::theme::icon;
 
 use super::bench_with;
 use crate::bench::{ANY_PORT, Bench, Inspect, keys};
@@ -180,7 +181,7 @@ fn only_a_verified_capture_has_a_retry_forecast() {
 }
 
 #[test]
-fn once_one_copy_is_caught_up_the_other_is_quiet() {
+fn once_one_copy_is_caught_up_the_other_is_not_owed_and_a_later_failure_still_shows() {
     let is_fixed = std::sync::Arc::new(parking_lot::Mutex::new(false));
     let app = App::new({
         let is_fixed = is_fixed.clone();
@@ -199,6 +200,7 @@ fn once_one_copy_is_caught_up_the_other_is_quiet() {
         window.wait_for(shown);
     }
     window.wait_for_row(2, ", 500 ");
+    window.wait_for_row(2, icon::PLUG);
     assert!(!window.sees("refused a valid event"));
 
     *is_fixed.lock() = true;
@@ -210,12 +212,52 @@ fn once_one_copy_is_caught_up_the_other_is_quiet() {
     window.click("Done");
     window.click("All");
     window.wait_for_row(1, ", 200 ");
-    window.wait_for_row(2, ", Delivered");
+    window.wait_until("no plug", |window| !window.row(2).contains(icon::PLUG));
     for id in [1, 2] {
         window.select(id);
         window.settle();
         window.wait_for("credited");
         assert!(!window.sees("retries in about") && !window.sees("no such sku"));
+    }
+
+    *is_fixed.lock() = false;
+    window.select(1);
+    window.press(Modifiers::COMMAND, Key::R);
+    window.wait_for_row(1, ", 500 ");
+    window.wait_for("500 Internal Server Error in");
+    *is_fixed.lock() = true;
+    window.press(Modifiers::COMMAND, Key::R);
+    window.wait_gone("500 Internal Server Error in");
+}
+
+#[test]
+fn the_command_catches_up_only_what_the_list_of_owed_events_shows() {
+    let (app, bench) = (App::accepting(), Bench::for_snapex());
+    bench.forward_to(&closed_url());
+    bench.capture([event("evt_1"), event("evt_2")]);
+    bench.forward_to(&app.url);
+    let mut window = bench.window();
+    window.fill("Filter", "is:undelivered id:evt_2 ");
+    window.wait_for("1 capture is not delivered");
+    window.command("Catch up");
+    window.wait_for("1 of 1 delivered");
+    assert_eq!(app.received()[0].json()["id"], "evt_2");
+}
+
+#[test]
+fn f6_enters_the_deliveries_and_leaves_them() {
+    let app = App::accepting();
+    let bench = bench_with(&app, []);
+    bench.forward_to("Shop");
+    bench.capture([event("evt_1")]);
+    let mut window = bench.window();
+    window.select(1);
+    window.press(Modifiers::COMMAND, Key::Num4);
+    window.find("Attempt a1");
+    for is_focused in [true, false] {
+        window.press(Modifiers::NONE, Key::F6);
+        window
+            .wait_until("the focus", |window| window.find("Attempt a1").is_focused() == is_focused);
     }
 }
 

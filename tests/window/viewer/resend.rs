@@ -41,6 +41,21 @@ fn the_second_click_of_a_double_click_answers_no_question() {
 }
 
 #[test]
+fn a_resend_that_is_refused_opens_the_form_on_its_place() {
+    let (app, bench) = (App::accepting(), Bench::for_snapex());
+    bench.change_default(|endpoint| endpoint.keys.secrets.clear());
+    bench.capture([event("evt_1")]);
+    bench.forward_to(&app.url);
+    let mut window = bench.window();
+    window.select(1);
+    window.press(Modifiers::COMMAND, Key::R);
+    window.wait_for("no secret");
+    window.settle();
+    assert_eq!(window.find("URL to send to").value(), Some(app.url.clone()));
+    assert_eq!(app.received(), []);
+}
+
+#[test]
 fn resend_does_not_send_the_capture_from_under_its_draft() {
     let app = App::accepting();
     let bench = bench_with(&app, [event("evt_1")]);
