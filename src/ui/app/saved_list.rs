@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, context: &mut AppContext, saved: &SavedEvents) {
     if files.is_empty() {
         return;
     }
-    let place = saved.place(context).map(|place| t!("saved-goes-to", place = place));
+    run_row(ui, context, saved);
     for file in &files {
         ui.push_id(&file.path, |ui| file_row(ui, context, saved, file));
     }
@@ -42,6 +42,11 @@ pub fn show(ui: &mut Ui, context: &mut AppContext, saved: &SavedEvents) {
             context.run(Command::OpenSaved);
         }
     }
+}
+
+/// It stands above the files, which may be more than the sidebar shows.
+fn run_row(ui: &mut Ui, context: &mut AppContext, saved: &SavedEvents) {
+    let place = saved.place(context).map(|place| t!("saved-goes-to", place = place));
     let (item, command) = match saved.progress() {
         (done, total) if saved.is_running() => {
             let detail = t!("widget-progress", done = done, total = total);
@@ -51,7 +56,7 @@ pub fn show(ui: &mut Ui, context: &mut AppContext, saved: &SavedEvents) {
     };
     let options = (!saved.is_running()).then(|| (icon::SETTINGS, t!("saved-run-options")));
     let item = Item { tone: Tone::Link, ..item };
-    let (row, wants_options) = ui.scope_builder(own_ids(), |ui| item.show(ui, options)).inner;
+    let (row, wants_options) = item.show(ui, options);
     let was_running = ui.data_mut(|data| {
         std::mem::replace(data.get_temp_mut_or_default(row.id.with("running")), saved.runs_all())
     });
@@ -64,11 +69,6 @@ pub fn show(ui: &mut Ui, context: &mut AppContext, saved: &SavedEvents) {
     } else if widgets::single_clicked(&row) {
         context.run(command);
     }
-}
-
-/// The keyboard stays on the row while files come and go above it.
-fn own_ids() -> egui::UiBuilder {
-    egui::UiBuilder::new().scope_id(egui::Id::unique("run saved events"))
 }
 
 fn file_row(ui: &mut Ui, context: &mut AppContext, saved: &SavedEvents, file: &SavedFile) {
