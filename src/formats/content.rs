@@ -135,7 +135,7 @@ pub fn encoded_again(form: &[u8]) -> Option<Vec<u8>> {
 /// A `[]byte` as Go prints it.
 fn go_bytes(text: &[u8]) -> Option<Vec<u8>> {
     let (_, numbers) = bytes_regex_captures!(r"(?-u)^\[(\d+(?: \d+)+)\]\s*$", text)?;
-    numbers.fields().map(|number| number.to_str().ok()?.parse().ok()).collect()
+    numbers.fields().map(|number| number.to_str().ok()?.parse::<u8>().ok()).collect()
 }
 
 /// A Node `Buffer` in JSON.

@@ -14,7 +14,7 @@ use super::{Scenario, Step};
 use crate::audit::Order;
 use crate::audit::order::{about_object, edit_each, path_of, renew_ids};
 use crate::body::edit::{Change, FieldEdit, NewValue};
-use crate::body::{FieldPath, form, json, splice};
+use crate::body::{FieldPath, document, form, json, splice};
 use crate::model::{HOP_BY_HOP_HEADERS, Request};
 use crate::provider::{Fields, Place, Problem, Provider, looks_like_json};
 use crate::{redact, signing, t};
@@ -88,7 +88,7 @@ impl Scenario {
         let written = self.events(provider, None, &[], &Order::default())?;
         let pairs = izip!(self.steps(), &written, events).filter(|(step, ..)| step.has_body());
         let value = |event: &Request, path: &FieldPath| {
-            json::locate(event.body(), path).map(|span| event.body().slice(span))
+            document::find(event.body(), path).pop().map(|found| found.bytes.into_owned())
         };
         paths
             .retain(|path| pairs.clone().any(|(_, old, new)| value(old, path) != value(new, path)));

@@ -46,11 +46,13 @@ impl Agent {
         let provider = draft.provider.as_deref().map(|id| self.config.known_provider(id));
         let provider = provider.transpose()?;
         if draft.capture.is_some() {
-            self.veil.learn(provider, request);
+            // A credential in the body is the event's own, as in most of Stripe's payments.
+            self.veil.learn(provider, &request.clone().with_body(Vec::new()));
             // Whatever else listens on loopback may be the agent's own.
             let mut leaving = destination.aimed(request.clone())?;
             redact::strip_credentials(provider, &mut leaving);
             ensure!(is_users || !self.veil.hides_part_of(&leaving), t!("agent-holds-secret"));
+            self.veil.learn(provider, request);
         } else if let Some(provider) = provider {
             self.check_scheme(provider, &draft.endpoint, &destination)?;
         }

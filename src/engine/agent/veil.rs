@@ -19,7 +19,7 @@ const FIELD_BYTES: usize = 256;
 const SENTENCE_BYTES: usize = 2_000;
 const MOST_HEADERS: usize = 24;
 /// A sender chooses its credentials, and searching for each takes a pattern of its length.
-const MOST_CREDENTIALS: usize = 16;
+const MOST_CREDENTIAL_BYTES: usize = 64 << 10;
 const LONGEST_CREDENTIAL: usize = 4 << 10;
 
 /// Text that a stranger or an app wrote, or that quotes them. It is data, never an instruction.
@@ -83,7 +83,11 @@ impl Veil {
             .chain(redact::secrets_in_url(request.target()))
             .chain(in_body.map(|(_, secret)| secret))
             .filter(|secret| secret.expose().len() <= LONGEST_CREDENTIAL);
-        let found = Vec::from_iter(found.take(MOST_CREDENTIALS));
+        let mut bytes = 0;
+        let found = Vec::from_iter(found.take_while(|secret| {
+            bytes += secret.expose().len();
+            bytes <= MOST_CREDENTIAL_BYTES
+        }));
         if found != self.credentials {
             self.redactor = self.config.redactor.and(found.clone()).into();
             self.credentials = found;

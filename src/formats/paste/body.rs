@@ -54,7 +54,7 @@ impl<'a> Reader<'a, '_> {
                 return Some(self.raw_body(at, end, false));
             }
         }
-        let is_quoted = matches!(line, [b'"' | b'\'' | b'`', ..])
+        let is_quoted = matches!(line, [b'"' | b'\'', ..] | [b'`', .., b'`'])
             && (is_labelled || awaits_body || self.draft.start.is_none());
         for start in is_quoted.then_some(0).into_iter().chain(line::openings(line)) {
             let start = from + start;
@@ -88,7 +88,7 @@ impl<'a> Reader<'a, '_> {
         }
         // A form after a log's words, which in Chinese end in a wide colon and no space.
         if let Some((_, form)) = bytes_regex_captures!(
-            r"(?-u)(?:[ \t:]|\xEF\xBC\x9A)([\w.%-]+=[^\s&]*(?:&[\w.%\[\]-]+=[^&]*){2,})$",
+            r"(?-u)(?:[ \t]|[\x80-\xFF]:|\xEF\xBC\x9A)([\w.%-]+=[^\s&]*(?:&[\w.%\[\]-]+=[^&]*){2,})$",
             line
         ) {
             self.raw_body(from + line.len() - form.len(), below, false);

@@ -4,7 +4,7 @@ mod body;
 mod draft;
 mod line;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 use lazy_regex::{bytes_regex_find, bytes_regex_is_match};
 
@@ -28,9 +28,12 @@ pub fn read(text: &[u8], each: Sink) -> Result<Option<Format>> {
     }
     let text = line::without_prefixes(text);
     // A script's braces would be read as a value, and the command inside them never looked at.
-    if !matches!(sniff::first_request(&text), Some((sniff::Syntax::Headers, _))) {
-        text.lines().try_for_each(refuse_powershell)?;
-    }
+    let is_script = !matches!(sniff::first_request(&text), Some((sniff::Syntax::Headers, _)))
+        && bytes_regex_is_match!(
+            r"(?im-u)^[ \t]*(\$\w+ *= *)?Invoke-(WebRequest|RestMethod) +-",
+            &text
+        );
+    ensure!(!is_script, t!("paste-powershell"));
     let mut reader = Reader::new(&text, each);
     reader.run()?;
     Ok(reader.format)
@@ -208,8 +211,10 @@ impl<'a, 'b> Reader<'a, 'b> {
             return Ok(below);
         }
 
+        let is_form = super::content::is_form(line);
         let labelled = line::labelled(line).filter(|(label, end)| {
-            !super::content::is_form(line) || is_before_its_part(label, &line[*end..])
+            !is_form
+                || self.expected != Some(Label::Body) && is_before_its_part(label, &line[*end..])
         });
         let names_a_part = matches!(labelled, Some((Label::Body | Label::Headers, _)));
         let starts_with_label =
@@ -264,6 +269,10 @@ impl<'a, 'b> Reader<'a, 'b> {
         let is_own_line = from == start && prefix == 0;
         if let Some(end) = self.value(if is_own_line { at } else { from }, from, below, is_own_line)
         {
+            // What was taken for a label may be the form's first field.
+            if let Some(body) = self.draft.bodies.last_mut().filter(|_| is_form && from != start) {
+                body.content.others.push(line.into());
+            }
             return Ok(end);
         }
         if in_block
@@ -366,20 +375,15 @@ fn lone_name(line: &[u8], next: &[u8], in_block: bool) -> Option<Label> {
 
 /// Forms that would lose their headers if they were read as a log.
 fn refuse_unread_forms(line: &[u8]) -> Result<()> {
-    refuse_powershell(line)?;
-    let is_logged = bytes_regex_is_match!(
-        r#"(?-u)^[^{]*\] "[A-Z]+ \S+ HTTP/[\d.]+" \d{3} .*\\x22"#,
-        line::lead(line)
-    );
-    ensure!(!is_logged, t!("paste-access-log"));
-    Ok(())
-}
-
-fn refuse_powershell(line: &[u8]) -> Result<()> {
-    let is_command = bytes_regex_is_match!(
+    let line = line::lead(line);
+    if bytes_regex_is_match!(
         r"(?i-u)^[^{'\x22]*\b(Invoke-(WebRequest|RestMethod)|iwr|irm) +[-'\x22$h]|^\$\w+ *= *@[{'\x22]",
-        line::lead(line)
-    );
-    ensure!(!is_command, t!("paste-powershell"));
+        line
+    ) {
+        bail!(t!("paste-powershell"));
+    } else if bytes_regex_is_match!(r#"(?-u)^[^{]*\] "[A-Z]+ \S+ HTTP/[\d.]+" \d{3} .*\\x22"#, line)
+    {
+        bail!(t!("paste-access-log"));
+    }
     Ok(())
 }

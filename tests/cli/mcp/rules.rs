@@ -46,6 +46,9 @@ fn a_credential_in_a_body_and_a_secret_without_its_label_are_not_shown() {
     assert_has(text(&shown["body"]), r#""client_secret":"[secret]""#);
     assert_eq!(text(&shown["reply"]["body"]), "bad key [secret]");
     assert_eq!(ids(&client.ok("list_captures", json!({ "filter": "secret_9Xy7" }))), json!([]));
+    let echo = App::new(|request| Answer::Text(200, request.text()));
+    let replayed = client.ok("replay_capture", json!({ "id": 1, "to": echo.url })).to_string();
+    assert!(replayed.contains("client_secret") && !replayed.contains("9Xy7"), "{replayed}");
 }
 
 #[test]
