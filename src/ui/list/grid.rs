@@ -13,6 +13,8 @@ pub const LINE_HEIGHT: f32 = 20.0;
 const LEAST_TABLE_WIDTH: f32 = 560.0;
 /// Columns of text give up this much of their width before the list scrolls sideways.
 const MOST_SQUEEZE: f32 = 0.3;
+/// Then Checks gives up this much, and shows icons for words.
+const CHECKS_GIVE: f32 = 56.0;
 const BAR_HEIGHT: f32 = 10.0;
 
 #[derive(Default)]
@@ -97,5 +99,12 @@ fn widths(table: &Table, room: f32, has_dates: bool) -> Vec<f32> {
     let sizes = widths.zip(adapts);
     let adapting: f32 = sizes.clone().filter(|size| size.1).map(|(width, _)| width).sum();
     let factor = 1.0 + (spare / adapting.max(1.0)).max(-MOST_SQUEEZE);
-    sizes.map(|(width, adapts)| if adapts { width * factor } else { width }).collect()
+    let mut widths =
+        Vec::from_iter(sizes.map(|(width, adapts)| if adapts { width * factor } else { width }));
+    let lacking = widths.iter().sum::<f32>() - room;
+    let is_checks = |shown: &Shown| shown.column == Column::Checks && shown.width.is_none();
+    if let Some(checks) = table.columns.iter().position(is_checks) {
+        widths[checks] -= lacking.clamp(0.0, CHECKS_GIVE);
+    }
+    widths
 }

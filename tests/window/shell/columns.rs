@@ -309,3 +309,12 @@ fn the_provider_is_named_in_every_row_or_in_none() {
     window.settle();
     assert_eq!(named(&window), 0);
 }
+
+#[test]
+fn the_usual_columns_fit_a_laptops_window() {
+    let bench = orders();
+    let mut window = bench.window_from(builder().with_size([1280.0, 800.0]), ANY_PORT);
+    window.select(1);
+    let edge = window.find("Width of the list").rect().center().x;
+    assert!(window.find("Width of Your app").rect().center().x <= edge + 1.0);
+}
