@@ -93,7 +93,7 @@ fn many(scale: usize) -> Vec<(&'static str, Duration)> {
 
     window.command("Resend the list");
     window.fill("Requests at once", "32");
-    let batch = timed(&mut window, "Resend", " delivered");
+    let batch = timed(&mut window, "Resend", "000 delivered");
     assert_eq!(app.received().len(), count);
     window.click("Done");
 
@@ -109,7 +109,7 @@ fn many(scale: usize) -> Vec<(&'static str, Duration)> {
 
     window.command("Import");
     window.fill("File to import", file.to_str().unwrap());
-    let import = timed(&mut window, "Import", " requests added");
+    let import = timed(&mut window, "Import", " captures added");
     assert_eq!(bench.engine.history().counts().unwrap().total(), count as u64);
     vec![
         ("export, 1,000 captures of 10 KiB", export),
