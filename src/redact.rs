@@ -88,23 +88,26 @@ pub fn credentials_in_body(
     provider: Option<&Provider>,
     request: &Request,
 ) -> Vec<(String, Secret)> {
-    let fields = Fields::new(request);
-    let read = provider.into_iter().flat_map(|provider| {
-        let (signed, event) =
-            (provider.schemes().flat_map(|one| one.signed.places()), &provider.event);
-        signed.chain(event.id.iter()).chain(event.object.iter()).chain(event.order.iter())
-    });
-    let read = read.filter_map(|place| Some(fields.get(place)?.text().into_owned())).collect_vec();
     let is_credential = |(name, value): &(String, String)| {
-        let is_named = names_a_credential(name) && regex_is_match!(r"^\S{16,}$", value);
-        (is_named || regex_is_match!(r"^(whsec|[sr]k_(live|test))_\S{8,}$", value))
-            && !read.contains(value)
+        (regex_is_match!(r"^\S{16,}$", value) && names_a_credential(name))
+            || regex_is_match!(r"^(whsec|[sr]k_(live|test))_\S{8,}$", value)
+    };
+    let fields = Fields::new(request);
+    let is_read = |value: &str| {
+        provider.is_some_and(|provider| {
+            let (signed, event) =
+                (provider.schemes().flat_map(|one| one.signed.places()), &provider.event);
+            let mut read =
+                signed.chain(event.id.iter()).chain(event.object.iter()).chain(event.order.iter());
+            read.any(|place| fields.get(place).is_some_and(|found| found.text() == value))
+        })
     };
     let found = named_values(&Content::unpacked(request.body())).into_iter().filter(is_credential);
+    let found = found.filter(|(_, value)| !is_read(value));
     found.map(|(name, value)| (name, Secret::new(&value))).collect()
 }
 
-/// Each text of a JSON body or a form, with its field's name.
+/// The texts of a JSON body or a form that may be credentials, each with its field's name.
 fn named_values(body: &[u8]) -> Vec<(String, String)> {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     if !looks_like_json(body) {
@@ -118,7 +121,8 @@ fn named_values(body: &[u8]) -> Vec<(String, String)> {
         return form::fields(body).flat_map(of_field).collect();
     }
     let members = json::Tokens::new(body).tuple_windows().filter_map(|(key, colon, value)| {
-        if colon.kind != json::Kind::Colon {
+        let written = &body[value.span.clone()];
+        if colon.kind != json::Kind::Colon || written.len() < 16 || written.contains(&b' ') {
             return None;
         }
         let [key, value] = [key, value].map(|token| json::scalar(&body[token.span]));
