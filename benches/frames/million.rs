@@ -107,6 +107,9 @@ fn scrolling(window: &mut Window) {
     window.settle();
     assert!(window.rows()[0] < newest - 100_000, "the list did not scroll");
 
+    // The wheel's last turn is still being smoothed out.
+    frames(window, 120, |_| Vec::new());
+    window.settle();
     window.select(window.rows()[3]);
     window.press(Modifiers::NONE, Key::End);
     window.row(1);
