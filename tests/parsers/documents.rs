@@ -103,3 +103,10 @@ fn what_is_malformed_or_too_large_has_no_fields() {
         .fold(r#"{"a":1}"#.to_owned(), |inner, _| format!(r#"{{"a":{}}}"#, json::quote(&inner)));
     assert_eq!(read(deep.as_bytes(), &["a"; 9].join(".")), [""; 0]);
 }
+
+#[test]
+fn a_stray_byte_before_an_escape_leaves_the_outline_json() {
+    let body = b"{\"a\":\"\xca\\\"x\",\"b\":\"\xb6\xa9\"}";
+    let outline = document::outline(body, encoding_rs::GBK).unwrap();
+    assert_eq!(String::from_utf8(outline).unwrap(), "{\"a\":\"\u{fffd}\\\"x\",\"b\":\"订\"}");
+}

@@ -53,11 +53,19 @@ impl Writer {
             let is_key = tokens.peek().is_some_and(|next| next.kind == json::Kind::Colon);
             let may_hold = token.kind == json::Kind::String && !is_key;
             if !(may_hold && self.inner(&Value::of_json(bytes, token.span.clone()).bytes, layers)) {
-                let text = self.decoded(&bytes[token.span]);
-                self.out.extend(text.as_bytes());
+                self.token(&bytes[token.span]);
             }
         }
         Ok(())
+    }
+
+    fn token(&mut self, written: &[u8]) {
+        let mut text = self.decoded(written);
+        // In GBK or Shift JIS, a stray byte swallows the backslash or quote that follows it.
+        if text.as_bytes() != written && json::validate(text.as_bytes()).is_err() {
+            text = String::from_utf8_lossy(written).into_owned();
+        }
+        self.out.extend(text.as_bytes());
     }
 
     /// Writes the document in `text`, if there is one.
