@@ -1,6 +1,7 @@
 //! The one way that secrets are kept out of exports, reports, attempts, drafts, the log and errors.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::fmt::Write;
 use std::sync::OnceLock;
 
@@ -92,18 +93,18 @@ pub fn credentials_in_body(
         (regex_is_match!(r"^\S{16,}$", value) && names_a_credential(name))
             || regex_is_match!(r"^(whsec|[sr]k_(live|test))_\S{8,}$", value)
     };
-    let fields = Fields::new(request);
-    let is_read = |value: &str| {
-        provider.is_some_and(|provider| {
+    // Each place costs a pass over the body, and most bodies hold no credential.
+    let read = LazyCell::new(|| {
+        let fields = Fields::new(request);
+        let places = provider.into_iter().flat_map(|provider| {
             let (signed, event) =
                 (provider.schemes().flat_map(|one| one.signed.places()), &provider.event);
-            let mut read =
-                signed.chain(event.id.iter()).chain(event.object.iter()).chain(event.order.iter());
-            read.any(|place| fields.get(place).is_some_and(|found| found.text() == value))
-        })
-    };
+            signed.chain(event.id.iter()).chain(event.object.iter()).chain(event.order.iter())
+        });
+        places.filter_map(|place| Some(fields.get(place)?.text().into_owned())).collect_vec()
+    });
     let found = named_values(&Content::unpacked(request.body())).into_iter().filter(is_credential);
-    let found = found.filter(|(_, value)| !is_read(value));
+    let found = found.filter(|(_, value)| !read.contains(value));
     found.map(|(name, value)| (name, Secret::new(&value))).collect()
 }
 
@@ -121,6 +122,7 @@ fn named_values(body: &[u8]) -> Vec<(String, String)> {
         return form::fields(body).flat_map(of_field).collect();
     }
     let members = json::Tokens::new(body).tuple_windows().filter_map(|(key, colon, value)| {
+        // With its quotes, no credential is shorter or holds a space; the rest need no decoding.
         let written = &body[value.span.clone()];
         if colon.kind != json::Kind::Colon || written.len() < 16 || written.contains(&b' ') {
             return None;
