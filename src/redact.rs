@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use bytes::Bytes;
 use itertools::Itertools;
-use lazy_regex::regex_is_match;
+use lazy_regex::{bytes_regex, regex_is_match, regex_replace_all};
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::body::edit::edit_unpacked;
@@ -19,6 +19,9 @@ use crate::provider::{Fields, Place, Provider, Scheme, looks_like_json};
 pub const MASK: &str = "[secret]";
 /// Shorter text turns up in a payload by chance, so it is masked only as a header's or query's value.
 const SHORTEST_ANYWHERE: usize = 8;
+
+/// How many documents deep, each held in a field of the last, credentials are looked for.
+const SEARCHED_LAYERS: usize = 4;
 
 /// Removes known secrets by value, however they are escaped.
 #[derive(Default)]
@@ -90,7 +93,9 @@ pub fn credentials_in_body(
     request: &Request,
 ) -> Vec<(String, Secret)> {
     let is_credential = |(name, value): &(String, String)| {
-        (regex_is_match!(r"^\S{16,}$", value) && names_a_credential(name))
+        let in_words = || regex_replace_all!(r"([a-z\d])([A-Z])", name, "${1}_${2}");
+        (regex_is_match!(r"^((?i:bearer|basic) )?\S{16,}$", value)
+            && (names_a_credential(name) || names_a_credential(&in_words())))
             || regex_is_match!(r"^(whsec|[sr]k_(live|test))_\S{8,}$", value)
     };
     // Each place costs a pass over the body, and most bodies hold no credential.
@@ -103,34 +108,42 @@ pub fn credentials_in_body(
         });
         places.filter_map(|place| Some(fields.get(place)?.text().into_owned())).collect_vec()
     });
-    let found = named_values(&Content::unpacked(request.body())).into_iter().filter(is_credential);
+    let found = named_values(&Content::unpacked(request.body()), SEARCHED_LAYERS)
+        .into_iter()
+        .filter(is_credential);
     let found = found.filter(|(_, value)| !read.contains(value));
     found.map(|(name, value)| (name, Secret::new(&value))).collect()
 }
 
-/// The texts of a JSON body or a form that may be credentials, each with its field's name.
-fn named_values(body: &[u8]) -> Vec<(String, String)> {
+/// The texts of a JSON body or a form that may be credentials, each with the name before it.
+fn named_values(body: &[u8], layers: usize) -> Vec<(String, String)> {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    if !looks_like_json(body) {
-        let of_field = |field: form::Field| {
-            if looks_like_json(&field.value) {
-                named_values(&field.value)
-            } else {
-                vec![(text(&field.name), text(&field.value))]
-            }
-        };
-        return form::fields(body).flat_map(of_field).collect();
-    }
-    let members = json::Tokens::new(body).tuple_windows().filter_map(|(key, colon, value)| {
-        // With its quotes, no credential is shorter or holds a space; the rest need no decoding.
-        let written = &body[value.span.clone()];
-        if colon.kind != json::Kind::Colon || written.len() < 16 || written.contains(&b' ') {
-            return None;
+    let of_field = |name: &[u8], value: &[u8]| {
+        if layers > 0 && looks_like_json(value) {
+            named_values(value, layers - 1)
+        } else {
+            vec![(text(name), text(value))]
         }
-        let [key, value] = [key, value].map(|token| json::scalar(&body[token.span]));
-        Some((key?.into_owned(), value?.into_owned()))
-    });
-    members.collect()
+    };
+    if !looks_like_json(body) {
+        return form::fields(body).flat_map(|field| of_field(&field.name, &field.value)).collect();
+    }
+    let (mut found, mut key) = (Vec::new(), &b"\"\""[..]);
+    for (token, next) in json::Tokens::new(body).tuple_windows() {
+        let written = &body[token.span];
+        if next.kind == json::Kind::Colon {
+            key = written;
+            continue;
+        }
+        // Short texts and sentences hold no credential, and need no decoding.
+        let may_hold = written.len() >= 16
+            && (!written.contains(&b' ')
+                || bytes_regex!(r#"^"([{\[]|(?i:bearer|basic) )"#).is_match(written));
+        if may_hold && let (Some(name), Some(value)) = (json::scalar(key), json::scalar(written)) {
+            found.extend(of_field(name.as_bytes(), value.as_bytes()));
+        }
+    }
+    found
 }
 
 impl Redactor {
@@ -266,6 +279,30 @@ mod tests {
         assert_eq!(
             redactor.text("POST /test?t=test&u=tests HTTP/1.1\r\nX-T: test\r\n"),
             "POST /test?t=[secret]&u=tests HTTP/1.1\r\nX-T: [secret]\r\n"
+        );
+    }
+
+    #[test]
+    fn a_credential_is_found_wherever_a_body_holds_it() {
+        let body = serde_json::json!({
+            "authorization": "Bearer bearer0123456789ab",
+            "clientSecret": "camel0123456789abc",
+            "idempotencyKey": "plain0123456789abc",
+            "keys": ["sk_live_array0123456789"],
+            "metadata": r#"{"client_secret": "nested0123456789abc"}"#,
+            "secret": "a sentence that is long enough",
+        });
+        let request = Request::from_bytes("POST / HTTP/1.1\r\n\r\n", body.to_string());
+        let found = credentials_in_body(None, &request);
+        let found = found.iter().map(|(name, secret)| (name.as_str(), secret.expose()));
+        assert_eq!(
+            found.collect_vec(),
+            [
+                ("authorization", "Bearer bearer0123456789ab"),
+                ("clientSecret", "camel0123456789abc"),
+                ("keys", "sk_live_array0123456789"),
+                ("client_secret", "nested0123456789abc"),
+            ]
         );
     }
 
